@@ -1,0 +1,1 @@
+"""Balance analysis for board games designed in boardgameBuilder."""

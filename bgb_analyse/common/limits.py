@@ -1,0 +1,12 @@
+"""Every limit on input and work, set well above real use."""
+
+FILE_BYTES = 2_000_000
+NESTING = 32
+PLAYERS = 12
+DICE_EACH = 10
+FACES = 20
+SQUARES = 1_000_000
+CHAIN_STATES = 2_000_000
+MATCHES = 100_000_000
+SWEEP_POINTS = 400
+TURNS = 10_000

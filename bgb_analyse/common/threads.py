@@ -1,0 +1,69 @@
+"""Work on all cores. Kernels release the GIL, so threads are enough."""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import ContextVar, copy_context
+from functools import wraps
+from typing import Any, TypeVar, cast
+
+T = TypeVar("T")
+R = TypeVar("R")
+F = TypeVar("F", bound=Callable[..., Any])
+
+_abandoned: ContextVar[tuple[threading.Event, ...]] = ContextVar("abandoned", default=())
+
+
+class AbandonedError(Exception):
+    """Ends a worker whose result nobody is waiting for any longer."""
+
+
+def cores() -> int:
+    """How many cores this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def stop_if_abandoned() -> None:
+    """Call between the steps of long work, so that Ctrl-C or an error elsewhere ends it."""
+    if any(event.is_set() for event in _abandoned.get()):
+        raise AbandonedError
+
+
+def in_parallel(work: Callable[[T], R], items: Iterable[T], *, ahead: int = 4) -> Iterator[R]:
+    """Yield `work(item)` in order, holding at most `ahead` results for each core."""
+    abandoned = threading.Event()
+
+    def run(item: T) -> R:
+        _abandoned.set((*_abandoned.get(), abandoned))
+        stop_if_abandoned()
+        return work(item)
+
+    pool = ThreadPoolExecutor(cores())
+    pending: deque[Future[R]] = deque()
+    try:
+        for item in items:
+            pending.append(pool.submit(copy_context().run, run, item))
+            if len(pending) >= ahead * cores():
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        abandoned.set()
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def once(method: F) -> F:
+    """Compute a method once for each instance and arguments, even when threads ask together."""
+
+    @wraps(method)
+    def remembered(self: object, *args: Hashable, **keywords: Hashable) -> object:
+        key = (method.__name__, args, tuple(sorted(keywords.items())))
+        lock, found = vars(self).setdefault("_once", {}).setdefault(key, (threading.Lock(), []))
+        with lock:
+            if not found:
+                found.append(method(self, *args, **keywords))
+        return found[0]
+
+    return cast(F, remembered)

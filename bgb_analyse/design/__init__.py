@@ -1,0 +1,1 @@
+"""Markdown to a frozen `Design`."""

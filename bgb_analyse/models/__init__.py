@@ -1,0 +1,1 @@
+"""Executable rules and their players, a folder for each model."""

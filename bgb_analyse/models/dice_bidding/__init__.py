@@ -1,0 +1,1 @@
+"""Dice bidding: Liar's Dice and its house rules."""

@@ -1,0 +1,66 @@
+"""The bids of one round and which may follow which: the one home of the rules of bidding."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bgb_analyse.models.dice_bidding.rules import DiceRules
+
+OPENING = -1
+"""The row of `Ladder.legal` that applies before anyone has bid."""
+
+
+class Ladder(NamedTuple):
+    """Rungs in rising order. A rung is a bid, with whether ones count towards it."""
+
+    quantity: NDArray[np.int64]
+    face: NDArray[np.int64]
+    wild: NDArray[np.bool_]
+    legal: NDArray[np.bool_]
+    """`legal[last, next]`, where `next` is always the higher rung."""
+
+
+def build_ladder(rules: DiceRules, dice: int, players: int, *, palifico: bool = False) -> Ladder:
+    """The ladder for a round with `dice` on the table and `players` still in."""
+    wild_round = rules.wild_ones and not palifico
+    ones_bids = rules.ones_bids if not palifico else "lowest"
+    wilds = (True, False) if wild_round and rules.wilds_end else (wild_round,)
+    rungs = sorted(
+        (_rank(rules, ones_bids, quantity, face), quantity, face, wild)
+        for quantity in range(1, dice + 1)
+        for face in range(2 if ones_bids == "barred" else 1, rules.faces + 1)
+        for wild in (wilds if face > 1 else (False,))
+    )
+    rank, quantities, faces, wild = (np.array(column) for column in zip(*rungs, strict=True))
+
+    raises = rank[:, None] < rank
+    lowest = players if rules.min_opening == "players" else rules.min_opening
+    opens = quantities >= min(lowest, dice)
+    if ones_bids == "perudo":
+        opens &= faces > 1
+    if palifico:
+        raises &= faces[:, None] == faces
+    if len(wilds) == 2:
+        raises &= (faces == 1) | (wild[:, None] == wild)
+        opens &= (faces == 1) | wild
+    return Ladder(quantities, faces, wild, np.vstack([raises, opens]))
+
+
+def _rank(rules: DiceRules, ones_bids: str, quantity: int, face: int) -> int:
+    if face == 1 and ones_bids in ("highest", "perudo"):
+        face = rules.faces + 1
+        # q ones sit just above 2q of any face, which gives both of Perudo's conversions.
+        quantity *= 2 if ones_bids == "perudo" else 1
+    major, minor = (quantity, face) if rules.raise_order == "quantity" else (face, quantity)
+    return major * 1000 + minor
+
+
+def support(ladder: Ladder, hands: NDArray[np.int64]) -> NDArray[np.int64]:
+    """How many dice of each hand count towards each rung. `hands[h, f - 1]` counts face `f`."""
+    return np.asarray(hands[:, ladder.face - 1] + hands[:, :1] * ladder.wild)
+
+
+def needed_for_honesty(rules: DiceRules, ladder: Ladder) -> NDArray[np.int64]:
+    """The support that a bidder must hold for each rung not to be a lie."""
+    return ladder.quantity if rules.lie == "unsure" else np.ones_like(ladder.quantity)

@@ -1,0 +1,1 @@
+"""The track engine: boards, squares, effects and decisions as data."""
