@@ -56,3 +56,7 @@ class Design:
     """Harmless surprises, such as a block from a newer builder."""
     warnings: tuple[str, ...] = ()
     """Things that the designer should check, such as listed blocks that the state overrules."""
+    added: tuple[Step, ...] = ()
+    """Text under headings that the builder does not write, each piece titled by its heading."""
+    unknown_blocks: tuple[str, ...] = ()
+    """Blocks that the vocabulary lacks, as the file names them."""
