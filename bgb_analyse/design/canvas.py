@@ -70,7 +70,8 @@ def listed_canvas(rows: Iterable[Passage]) -> Canvas:
             for name in names.split(";"):
                 if plain := plain_name(name):
                     block = _BLOCK_NAMED.get((slot, plain)) or _BLOCK_NAMED.get((None, plain))
-                    canvas.place(block or name.strip())
+                    if block or slot:
+                        canvas.place(block or name.strip())
     return canvas
 
 

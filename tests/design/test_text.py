@@ -1,0 +1,55 @@
+import random
+
+import pytest
+
+from bgb_analyse.common import limits
+from bgb_analyse.common.errors import InputError
+from bgb_analyse.common.text import read_text
+
+TEXT = "# Café – ‘dice’\n\nRoll.\n"
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+def test_every_usual_encoding_gives_the_same_text(tmp_path, encoding, line_end):
+    path = tmp_path / "mon jeu préféré.txt"
+    path.write_bytes(TEXT.replace("\n", line_end).encode(encoding))
+    assert read_text(path) == TEXT
+
+
+def test_a_file_may_mix_utf8_with_windows_1252(tmp_path):
+    path = tmp_path / "game.md"
+    path.write_bytes("2–6 ".encode() + "café".encode("cp1252"))
+    assert read_text(path) == "2–6 café"
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "empty"),
+        (b"\xef\xbb\xbf \r\n", "empty"),
+        (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", "not a text file"),
+        (b"%PDF-1.7\n", "not a text file"),
+        (bytes(1000), "not a text file"),
+        (random.Random(1).randbytes(4000).replace(b"\0", b"a"), "not a text file"),
+        (b"a" * (limits.FILE_BYTES + 1), "size limit"),
+    ],
+    ids=range(7),
+)
+def test_what_is_not_text_is_refused_in_one_line(tmp_path, data, cause):
+    path = tmp_path / "game.md"
+    path.write_bytes(data)
+    with pytest.raises(InputError, match=cause) as refusal:
+        read_text(path)
+    assert refusal.value.path == path
+    assert "\n" not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("gone.md", "no such file"), (".", "folder"), ("x" * 300, "cannot be read")]
+)
+def test_what_is_not_a_file_is_refused(tmp_path, name, cause):
+    with pytest.raises(InputError, match=cause):
+        read_text(tmp_path / name)
