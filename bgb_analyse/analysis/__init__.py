@@ -1,0 +1,1 @@
+"""Chains, match statistics, lying, comparison and requirements, for any game."""

@@ -1,0 +1,121 @@
+"""Absorbing Markov chains, solved sparsely.
+
+With Q the chances of the steps between states, the expected visits from the start s solve
+(I - Q)ᵀ v = s, and the chances h of each outcome solve (I - Q) h = R, where R holds the steps that
+end the match. States from which no outcome can be reached are traps. They are found on the graph
+and left out first, so I - Q is never singular. Lengths are those of matches that finish: a step
+from i to j counts with weight v[i] · chance · (the chance of finishing from j).
+"""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from scipy.sparse.csgraph import breadth_first_order
+from scipy.sparse.linalg import splu
+
+from bgb_analyse.common.threads import stop_if_abandoned
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.integer[Any]]
+
+
+class Chain:
+    """A chain given as its steps. It starts in state 0.
+
+    A target of `~k` (that is, `-1 - k`) ends the match with outcome `k`. Several steps may join
+    the same two states, as when they differ in cost.
+    """
+
+    def __init__(self, sources: Ints, targets: Ints, chances: Floats, outcomes: int) -> None:
+        self.sources, self.targets, self.chances = sources, targets, chances
+        self.outcomes = outcomes
+        self.states = int(max(sources.max(initial=0), targets.max(initial=0))) + 1
+
+    @cached_property
+    def trapped(self) -> NDArray[np.bool_]:
+        """The states from which the match can never end."""
+        end, possible = self.states, self.chances > 0
+        into = np.where(self.targets < 0, end, self.targets)[possible]
+        backwards = sparse.csr_array(
+            (self.chances[possible], (into, self.sources[possible])), shape=(end + 1, end + 1)
+        )
+        trapped = np.ones(end + 1, dtype=bool)
+        trapped[breadth_first_order(backwards, end, return_predecessors=False)] = False
+        return trapped[:end]
+
+    @cached_property
+    def visits(self) -> Floats:
+        """Expected visits to each state. For a trap, the chance of falling in at that state."""
+        start = np.zeros(self.states)
+        start[0] = 1
+        return self._solve(start, "T")
+
+    @cached_property
+    def outcome_chances(self) -> Floats:
+        """`[state, outcome]`: the chance of each outcome from each state."""
+        ends = self.targets < 0
+        exits = np.zeros((self.states, self.outcomes))
+        np.add.at(exits, (self.sources[ends], ~self.targets[ends]), self.chances[ends])
+        return self._solve(exits, "N")
+
+    @property
+    def unfinished(self) -> float:
+        """The chance that the match never ends."""
+        return float(self.visits[self.trapped].sum())
+
+    def mean(self, costs: NDArray[Any] | float = 1) -> float:
+        """The mean total of the steps' costs, in matches that finish."""
+        weights = self.visits[self.sources] * self.chances
+        if self.trapped.any():
+            finishes = self.outcome_chances.sum(axis=1)
+            weights *= np.where(self.targets < 0, 1, finishes[self.targets.clip(0)]) / finishes[0]
+        return float((weights * costs).sum())
+
+    def distribution(self, costs: Ints, longest: int, tail: float = 1e-10) -> Floats:
+        """The chance of each total cost from 0 up, in matches that finish. Costs may be 0.
+
+        It stops at `longest`, or once all but `tail` of the chance is accounted for.
+        """
+        ends = self.targets < 0
+        moves = {
+            cost: self._steps(costs == cost).T.tocsr() for cost in np.unique(costs[~ends]).tolist()
+        }
+        exits = {
+            cost: np.bincount(self.sources, self.chances * (ends & (costs == cost)), self.states)
+            for cost in np.unique(costs[ends]).tolist()
+        }
+        free_steps = _solver(moves.pop(0)) if 0 in moves else lambda mass, _: mass
+        arriving = {0: np.eye(1, self.states)[0]}
+        ended = np.zeros(longest + int(costs.max()) + 1)
+        finishes, told = 1 - self.unfinished, 0.0
+        for total in range(longest + 1):
+            stop_if_abandoned()
+            if total in arriving:
+                mass = free_steps(arriving.pop(total), "N")
+                for cost, leave in exits.items():
+                    ended[total + cost] += mass @ leave
+                for cost, move in moves.items():
+                    arriving[total + cost] = arriving.get(total + cost, 0) + move @ mass
+            told += ended[total]
+            if told >= finishes * (1 - tail):
+                break
+        return ended[: total + 1] / finishes
+
+    def _steps(self, chosen: NDArray[np.bool_] | bool = True) -> Any:
+        kept = chosen & (self.targets >= 0) & ~self.trapped[self.sources]
+        entries = (self.chances[kept], (self.sources[kept], self.targets[kept]))
+        return sparse.csr_array(entries, shape=(self.states, self.states))
+
+    @cached_property
+    def _solve(self) -> Callable[[Floats, str], Floats]:
+        return _solver(self._steps())
+
+
+def _solver(steps: Any) -> Callable[[Floats, str], Floats]:
+    """Solves (I - steps) x = b, or with "T" its transpose."""
+    factors = splu((sparse.eye_array(steps.shape[0]) - steps).tocsc())
+    return lambda right, transposed: np.asarray(factors.solve(right, transposed))

@@ -1,0 +1,67 @@
+"""Run the studies that are wanted, on all cores, and gather them into a `Result`."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from bgb_analyse.analysis.budget import Budget
+from bgb_analyse.analysis.evidence import Evidence
+from bgb_analyse.analysis.game import Game
+from bgb_analyse.analysis.metrics import find_metric
+from bgb_analyse.analysis.model import Model
+from bgb_analyse.analysis.result import Result, Table, featured_size
+from bgb_analyse.analysis.studies import FEATURED_ONLY, STUDIES
+from bgb_analyse.common.cache import remember
+from bgb_analyse.common.progress import tracked
+from bgb_analyse.common.threads import in_parallel
+from bgb_analyse.rules.settle import Rules
+
+
+@dataclass(frozen=True)
+class Analyst:
+    """Measures games of one model on one budget."""
+
+    model: Model
+    budget: Budget
+    cache: bool = True
+
+    def measure(
+        self, rules: Rules, metrics: Iterable[str] | None = None, sizes: Sequence[int] | None = None
+    ) -> Result:
+        """Make every study, or only those that these metrics need."""
+        games = {size: self.game(rules, size) for size in sizes or rules.sizes}
+        featured = games[featured_size(tuple(games))]
+        declared = self.model.declared
+        needed = {study for name in metrics or () for study in find_metric(name, declared).studies}
+        jobs = [
+            (study, game)
+            for study in STUDIES
+            for game in games.values()
+            if study in needed
+            or (metrics is None and (game is featured or study not in FEATURED_ONLY))
+        ]
+        done = in_parallel(lambda job: self._study(rules, *job), jobs, ahead=len(jobs) + 1)
+        found: dict[int, dict[str, Evidence]] = {size: {} for size in games}
+        for (study, game), evidence in zip(
+            jobs, tracked(done, len(jobs), "Analysing"), strict=True
+        ):
+            found[game.players][study] = evidence
+        tables = {size: Table(size, studies) for size, studies in found.items()}
+        lie = next((game.what_is_a_lie for game in games.values() if game.tables), "")
+        return Result(rules, self.budget, tables, declared, featured.matches, featured.styles, lie)
+
+    def game(self, rules: Rules, players: int) -> Game[Any]:
+        """The game that these rules make at one table size."""
+        return self.model.game(rules.values, players, self.budget)
+
+    def _study(self, rules: Rules, study: str, game: Game[Any]) -> Evidence:
+        key = (
+            rules.model,
+            self.model.version,
+            json.dumps(rules.values),
+            game.players,
+            self.budget,
+            study,
+        )
+        return remember(key, Evidence, lambda: STUDIES[study](game), use_disk=self.cache)

@@ -1,0 +1,126 @@
+"""What the analysis asks of a game. Each model implements `Game`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bgb_analyse.analysis.budget import Budget
+from bgb_analyse.analysis.evidence import Evidence
+from bgb_analyse.analysis.figure import Method
+from bgb_analyse.analysis.story import Move
+
+Player = TypeVar("Player")
+"""A model's own type for a way of playing. It can sit in any seat."""
+
+Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Matches:
+    """What happened in some matches. The first axis of each array is the match."""
+
+    wins: Floats
+    """By seat. Tied winners share 1, and a match that did not finish is all zeros."""
+    lengths: Mapping[str, NDArray[Any]]
+    """`turns`, `rounds`, `seconds` and, where a game has them, `cards`."""
+    averages: Mapping[str, NDArray[Any]] = field(default_factory=dict)
+    """Further metrics by id, each the mean of its array. NaN leaves a match out. An id that does
+    not end in `.mean` is a chance."""
+    claims: NDArray[Any] | None = None
+    """`[match, seat]` holds three counts: claims made, lies among them, and false ones."""
+
+
+@dataclass(frozen=True)
+class WinChances:
+    """How the seats' chances moved through some matches that finished."""
+
+    paths: Sequence[Floats]
+    """For each match `[moment, seat]`, from the start to the result."""
+    method: Method
+    """`approximate` when the chances are those of a simplified game."""
+
+
+class Game(ABC, Generic[Player]):
+    """One set of rules at one table size.
+
+    Making one must be cheap, as its studies may all be cached. Threads share it: guard what is
+    computed on demand with `threads.once`.
+    """
+
+    styles: Mapping[str, str]
+    """Named players and how they play, in plain words: `random`, `typical`, and `strong` if the
+    game has decisions. A game with claims adds `honest` (`typical`, never lying) and its tables."""
+
+    tables: Sequence[str] = ()
+    """The styles against which lying is valued. Empty when there is nothing to lie about."""
+
+    what_is_a_lie: str = ""
+    """A sentence for the report."""
+
+    usual_matches: int = 40_000
+    """Matches for each figure at normal effort."""
+
+    chunk: int = 2_000
+    """Matches to ask of `play` at a time: enough to be efficient, and well under a second."""
+
+    def __init__(self, players: int, style: str, budget: Budget) -> None:
+        self.players = players
+        self.style = style
+        """`table.style`: who sits in every seat for the figures of length and fairness."""
+        self.budget = budget
+
+    @property
+    def matches(self) -> int:
+        """How many matches a figure rests on."""
+        usual = self.usual_matches
+        return self.budget.matches or self.budget.by_effort(usual // 5, usual, usual * 10)
+
+    @abstractmethod
+    def player(self, style: str) -> Player:
+        """One of `styles`."""
+
+    @abstractmethod
+    def play(self, seats: Sequence[Player], seed: int, numbers: range) -> Matches:
+        """Play the real rules. A match depends on the seed and its number alone."""
+
+    @abstractmethod
+    def tell(self, seats: Sequence[Player], seed: int, number: int) -> Sequence[Move]:
+        """The very match that `play` plays, move by move."""
+
+    def best_replies(self, table: str, *, honest: bool) -> Sequence[Player]:
+        """Candidates for the best player against a table, found on `budget.training_seed`.
+
+        The analysis picks among them and measures its pick, both on other seeds.
+        """
+        return [self.player("honest" if honest else "typical")]
+
+    def with_habits(self, lie_rate: float, challenge_rate: float | None) -> Player | None:
+        """The typical player with other rates; a `challenge_rate` of `None` keeps their own."""
+        return None
+
+    challenge_rates: Sequence[float] = ()
+    """Rates worth trying in `with_habits`, where challenging is a matter of a rate."""
+
+    def simple_players(self) -> Mapping[str, Player]:
+        """Players who follow a rule that takes no thought, by a phrase such as "always call"."""
+        return {}
+
+    def chain(self) -> Evidence:
+        """What the Markov chain says of length, seats and progress at a table of `style`."""
+        return Evidence()
+
+    def perfect(self) -> Evidence:
+        """The `*.perfect` figures where the game is solved, or a note that says why not."""
+        return Evidence()
+
+    def insights(self) -> Evidence:
+        """The model's own exhibits. Asked for at one table size only."""
+        return Evidence()
+
+    def win_chances(self, seed: int, numbers: range) -> WinChances | None:
+        """Each seat's chance to win as these matches unfold at a table of `style`."""
+        return None

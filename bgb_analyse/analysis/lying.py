@@ -1,0 +1,167 @@
+"""How much lying pays: to an expert, as a habit, and by rules that take no thought."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from bgb_analyse.analysis.evidence import (
+    Cell,
+    Chart,
+    Evidence,
+    Finding,
+    HeatMap,
+    Listing,
+    Mark,
+    Series,
+)
+from bgb_analyse.analysis.figure import Figure
+from bgb_analyse.analysis.game import Game, Player
+from bgb_analyse.analysis.trial import trial
+from bgb_analyse.analysis.wording import count_of, digits, show
+
+_LIE_RATES = (0.0, 0.15, 0.3, 0.5, 0.75, 1.0)
+_DOMINANT = 1.25
+"""A rule is a dull winner when it takes this many fair shares."""
+_CHOOSING = 1000
+"""The training stage on whose seed candidates are chosen; models use lower ones."""
+
+
+def expert(game: Game[Player], table: str) -> Evidence:
+    """The best player allowed to lie, against the best who never does."""
+    if table not in game.tables:
+        return Evidence()
+    opponent = game.player(table)
+    honest_best = _best(game, game.best_replies(table, honest=True), opponent)
+    free_best = _best(game, game.best_replies(table, honest=False), opponent)
+    honest, free = trial(game, honest_best, opponent), trial(game, free_best, opponent)
+    value = (free.win - honest.win).within(0, 1)
+    if free.win.value < honest.win.value:  # whoever may lie may also choose not to
+        free = honest
+    figures = {
+        "value": value,
+        "free_win": free.win,
+        "honest_win": honest.win,
+        "rate": free.lie_rate,
+        "false_rate": free.false_rate,
+    }
+    return Evidence({f"lying.{name}.{table}": figure for name, figure in figures.items() if figure})
+
+
+def habit(game: Game[Player], table: str) -> Evidence:
+    """The typical player, against the same player never lying."""
+    if table not in game.tables or "honest" not in game.styles:
+        return Evidence()
+    usual, never = (
+        trial(game, game.player(style), game.player(table)).win for style in ("typical", "honest")
+    )
+    figures = {"habit": usual - never, "habit_win": usual, "never_win": never}
+    return Evidence({f"lying.{name}.{table}": figure for name, figure in figures.items()})
+
+
+def dull_rules(game: Game[Player]) -> Evidence:
+    """Whether a rule that takes no thought beats a typical table."""
+    if not game.tables or not (players := game.simple_players()):
+        return Evidence()
+    table = game.player("typical")
+    wins = {
+        rule: _quick_win(game, player, table, game.budget.training_seed(_CHOOSING))
+        for rule, player in players.items()
+    }
+    best = max(wins, key=lambda rule: wins[rule].value)
+    win = wins[best] = trial(game, players[best], table).win
+    fair = _fair_share(game)
+    dull = win.low > _DOMINANT / game.players
+    headline = f"A dull strategy wins: {best}."
+    detail = f"At a typical table of {game.players} it wins {show(win, 'chance')} of matches (sampled); a fair share is {fair}."
+    listing = Listing(
+        section="lying",
+        title=f"The best rule of thumb, “{best}”, wins {show(win, 'chance')}",
+        method="simulated",
+        caption=f"One player follows the rule among typical players. A fair share is {fair}.",
+        columns=("Rule", "Win chance"),
+        rows=tuple(
+            (rule, Cell(wins[rule], "chance"))
+            for rule in sorted(wins, key=lambda rule: -wins[rule].value)
+        ),
+    )
+    findings = (Finding("dull", headline, detail, serious=True),) if dull else ()
+    return Evidence({"lying.dull_win": win}, exhibits=(listing,), findings=findings)
+
+
+def rates(game: Game[Player]) -> Evidence:
+    """Win chance over a typical player's lie rate, and over that and their challenge rate."""
+    if not game.tables or game.with_habits(0, None) is None:
+        return Evidence()
+
+    def wins(table: str, challenge_rate: float | None) -> list[Figure]:
+        players: list[Any] = [game.with_habits(rate, challenge_rate) for rate in _LIE_RATES]
+        return [
+            _quick_win(game, player, game.player(table), game.budget.seed) for player in players
+        ]
+
+    curves = {table: wins(table, None) for table in game.tables}
+    labels = tuple(f"{rate:.0%}" for rate in _LIE_RATES)
+    chart = Chart(
+        section="lying",
+        title=_curve_title(curves["typical"]),
+        method="simulated",
+        caption=f"One of {count_of(game.players, 'player')} lies at this rate, whatever the position.",
+        kind="lines",
+        x_label="How often the player lies, %",
+        y_label="Win chance",
+        unit="chance",
+        series=tuple(
+            Series(
+                f"{table} table",
+                tuple(100 * rate for rate in _LIE_RATES),
+                *(tuple(getattr(win, part) for win in curve) for part in ("value", "low", "high")),
+            )
+            for table, curve in curves.items()
+        ),
+        marks=(Mark("fair share", "y", 1 / game.players),),
+    )
+    if not game.challenge_rates:
+        return Evidence(exhibits=(chart,))
+    grid = tuple(tuple(win.value for win in wins("typical", rate)) for rate in game.challenge_rates)
+    least, most = (digits(pick(map(pick, grid)), "chance", 0) for pick in (min, max))
+    heat = HeatMap(
+        section="lying",
+        title=f"Habits of lying and challenging move the win chance between {least}% and {most}%",
+        method="simulated",
+        caption=f"One player among typical ones. A fair share is {_fair_share(game)}.",
+        x_label="How often the player lies",
+        y_label="How often the player challenges",
+        z_label="Win chance",
+        unit="chance",
+        x=labels,
+        y=tuple(f"{rate:.0%}" for rate in game.challenge_rates),
+        z=grid,
+        middle=1 / game.players,
+    )
+    return Evidence(exhibits=(chart, heat))
+
+
+def _curve_title(curve: list[Figure]) -> str:
+    """Names a best rate only where it clearly beats every other."""
+    best = max(curve, key=lambda win: win.value)
+    rivals = [rate for rate, win in zip(_LIE_RATES, curve, strict=True) if (best - win).low <= 0]
+    if len(rivals) == len(curve):
+        return "At a typical table, how often a player lies makes no clear difference"
+    if rivals == [0]:
+        return "At a typical table, a player who never lies does better than one who lies by habit"
+    span = " to ".join(f"{rate:.0%}" for rate in sorted({rivals[0], rivals[-1]}))
+    return f"At a typical table, lying {span} of the time does best of the rates tried"
+
+
+def _best(game: Game[Player], candidates: Sequence[Player], table: Player) -> Player:
+    if len(candidates) == 1:
+        return candidates[0]
+    seed = game.budget.training_seed(_CHOOSING)
+    return max(candidates, key=lambda player: _quick_win(game, player, table, seed).value)
+
+
+def _quick_win(game: Game[Player], player: Player, table: Player, seed: int) -> Figure:
+    return trial(game, player, table, seed=seed, matches=game.matches // 4).win
+
+
+def _fair_share(game: Game[Any]) -> str:
+    return f"{1 / game.players:.0%}"

@@ -1,0 +1,93 @@
+"""Every metric, declared once: its id, unit and meaning, and the studies that measure it."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import product
+
+from bgb_analyse.analysis.figure import Unit
+from bgb_analyse.common import limits
+from bgb_analyse.common.errors import InputError, unknown
+
+TABLES = ("typical", "trusting", "suspicious")
+
+
+@dataclass(frozen=True)
+class Metric:
+    """A metric or a family of them: in `id`, N stands for a seat and T for a kind of table."""
+
+    id: str
+    unit: Unit
+    label: str
+    """A short noun phrase. `{}` is filled with the seat or the table."""
+    studies: Sequence[str] = ("matches",)
+    """Keys of `studies.STUDIES`. `{}` is filled with the table."""
+
+    def filled(self, word: str) -> "Metric":
+        """The member of this family for one seat or table."""
+        name = re.sub(r"\b[NT]\b", word, self.id)
+        studies = ["perfect"] if word == "perfect" else [s.format(word) for s in self.studies]
+        return Metric(name, self.unit, self.label.format(word), studies)
+
+
+_BOTH = ("matches", "chain")
+_LENGTHS: dict[str, Unit] = {
+    "turns": "count",
+    "rounds": "count",
+    "minutes": "minutes",
+    "cards": "count",
+}
+_STATISTICS = {
+    "mean": "Average {} in a match",
+    "median": "{} that half of matches stay within",
+    "p90": "{} that nine matches in ten stay within",
+}
+
+METRICS = (
+    *(
+        Metric(f"length.{length}.{statistic}", _LENGTHS[length], label.format(length).capitalize(), _BOTH)
+        for length, (statistic, label) in product(_LENGTHS, _STATISTICS.items())
+    ),
+    Metric("unfinished", "chance", "Chance that a match never ends or hits the cap", _BOTH),
+    Metric("seat.N.win", "chance", "Win chance of seat {}", _BOTH),
+    Metric("seat.gap", "points", "Gap between the best seat and the worst", _BOTH),
+    Metric("seat.N.win.perfect", "chance", "Win chance of seat {} under perfect play", ["perfect"]),
+    Metric("lying.value.T", "points", "What lying is worth to an expert at a {} table", ["expert:{}"]),
+    Metric("lying.free_win.T", "chance", "Win chance of the best player allowed to lie, at a {} table", ["expert:{}"]),
+    Metric("lying.honest_win.T", "chance", "Win chance of the best honest player at a {} table", ["expert:{}"]),
+    Metric("lying.rate.T", "chance", "Share of the best player's claims that are lies, at a {} table", ["expert:{}"]),
+    Metric("lying.false_rate.T", "chance", "Share of the best player's claims that are false, at a {} table", ["expert:{}"]),
+    Metric("lying.habit.T", "points", "What everyday lying earns at a {} table", ["habit:{}"]),
+    Metric("lying.habit_win.T", "chance", "Win chance of a typical player at a {} table", ["habit:{}"]),
+    Metric("lying.never_win.T", "chance", "Win chance of a typical player who never lies, at a {} table", ["habit:{}"]),
+    Metric("lying.dull_win", "chance", "Win chance of the best rule that takes no thought, at a typical table", ["dull"]),
+    Metric("skill.strong_win", "chance", "Win chance of a strong player among typical ones", ["skill"]),
+    Metric("skill.random_win", "chance", "Win chance of a random player among typical ones", ["skill"]),
+    Metric("skill.edge", "points", "What a strong player wins beyond a random one", ["skill"]),
+    Metric("drama.lead_changes", "count", "Times in a match that the likeliest winner changes", ["drama"]),
+    Metric("drama.comeback", "chance", "Chance that the winner was once down to half a fair share", ["drama"]),
+    Metric("first_out.minutes.mean", "minutes", "Minutes until the first player is out"),
+    Metric("first_out.rounds.mean", "count", "Rounds until the first player is out"),
+    Metric("first_out.wait.mean", "minutes", "Minutes that the first player out then waits"),
+    Metric("waiting.minutes.mean", "minutes", "Minutes that a player waits between goes"),
+)  # fmt: skip
+
+
+def expand(metrics: Iterable[Metric]) -> dict[str, Metric]:
+    """Every member of these families, by id."""
+    seats = [str(seat) for seat in range(1, limits.PLAYERS + 1)]
+    members = (
+        metric.filled(word)
+        for metric in metrics
+        for word in (
+            seats if ".N" in metric.id else (*TABLES, "perfect") if ".T" in metric.id else [""]
+        )
+    )
+    return {member.id: member for member in members}
+
+
+def find_metric(name: str, known: dict[str, Metric]) -> Metric:
+    """Look a metric up, or suggest the nearest."""
+    if name not in known:
+        raise InputError(unknown("metric", name, known))
+    return known[name]

@@ -1,0 +1,130 @@
+"""Running totals of matches, and the figures that they give. Memory does not grow with matches."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import permutations
+from math import comb, sqrt
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import betaincinv, stdtrit
+
+from bgb_analyse.analysis.evidence import Distribution
+from bgb_analyse.analysis.figure import BATCHES, Figure, exact, from_batches
+from bgb_analyse.analysis.game import Game, Matches, Player
+from bgb_analyse.analysis.lengths import QUANTILES, Floats, distribution, quantile
+from bgb_analyse.common.threads import in_parallel
+
+
+class Tally:
+    """For each name, the sums of a ratio's top and bottom in each batch of matches."""
+
+    def __init__(self) -> None:
+        self.sums: dict[str, Floats] = defaultdict(lambda: np.zeros((2, BATCHES)))
+        self.histograms: dict[str, Counter[float]] = defaultdict(Counter)
+
+    def add(
+        self, name: str, numbers: range, top: NDArray[Any], bottom: NDArray[Any] | None = None
+    ) -> None:
+        """Add a value for each of these matches. With no `bottom` the ratio is a mean, less NaNs."""
+        if bottom is None:
+            bottom = ~np.isnan(top)
+            top = np.where(bottom, top, 0)
+        batches = np.arange(numbers.start, numbers.stop) % BATCHES
+        self.sums[name] += [np.bincount(batches, part, BATCHES) for part in (top, bottom)]
+
+    def merge(self, other: "Tally") -> None:
+        """Take in another tally."""
+        for name, sums in other.sums.items():
+            self.sums[name] += sums
+        for name, histogram in other.histograms.items():
+            self.histograms[name].update(histogram)
+
+    def count(self, name: str) -> int:
+        """How many observations the ratio rests on."""
+        return int(self.sums[name][1].sum()) if name in self.sums else 0
+
+    def mean(self, name: str) -> Figure:
+        """The ratio. Batches are linearised (the delta method), so some may be empty."""
+        top, bottom = self.sums[name]
+        value = top.sum() / bottom.sum()
+        return from_batches(value, value + (top - value * bottom) / bottom.mean())
+
+    def chance(self, name: str) -> Figure:
+        """A ratio that is a chance. Rare events get Clopper and Pearson's wider interval."""
+        figure = self.mean(name)
+        hits, tries = self.sums[name].sum(axis=1)
+        if min(hits, tries - hits) >= 50:
+            return figure.within(0, 1)
+        low = betaincinv(hits, tries - hits + 1, 0.025) if hits > 0 else 0
+        high = betaincinv(hits + 1, tries - hits, 0.975) if hits < tries else 1
+        return Figure(figure.value, float(low), float(high), figure.method, figure.batches)
+
+    def quantiles(self, name: str) -> dict[str, Figure]:
+        """The median and p90, with intervals from the order statistics."""
+        values, chances = self._shares(name)
+        figures = {}
+        for statistic, share in QUANTILES.items():
+            margin = 1.96 * sqrt(share * (1 - share) / self.histograms[name].total())
+            value, low, high = (quantile(values, chances, share + d) for d in (0, -margin, margin))
+            figures[f"{name}.{statistic}"] = Figure(value, low, high, "simulated")
+        return figures
+
+    def distribution(self, name: str) -> Distribution:
+        """The histogram as chances."""
+        return distribution(*self._shares(name), "simulated")
+
+    def _shares(self, name: str) -> tuple[Floats, Floats]:
+        values, counts = np.array(sorted(self.histograms[name].items()), dtype=float).T
+        return values, counts / counts.sum()
+
+
+def seat_gap(seats: Sequence[Figure]) -> Figure:
+    """Best seat minus worst. The interval holds for all pairs at once (Bonferroni), since the
+    extremes are picked after the fact and even fair seats never come out level."""
+    if len(seats) == 1:
+        return exact(0)
+    t = stdtrit(BATCHES - 1, 1 - 0.025 / comb(len(seats), 2))
+    pairs = [ahead - behind for ahead, behind in permutations(seats, 2)]
+    margins = [t * np.std(pair.batches, ddof=1) / sqrt(BATCHES) for pair in pairs]
+    value, low, high = (
+        float(max(pair.value + side * margin for pair, margin in zip(pairs, margins, strict=True)))
+        for side in (0, -1, 1)
+    )
+    return Figure(value, low, high, seats[0].method).within(0, 1)
+
+
+def chunks(numbers: range, size: int) -> Iterator[range]:
+    """Split a range of match numbers."""
+    return (numbers[start : start + size] for start in range(0, len(numbers), size))
+
+
+def tally_table(game: Game[Player], seats: Sequence[Player], seed: int, matches: int) -> Tally:
+    """Play matches on all cores, and tally their lengths, winners and other averages."""
+    total = Tally()
+    parts = chunks(range(matches), game.chunk)
+    for part in in_parallel(
+        lambda numbers: _tally(game.play(seats, seed, numbers), numbers), parts
+    ):
+        total.merge(part)
+    return total
+
+
+def _tally(matches: Matches, numbers: range) -> Tally:
+    tally = Tally()
+    every = np.ones(len(numbers))
+    finished = matches.wins.any(axis=1)
+    tally.add("unfinished", numbers, ~finished, every)
+    for seat, wins in enumerate(matches.wins.T, 1):
+        tally.add(f"seat.{seat}.win", numbers, wins, every)
+    for length, totals in matches.lengths.items():
+        name, scale = ("length.minutes", 60) if length == "seconds" else (f"length.{length}", 1)
+        tally.add(f"{name}.mean", numbers, totals * finished / scale, finished)
+        values, counts = np.unique(totals[finished].round(), return_counts=True)
+        tally.histograms[name].update(
+            dict(zip((values / scale).tolist(), counts.tolist(), strict=True))
+        )
+    for name, values in matches.averages.items():
+        tally.add(name, numbers, values)
+    return tally

@@ -1,0 +1,39 @@
+"""From a design file to its rules, with no analysis."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bgb_analyse.analysis.model import Model
+from bgb_analyse.api.options import DEFAULTS, Options, StrPath
+from bgb_analyse.design import load_design
+from bgb_analyse.design.design import Design
+from bgb_analyse.models import MODELS
+from bgb_analyse.rules.overrides import gather_layers
+from bgb_analyse.rules.settle import Rules, settle
+
+if TYPE_CHECKING:
+    from bgb_analyse.analysis.analyst import Analyst
+
+
+def available_models(options: Options = DEFAULTS) -> dict[str, Model]:
+    """The models that may be chosen, by name, in the order in which they are tried."""
+    return {model.spec.name: model for model in MODELS}
+
+
+def explain(path: StrPath, options: Options = DEFAULTS) -> Rules:
+    """Read a design file: its model, each setting and its source, and what was not understood."""
+    return understand(load_design(Path(path)), options)
+
+
+def understand(design: Design, options: Options) -> Rules:
+    """Settle the rules of a design that is already loaded."""
+    layers = gather_layers(design, Path(options.rules) if options.rules else None, options.flags)
+    specs = [model.spec for model in available_models(options).values()]
+    return settle(design, specs, layers, sketch=options.sketch)
+
+
+def analyst_for(rules: Rules, options: Options) -> "Analyst":
+    """The analyst for these rules. Only now are numpy and its kin loaded."""
+    from bgb_analyse.analysis.analyst import Analyst
+
+    return Analyst(available_models(options)[rules.model], options.budget, options.cache)

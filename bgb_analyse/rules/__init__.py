@@ -1,0 +1,1 @@
+"""Choose the model, settle each setting, and record where it came from."""

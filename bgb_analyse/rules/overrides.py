@@ -1,0 +1,134 @@
+"""Settings that the designer gives outright: in a fence, a rules file, or flags."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from bgb_analyse.common import limits
+from bgb_analyse.common.errors import InputError, unknown
+from bgb_analyse.common.text import read_text
+from bgb_analyse.design.design import Design
+from bgb_analyse.rules.setting import Setting
+
+_STRAIGHT = str.maketrans("“”„‘’\N{NO-BREAK SPACE}", '"""\'\' ')
+_BARE_VALUE = re.compile(
+    r"^([\w.\- \t]{1,80}=[ \t]{0,40})([\w.%\-–]{1,40})(?=[ \t]*+(?:#|$))", re.M
+)
+_PLACE = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)")
+
+
+@dataclass(frozen=True)
+class Layer:
+    """TOML from one place. Keys may be nested or dotted."""
+
+    table: Mapping[str, Any]
+    origin: str
+    path: Path | None = None
+    text: str = ""
+    first_line: int = 1
+
+    def line_of(self, key: str) -> int | None:
+        """Where a key is set, as near as its last word can tell."""
+        word = re.escape(key.rpartition(".")[2])
+        found = re.search(rf"^[^#\n]*?(?<![\w-]){word}[\"']?[ \t]?[ =\].]", self.text, re.M)
+        return self.first_line + self.text.count("\n", 0, found.start()) if found else None
+
+    def error(self, message: str, key: str) -> InputError:
+        """An error that points at a key of this layer."""
+        return InputError(message, path=self.path, line=self.line_of(key))
+
+    def entries(self, declared: Mapping[str, Setting]) -> Iterator[tuple[Setting, Any, bool]]:
+        """Each setting named here, its value, and whether that edits the earlier value."""
+        waiting = list(self.table.items())
+        while waiting:
+            key, value = waiting.pop(0)
+            owner = next((name for name in declared if key.startswith(f"{name}.")), None)
+            if key in declared:
+                yield declared[key], value, declared[key].merges
+            elif owner:
+                for part in reversed(key.removeprefix(f"{owner}.").split(".", limits.NESTING)):
+                    value = {part: value}
+                yield declared[owner], value, True
+            elif isinstance(value, dict) and value:
+                waiting[:0] = [(f"{key}.{part}", item) for part, item in value.items()]
+            elif value != {} or not any(name.startswith(f"{key}.") for name in declared):
+                raise self.error(unknown("setting", key, declared), key)
+
+
+def rules_file_for(design: Path) -> Path:
+    """The rules file that is read with a design when none is named."""
+    return design.with_name(f"{design.stem}.rules.toml")
+
+
+def gather_layers(design: Design, rules_file: Path | None, flags: Mapping[str, Any]) -> list[Layer]:
+    """The fence, the rules file and the flags, weakest first."""
+    layers = []
+    if fence := design.fence:
+        table = parse_toml(fence.text, design.path, fence.line)
+        layers.append(Layer(table, "the bgb-analyse fence", design.path, fence.text, fence.line))
+    path = rules_file or rules_file_for(design.path)
+    if rules_file or path.exists():
+        text = "" if path.is_file() and not path.stat().st_size else read_text(path)
+        layers.append(Layer(parse_toml(text, path), path.name, path, text))
+    return [*layers, Layer(flags, "the command line")]
+
+
+def parse_toml(text: str, path: Path, first_line: int = 1) -> dict[str, Any]:
+    """Parse TOML as people type it: curly quotes are quotes, and a bare word is a string."""
+    try:
+        try:
+            return _loads(text)
+        except tomllib.TOMLDecodeError:
+            return _loads(_BARE_VALUE.sub(_quote_if_bare, text.translate(_STRAIGHT)))
+    except ValueError as error:
+        place = _PLACE.search(str(error))
+        line = first_line + int(place[1]) - 1 if place and place[1] else None
+        column = f" at column {place[2]}" if place and place[2] else ""
+        message = f"This is not valid TOML{column}: {_PLACE.sub('', str(error))[:200]}."
+        raise InputError(f"{message} Write each as key = value.", path=path, line=line) from None
+
+
+def parse_value(text: str) -> Any:
+    """Read one TOML value; anything else is a string."""
+    try:
+        [value] = _loads(f"value = {text.translate(_STRAIGHT)}").values()
+    except ValueError:
+        return text.strip()
+    return value
+
+
+def parse_assignment(text: str) -> tuple[str, Any]:
+    """Read `KEY=VALUE`."""
+    key, equals, value = text.partition("=")
+    if not equals or not key.strip():
+        raise InputError(f"'{text[:80]}' is not a setting. Write KEY=VALUE, as in dice=5.")
+    return key.strip(), parse_value(value)
+
+
+def _quote_if_bare(line: re.Match[str]) -> str:
+    return f'{line[1]}"{line[2]}"' if isinstance(parse_value(line[2]), str) else line[0]
+
+
+def _loads(text: str) -> dict[str, Any]:
+    too_deep = ValueError(f"it nests more than {limits.NESTING} deep")
+    # tomllib takes quadratic time over a long dotted key.
+    if re.search(
+        rf"(?:\.[ \t]*+(?:[\w-]++|\"[^\"\n]*+\"|'[^'\n]*+')[ \t]*+){{{limits.NESTING}}}", text
+    ):
+        raise too_deep
+    try:
+        table = tomllib.loads(text)
+    except RecursionError:
+        raise too_deep from None
+    level: list[Any] = [table]
+    for _ in range(limits.NESTING):
+        nests = (nest for nest in level if isinstance(nest, dict | list))
+        level = [
+            item for nest in nests for item in (nest.values() if isinstance(nest, dict) else nest)
+        ]
+    if level:
+        raise too_deep
+    return table

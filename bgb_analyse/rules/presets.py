@@ -1,0 +1,42 @@
+"""Known games, each a rules file with an `[about]` table."""
+
+import re
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Preset:
+    """A preset file. All fields but `name` and `table` are the keys of its `[about]`."""
+
+    name: str
+    table: Mapping[str, Any]
+    """The settings, nested as in a rules file."""
+    summary: str
+    phrases: Sequence[str] = ()
+    """A text that holds all of these is this game."""
+    notes: Sequence[str] = ()
+    """Shown at the top of every report that rests on the preset."""
+    assumed: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """Settings that are the preset's own guess, each with other plausible values by label."""
+
+    def identifies(self, text: str) -> bool:
+        """Whether the text holds every phrase, whatever its case, spacing and punctuation."""
+        words = _plain(text)
+        return bool(self.phrases) and all(_plain(phrase) in words for phrase in self.phrases)
+
+
+def load_presets(folder: Path) -> dict[str, Preset]:
+    """Load each `<name>.toml` of a model's folder of presets."""
+    presets = {}
+    for path in sorted(folder.glob("*.toml")):
+        table = tomllib.loads(path.read_text(encoding="utf-8"))
+        presets[path.stem] = Preset(path.stem, table, **table.pop("about"))
+    return presets
+
+
+def _plain(text: str) -> str:
+    return " " + " ".join(re.findall(r"\w+", text.lower())) + " "

@@ -1,0 +1,123 @@
+"""A setting, declared once: its checks, schema, `init` line and reference row all come from it."""
+
+import json
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from jsonschema import Draft202012Validator
+from jsonschema.exceptions import best_match
+
+from bgb_analyse.common.errors import InputError
+
+Values = Mapping[str, Any]
+"""Settings by name, as plain TOML data."""
+
+Schema = Mapping[str, Any]
+
+FLAG: Schema = {"type": "boolean", "description": "true or false"}
+TEXT: Schema = {"type": "string", "description": "text"}
+CHANCE: Schema = {
+    "type": "number",
+    "minimum": 0,
+    "maximum": 1,
+    "description": "a chance from 0 to 1",
+}
+
+_TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_NUMBER = re.compile(r"(-?\d{0,12}\.?\d{1,12}) ?(%?)")
+
+
+def whole(low: int, high: int) -> Schema:
+    """The schema of a whole number in a range."""
+    return {
+        **number(low, high),
+        "type": "integer",
+        "description": f"a whole number from {low:,} to {high:,}",
+    }
+
+
+def number(low: float, high: float) -> Schema:
+    """The schema of a number in a range."""
+    words = f"a number from {low:,} to {high:,}"
+    return {"type": "number", "minimum": low, "maximum": high, "description": words}
+
+
+def one_of(*words: str) -> Schema:
+    """The schema of a choice of words."""
+    return {"enum": list(words), "description": "one of " + ", ".join(words)}
+
+
+def list_of(item: Schema, fewest: int, most: int) -> Schema:
+    """The schema of a list."""
+    words = f"a list, each {item['description']}"
+    shape = {"type": "array", "items": item, "minItems": fewest, "maxItems": most}
+    return {**shape, "description": words}
+
+
+def table_of(item: Schema) -> Schema:
+    """The schema of a TOML table with any keys."""
+    words = f"a table, each entry {item['description']}"
+    return {"type": "object", "additionalProperties": item, "description": words}
+
+
+def either(*schemas: Schema) -> Schema:
+    """The schema of a value with several forms."""
+    return {"anyOf": list(schemas), "description": "; or ".join(s["description"] for s in schemas)}
+
+
+@dataclass(frozen=True)
+class Setting:
+    """One thing that a designer can set."""
+
+    name: str
+    schema: Schema
+    """JSON Schema. Its `description` completes the sentence "It must be ..."."""
+    default: Any
+    """`None` leaves it unset."""
+    help: str
+    guesses: tuple[Any, ...] = ()
+    """Other plausible values. While the setting is only assumed, the report tries these too."""
+    applies: Callable[[Values], bool] = lambda values: True
+    """Whether it has any bearing on this game."""
+    merges: bool = False
+    """For a table of named parts: a later table edits the earlier one and does not replace it."""
+
+    def accept(self, value: Any) -> Any:
+        """Return the value in its proper type, or say what it should have been."""
+        validator = Draft202012Validator(self.schema)
+        tidy = _as_meant(value, leave_text=False)
+        try:
+            shown = json.dumps(value, allow_nan=False, ensure_ascii=False)
+        except (TypeError, ValueError):
+            shown = str(value)
+        else:
+            for candidate in (_as_meant(value, leave_text=True), tidy):
+                if validator.is_valid(candidate):
+                    return candidate
+            error = best_match(validator.iter_errors(tidy))
+            if error and error.absolute_path:
+                part = ".".join(str(key) for key in (self.name, *error.absolute_path))
+                expected = error.schema.get("description") if error.schema is not True else None  # type: ignore[union-attr]
+                if error.validator == "additionalProperties" or not expected:
+                    raise InputError(f"{part}: {error.message[:200]}.")
+                raise InputError(f"{part} must be {expected}, not {str(error.instance)[:60]}.")
+        raise InputError(f"{self.name} must be {self.schema['description']}, not {shown[:60]}.")
+
+
+def _as_meant(value: Any, *, leave_text: bool) -> Any:
+    """Read 3.0 as 3 and, unless `leave_text`, words such as `yes`, `True` and `25%` as typed."""
+    match value:
+        case dict():
+            return {key: _as_meant(item, leave_text=leave_text) for key, item in value.items()}
+        case list() | tuple():
+            return [_as_meant(item, leave_text=leave_text) for item in value]
+        case float() if value.is_integer():
+            return int(value)
+        case str() if not leave_text:
+            word = value.strip().lower()
+            if found := _NUMBER.fullmatch(word):
+                return _as_meant(float(found[1]) / (100 if found[2] else 1), leave_text=True)
+            return _TRUTHS.get(word, word)
+    return value

@@ -1,0 +1,223 @@
+"""Settle every setting: later layers win, and each value remembers its source."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import tomlkit
+
+from bgb_analyse.common.errors import InputError
+from bgb_analyse.design.design import Design
+from bgb_analyse.rules.choose import choose_model
+from bgb_analyse.rules.header import read_header
+from bgb_analyse.rules.overrides import Layer
+from bgb_analyse.rules.presets import Preset
+from bgb_analyse.rules.setting import Values
+from bgb_analyse.rules.shared import SHARED_SETTINGS, table_sizes
+from bgb_analyse.rules.spec import Basis, ConflictError, ModelSpec, Omission, Settled, Source
+
+_ABOUT_THE_ANALYSIS = frozenset(setting.name for setting in SHARED_SETTINGS)
+
+
+@dataclass(frozen=True)
+class Guess:
+    """Another plausible value for a setting that is only assumed."""
+
+    name: str
+    label: str
+    value: Any
+
+
+@dataclass(frozen=True)
+class Rules:
+    """A design as it was understood: all that an analysis starts from."""
+
+    design: Design
+    spec: ModelSpec
+    basis: Basis
+    settings: Mapping[str, Settled]
+    """Every declared setting, with a value of `None` where it is unset."""
+    not_modelled: tuple[Omission, ...] = ()
+    notes: tuple[str, ...] = ()
+    optional_blocks: tuple[str, ...] = ()
+
+    @property
+    def model(self) -> str:
+        """The model's name."""
+        return self.spec.name
+
+    @property
+    def preset(self) -> Preset | None:
+        """The preset in use, if any."""
+        return self.spec.presets.get(self.settings["preset"].value)
+
+    @property
+    def values(self) -> Values:
+        """The model's own settings: all that decides how the game plays."""
+        return {k: s.value for k, s in self.settings.items() if k not in _ABOUT_THE_ANALYSIS}
+
+    @property
+    def in_force(self) -> dict[str, Settled]:
+        """The settings that are set and bear on this game."""
+        declared, values = self.spec.declared, self.values
+        return {
+            name: settled
+            for name, settled in self.settings.items()
+            if settled.value is not None and declared[name].applies(values)
+        }
+
+    @property
+    def sizes(self) -> tuple[int, ...]:
+        """The table sizes to analyse."""
+        playable = self.spec.sizes(self.values)
+        return tuple(n for n in table_sizes(self.settings["players"].value) if n in playable)
+
+    @property
+    def minutes(self) -> tuple[float, float] | None:
+        """The least and the most minutes that a match is meant to last."""
+        stated = self.settings["minutes"].value
+        figures = stated if isinstance(stated, list) else [stated]
+        return None if stated is None else (min(figures), max(figures))
+
+    @property
+    def sentences(self) -> Sequence[str]:
+        """The rules in words that people could play from."""
+        return self.spec.describe(self.values)
+
+    def guesses(self) -> Iterator[Guess]:
+        """What else each assumed setting might have been."""
+        by_preset = self.preset.assumed if self.preset else {}
+        for name, settled in self.in_force.items():
+            if settled.source == "assumed":
+                general = {as_toml(value): value for value in self.spec.declared[name].guesses}
+                for label, value in by_preset.get(name, general).items():
+                    if value != settled.value:
+                        yield Guess(name, label, value)
+
+    def changed(self, changes: Values, origin: str = "the command line") -> "Rules":
+        """These rules with some of the model's settings overridden."""
+        settings = dict(self.settings)
+        _apply(settings, self.spec, Layer(changes, origin), "override")
+        return _checked(replace(self, settings=settings))
+
+
+def settle(
+    design: Design, specs: Sequence[ModelSpec], layers: Sequence[Layer], *, sketch: bool = False
+) -> Rules:
+    """Choose a model for the design and settle its settings."""
+    spec, reading = choose_model(design, specs, layers, sketch=sketch)
+    settings = {name: Settled(s.default, "assumed") for name, s in spec.declared.items()}
+    if reading.preset:
+        _apply_preset(settings, spec, Settled(reading.preset, "preset", origin="the text"))
+    header, header_notes = read_header(design)
+    for name, settled in {**reading.settings, **header}.items():
+        try:
+            value = spec.declared[name].accept(settled.value)
+        except InputError as error:
+            quoted = (settled.origin,) if settled.origin else ()
+            raise InputError(error.message, *quoted, path=design.path, line=settled.line) from None
+        settings[name] = replace(settled, value=value)
+    for layer in layers:
+        if "preset" in layer.table:
+            name = str(layer.table["preset"]).lower()
+            _apply_preset(settings, spec, Settled(name, "override", origin=layer.origin))
+        rest = {key: value for key, value in layer.table.items() if key != "preset"}
+        _apply(settings, spec, replace(layer, table=rest), "override")
+    preset = spec.presets.get(settings["preset"].value)
+    notes = (*(preset.notes if preset else ()), *reading.notes, *header_notes, *design.notes)
+    return _checked(
+        Rules(
+            design,
+            spec,
+            reading.basis,
+            settings,
+            reading.not_modelled,
+            notes,
+            reading.optional_blocks,
+        )
+    )
+
+
+def as_toml(value: Any) -> str:
+    """A value as it would be typed after `=`, on one line."""
+    holder = tomlkit.array()
+    holder.append(value)
+    return holder.as_string()[1:-1]
+
+
+def _apply_preset(settings: dict[str, Settled], spec: ModelSpec, named: Settled) -> None:
+    """A preset is a whole game: it replaces all earlier rules, but not the table's habits."""
+    preset = spec.presets.get(named.value)
+    if not preset:  # one of another model, which a later layer overrules
+        return
+    kept = {
+        name: settings[name] for name in _ABOUT_THE_ANALYSIS if settings[name].source != "assumed"
+    }
+    for setting in spec.settings:
+        if not setting.name.startswith(("table.", "pace.")):
+            settings[setting.name] = Settled(setting.default, "assumed")
+    _apply(settings, spec, Layer(preset.table, preset.name), "preset")
+    for name in preset.assumed:
+        settings[name] = replace(settings[name], source="assumed")
+    settings.update(kept, preset=named)
+
+
+def _apply(settings: dict[str, Settled], spec: ModelSpec, layer: Layer, source: Source) -> None:
+    for setting, value, edits in layer.entries(spec.declared):
+        try:
+            value = setting.accept(_edited(settings[setting.name].value, value) if edits else value)
+        except InputError as error:
+            raise layer.error(error.message, setting.name) from None
+        line = layer.line_of(setting.name)
+        in_rules_file = line and layer.path and layer.path.name == layer.origin
+        origin = f"{layer.origin}, line {line}" if in_rules_file else layer.origin
+        settings[setting.name] = Settled(value, source, None if in_rules_file else line, origin)
+
+
+def _edited(earlier: Any, edit: Any) -> Any:
+    """Edit a table's entries. A single number that becomes a table stays as its entry `other`."""
+    if not isinstance(edit, dict) or not edit:
+        return edit
+    if not isinstance(earlier, dict):
+        earlier = {"other": earlier} if isinstance(earlier, int | float) else {}
+    return earlier | {key: _edited(earlier.get(key), item) for key, item in edit.items()}
+
+
+def _checked(rules: Rules) -> Rules:
+    try:
+        rules.spec.check(rules.values)
+        players, playable = rules.settings["players"], rules.spec.sizes(rules.values)
+        asked = table_sizes(players.value)
+        if not rules.sizes and len(playable) == 1 and players.source == "assumed":
+            settings = {**rules.settings, "players": Settled(playable[0], "assumed")}
+            return replace(rules, settings=settings)
+        if not rules.sizes or (players.source == "override" and rules.sizes != asked):
+            sizes = " to ".join(map(str, sorted({playable[0], playable[-1]})))
+            message = f"These rules are for {sizes} players, not {players.value}. Set --players."
+            raise ConflictError(message, "players")
+    except ConflictError as error:
+        blamed = {name: rules.settings[name] for name in error.names}
+        sources = (f"{name}: {where(settled)}" for name, settled in blamed.items())
+        line = next((settled.line for settled in blamed.values() if settled.line), None)
+        raise InputError(error.message, *sources, path=rules.design.path, line=line) from None
+    return rules
+
+
+def where(settled: Settled) -> str:
+    """A setting's source in words."""
+    line = f", line {settled.line}" if settled.line else ""
+    match settled.source:
+        case "stated":
+            return f"stated on line {settled.line}: “{settled.origin}”"
+        case "answer":
+            return f"your answer: {settled.origin}"
+        case "preset":
+            return (
+                "recognised from the text"
+                if settled.origin == "the text"
+                else f"preset {settled.origin}"
+            )
+        case "assumed":
+            return f"assumed ({settled.origin})" if settled.origin else "assumed"
+        case "override":
+            return f"set in {settled.origin}{line}"

@@ -1,0 +1,98 @@
+"""What a model tells this package about itself, and what it makes of a design."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from bgb_analyse.common import limits
+from bgb_analyse.common.errors import InputError
+from bgb_analyse.design.design import Design
+from bgb_analyse.rules.presets import Preset
+from bgb_analyse.rules.setting import Setting, Values
+from bgb_analyse.rules.shared import SHARED_SETTINGS
+
+Source = Literal["stated", "answer", "preset", "assumed", "override"]
+Basis = Literal["as-written", "partial", "configured", "sketch"]
+
+
+@dataclass(frozen=True)
+class Settled:
+    """A setting's value and where it came from."""
+
+    value: Any
+    source: Source
+    line: int | None = None
+    """In the design file."""
+    origin: str = ""
+    """The quoted words, the answer, or the name of the preset, file or flag."""
+
+
+@dataclass(frozen=True)
+class Omission:
+    """Something in the design that the analysis leaves out."""
+
+    text: str
+    reason: str
+    line: int | None = None
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A model's understanding of a design."""
+
+    basis: Basis
+    settings: Mapping[str, Settled] = field(default_factory=dict)
+    preset: str | None = None
+    """A preset that the text confirms. It supplies what the text does not state."""
+    not_modelled: tuple[Omission, ...] = ()
+    notes: tuple[str, ...] = ()
+    optional_blocks: tuple[str, ...] = ()
+    """For a sketch: blocks with a rule that can be taken off and still leave a game."""
+
+
+@dataclass(frozen=True)
+class Mismatch:
+    """Why a design whose blocks suggest a model is not that model's game."""
+
+    reason: str
+    """One sentence."""
+    details: tuple[str, ...] = ()
+    """What was found and what is missing, a line each."""
+
+
+class ConflictError(InputError):
+    """Settings that are wrong, alone or together. Their sources are added to the message."""
+
+    def __init__(self, message: str, *names: str) -> None:
+        super().__init__(message)
+        self.names = names
+
+
+Reader = Callable[[Design], Reading | Mismatch | None]
+"""Gives `None` when the design's blocks do not even suggest the model."""
+
+
+@dataclass(frozen=True)
+class ModelSpec:
+    """A model's settings and how it reads a design. Nothing here may import numpy or numba."""
+
+    name: str
+    summary: str
+    settings: Sequence[Setting]
+    """Its own, `table.*` and `pace.*` among them."""
+    read: Reader
+    describe: Callable[[Values], Sequence[str]]
+    """The rules as sentences that people could play from."""
+    sketch: Reader = lambda design: None
+    presets: Mapping[str, Preset] = field(default_factory=dict)
+    check: Callable[[Values], object] = lambda values: None
+    """Raises `ConflictError` for values that cannot be played."""
+    sizes: Callable[[Values], range] = lambda values: range(1, limits.PLAYERS + 1)
+    """The table sizes at which the game can be played."""
+    blocks: Mapping[str, str] = field(default_factory=dict)
+    """The rule that a sketch gives each block, in a few words."""
+
+    @property
+    def declared(self) -> dict[str, Setting]:
+        """Every setting that this model takes, by name."""
+        return {setting.name: setting for setting in (*SHARED_SETTINGS, *self.settings)}
