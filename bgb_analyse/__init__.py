@@ -1,1 +1,58 @@
-"""Balance analysis for board games designed in boardgameBuilder."""
+"""Balance analysis for board games designed in boardgameBuilder.
+
+Only the names in `__all__`, and those of `bgb_analyse.plugin`, are public. Each loads on first use,
+so that the command starts at once.
+"""
+
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
+
+from bgb_analyse.version import __version__
+
+if TYPE_CHECKING:
+    from bgb_analyse.analysis.figure import Figure
+    from bgb_analyse.analysis.result import Result
+    from bgb_analyse.api.analyse import analyse
+    from bgb_analyse.api.init import init
+    from bgb_analyse.api.options import Options
+    from bgb_analyse.api.replay import replay
+    from bgb_analyse.api.understand import explain
+    from bgb_analyse.common.errors import InputError
+    from bgb_analyse.report.document import result_document
+    from bgb_analyse.report.page import render_page
+    from bgb_analyse.rules.settle import Rules
+
+__all__ = [
+    "Figure",
+    "InputError",
+    "Options",
+    "Result",
+    "Rules",
+    "__version__",
+    "analyse",
+    "explain",
+    "init",
+    "render_page",
+    "replay",
+    "result_document",
+]
+
+_HOMES = {
+    "Figure": "analysis.figure",
+    "InputError": "common.errors",
+    "Options": "api.options",
+    "Result": "analysis.result",
+    "Rules": "rules.settle",
+    "analyse": "api.analyse",
+    "explain": "api.understand",
+    "init": "api.init",
+    "render_page": "report.page",
+    "replay": "api.replay",
+    "result_document": "report.document",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return resolve_name(f"{__name__}.{_HOMES[name]}:{name}")

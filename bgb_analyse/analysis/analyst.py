@@ -51,6 +51,11 @@ class Analyst:
         lie = next((game.what_is_a_lie for game in games.values() if game.tables), "")
         return Result(rules, self.budget, tables, declared, featured.matches, featured.styles, lie)
 
+    def table(self, rules: Rules, players: int, studies: Iterable[str]) -> Table:
+        """Make just these studies at one table size, one after another."""
+        game = self.game(rules, players)
+        return Table(players, {study: self._study(rules, study, game) for study in studies})
+
     def game(self, rules: Rules, players: int) -> Game[Any]:
         """The game that these rules make at one table size."""
         return self.model.game(rules.values, players, self.budget)

@@ -31,6 +31,8 @@ class Metric:
 
 
 _BOTH = ("matches", "chain")
+_EXPERT = ("expert:{}",)
+_HABIT = ("habit:{}",)
 _LENGTHS: dict[str, Unit] = {
     "turns": "count",
     "rounds": "count",
@@ -38,39 +40,62 @@ _LENGTHS: dict[str, Unit] = {
     "cards": "count",
 }
 _STATISTICS = {
-    "mean": "Average {} in a match",
+    "mean": "average {} in a match",
     "median": "{} that half of matches stay within",
     "p90": "{} that nine matches in ten stay within",
 }
 
 METRICS = (
     *(
-        Metric(f"length.{length}.{statistic}", _LENGTHS[length], label.format(length).capitalize(), _BOTH)
-        for length, (statistic, label) in product(_LENGTHS, _STATISTICS.items())
+        Metric(f"length.{length}.{statistic}", unit, label.format(length).capitalize(), _BOTH)
+        for (length, unit), (statistic, label) in product(_LENGTHS.items(), _STATISTICS.items())
     ),
     Metric("unfinished", "chance", "Chance that a match never ends or hits the cap", _BOTH),
     Metric("seat.N.win", "chance", "Win chance of seat {}", _BOTH),
     Metric("seat.gap", "points", "Gap between the best seat and the worst", _BOTH),
-    Metric("seat.N.win.perfect", "chance", "Win chance of seat {} under perfect play", ["perfect"]),
-    Metric("lying.value.T", "points", "What lying is worth to an expert at a {} table", ["expert:{}"]),
-    Metric("lying.free_win.T", "chance", "Win chance of the best player allowed to lie, at a {} table", ["expert:{}"]),
-    Metric("lying.honest_win.T", "chance", "Win chance of the best honest player at a {} table", ["expert:{}"]),
-    Metric("lying.rate.T", "chance", "Share of the best player's claims that are lies, at a {} table", ["expert:{}"]),
-    Metric("lying.false_rate.T", "chance", "Share of the best player's claims that are false, at a {} table", ["expert:{}"]),
-    Metric("lying.habit.T", "points", "What everyday lying earns at a {} table", ["habit:{}"]),
-    Metric("lying.habit_win.T", "chance", "Win chance of a typical player at a {} table", ["habit:{}"]),
-    Metric("lying.never_win.T", "chance", "Win chance of a typical player who never lies, at a {} table", ["habit:{}"]),
-    Metric("lying.dull_win", "chance", "Win chance of the best rule that takes no thought, at a typical table", ["dull"]),
-    Metric("skill.strong_win", "chance", "Win chance of a strong player among typical ones", ["skill"]),
-    Metric("skill.random_win", "chance", "Win chance of a random player among typical ones", ["skill"]),
+    Metric("seat.N.win.perfect", "chance", "Win chance of seat {} in perfect play", ["perfect"]),
+    Metric("lying.value.T", "points", "What lying is worth to an expert ({} table)", _EXPERT),
+    Metric("lying.free_win.T", "chance", "Win chance of the best liar ({} table)", _EXPERT),
+    Metric(
+        "lying.honest_win.T", "chance", "Win chance of the best honest player ({} table)", _EXPERT
+    ),
+    Metric(
+        "lying.rate.T", "chance", "Share of the best liar's claims that lie ({} table)", _EXPERT
+    ),
+    Metric(
+        "lying.false_rate.T",
+        "chance",
+        "Share of the best liar's claims that are false ({} table)",
+        _EXPERT,
+    ),
+    Metric("lying.habit.T", "points", "What everyday lying earns ({} table)", _HABIT),
+    Metric("lying.habit_win.T", "chance", "Win chance of a typical player ({} table)", _HABIT),
+    Metric(
+        "lying.never_win.T",
+        "chance",
+        "Win chance of a typical player who never lies ({} table)",
+        _HABIT,
+    ),
+    Metric("lying.dull_win", "chance", "Win chance of the best rule of thumb", ["dull"]),
+    Metric(
+        "skill.strong_win", "chance", "Win chance of a strong player among typical ones", ["skill"]
+    ),
+    Metric(
+        "skill.random_win", "chance", "Win chance of a random player among typical ones", ["skill"]
+    ),
     Metric("skill.edge", "points", "What a strong player wins beyond a random one", ["skill"]),
-    Metric("drama.lead_changes", "count", "Times in a match that the likeliest winner changes", ["drama"]),
-    Metric("drama.comeback", "chance", "Chance that the winner was once down to half a fair share", ["drama"]),
+    Metric("drama.lead_changes", "count", "Times in a match that the favourite changes", ["drama"]),
+    Metric(
+        "drama.comeback",
+        "chance",
+        "Chance that the winner was once down to half a fair share",
+        ["drama"],
+    ),
     Metric("first_out.minutes.mean", "minutes", "Minutes until the first player is out"),
     Metric("first_out.rounds.mean", "count", "Rounds until the first player is out"),
     Metric("first_out.wait.mean", "minutes", "Minutes that the first player out then waits"),
     Metric("waiting.minutes.mean", "minutes", "Minutes that a player waits between goes"),
-)  # fmt: skip
+)
 
 
 def expand(metrics: Iterable[Metric]) -> dict[str, Metric]:

@@ -50,6 +50,8 @@ class Result:
     """Empty when there is nothing to lie about."""
     findings: tuple[Finding, ...] = ()
     """Over all table sizes, the serious ones first."""
+    command: str = ""
+    """The command that makes this result again."""
 
     @property
     def featured(self) -> Table:

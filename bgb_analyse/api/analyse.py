@@ -1,15 +1,52 @@
 """The main job: analyse one design."""
 
 from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
 
+from bgb_analyse.analysis import variants
+from bgb_analyse.analysis.findings import gather_findings
 from bgb_analyse.analysis.result import Result
 from bgb_analyse.api.options import DEFAULTS, Options, StrPath
-from bgb_analyse.api.understand import analyst_for, explain
+from bgb_analyse.api.understand import analyst_for, explain, understand
+from bgb_analyse.common.errors import InputError
+from bgb_analyse.design.vocabulary import BLOCKS
+from bgb_analyse.rules.settle import Rules
 
 
 def analyse(
     path: StrPath, options: Options = DEFAULTS, *, metrics: Iterable[str] | None = None
 ) -> Result:
     """Analyse a design in full, or only as far as some metrics need."""
-    rules = explain(path, options)
-    return analyst_for(rules, options).measure(rules, metrics)
+    return analyse_rules(explain(path, options), options, metrics)
+
+
+def analyse_rules(rules: Rules, options: Options, metrics: Iterable[str] | None = None) -> Result:
+    """Analyse rules that are already settled."""
+    analyst = analyst_for(rules, options)
+    result = analyst.measure(rules, metrics)
+    if metrics is None:
+        table = result.featured
+        studies = {
+            **table.studies,
+            "assumptions": variants.assumptions(analyst, rules, table.players),
+            "blocks": variants.blocks(
+                analyst, rules, _without_each_block(rules, options, table.players), table.players
+            ),
+        }
+        result = replace(
+            result, tables={**result.tables, table.players: replace(table, studies=studies)}
+        )
+    command = options.command(rules.design.path.name)
+    return replace(result, findings=gather_findings(result), command=command)
+
+
+def _without_each_block(rules: Rules, options: Options, players: int) -> dict[str, Rules]:
+    sketches = {}
+    for block in rules.optional_blocks:
+        design = replace(rules.design, blocks=tuple(b for b in rules.design.blocks if b != block))
+        with suppress(InputError):  # the designer's own settings may need the block
+            sketch = understand(design, options)
+            if sketch.model == rules.model and players in sketch.spec.sizes(sketch.values):
+                sketches[BLOCKS[block].name] = sketch
+    return sketches

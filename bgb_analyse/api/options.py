@@ -1,11 +1,15 @@
 """The options that every command shares."""
 
+import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
 from bgb_analyse.analysis.budget import Budget, Effort
+from bgb_analyse.common.toml import as_toml
 
 StrPath = str | PathLike[str]
 
@@ -40,6 +44,25 @@ class Options:
             **self.settings,
             **{key: value for key, value in named.items() if value is not None},
         }
+
+    def command(self, *words: str) -> str:
+        """The command line that gives these options. Files go by name: reports get passed on."""
+        given = {
+            "--rules": self.rules and Path(self.rules).name,
+            "--preset": self.preset,
+            "--players": self.players
+            if isinstance(self.players, int | str | None)
+            else as_toml(list(self.players)),
+            "--seed": self.seed,
+            "--matches": self.matches,
+            "--effort": self.effort if self.effort != Budget.effort else None,
+        }
+        pairs = [
+            *(("--plugin", Path(plugin).name) for plugin in self.plugins),
+            *(("--set", f"{key}={as_toml(value)}") for key, value in self.settings.items()),
+            *((flag, str(value)) for flag, value in given.items() if value is not None),
+        ]
+        return shlex.join(["bgb-analyse", *words, *["--sketch"] * self.sketch, *chain(*pairs)])
 
 
 DEFAULTS = Options()

@@ -4,9 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-import tomlkit
-
 from bgb_analyse.common.errors import InputError
+from bgb_analyse.common.toml import as_toml
 from bgb_analyse.design.design import Design
 from bgb_analyse.rules.choose import choose_model
 from bgb_analyse.rules.header import read_header
@@ -45,6 +44,11 @@ class Rules:
     def model(self) -> str:
         """The model's name."""
         return self.spec.name
+
+    @property
+    def title(self) -> str:
+        """The game's name. A Save game file has none, so it goes by the file's."""
+        return self.design.path.stem if self.design.shape == "saved" else self.design.title
 
     @property
     def preset(self) -> Preset | None:
@@ -136,13 +140,6 @@ def settle(
             reading.optional_blocks,
         )
     )
-
-
-def as_toml(value: Any) -> str:
-    """A value as it would be typed after `=`, on one line."""
-    holder = tomlkit.array()
-    holder.append(value)
-    return holder.as_string()[1:-1]
 
 
 def _apply_preset(settings: dict[str, Settled], spec: ModelSpec, named: Settled) -> None:

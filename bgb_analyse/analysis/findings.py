@@ -1,0 +1,85 @@
+"""What needs the designer's eye, found from the figures of any game."""
+
+from collections.abc import Iterator
+
+from bgb_analyse.analysis.evidence import Evidence, Finding
+from bgb_analyse.analysis.figure import exact
+from bgb_analyse.analysis.judgement import agree, fits_time, seats_fair, sign_of
+from bgb_analyse.analysis.result import Result, Table
+from bgb_analyse.analysis.wording import count_of, show, show_fully
+from bgb_analyse.common import limits
+
+_LONG_WAIT_MINUTES = 5
+_CROSS_CHECKED = ("length.turns.mean", "length.rounds.mean", "seat.1.win")
+
+
+def gather_findings(result: Result) -> tuple[Finding, ...]:
+    """One finding of each kind, told at the featured size if it shows there; serious ones first."""
+    by_kind: dict[str, Finding] = {}
+    for table in (result.featured, *reversed(list(result.tables.values()))):
+        own = [finding for evidence in table.studies.values() for finding in evidence.findings]
+        for finding in (*own, *_of_length(result, table), *_of_play(table), *_of_method(table)):
+            by_kind.setdefault(finding.kind, finding)
+    return tuple(sorted(by_kind.values(), key=lambda finding: not finding.serious))
+
+
+def _of_length(result: Result, table: Table) -> Iterator[Finding]:
+    metrics, size = table.metrics, count_of(table.players, "player")
+    if (unfinished := metrics.get("unfinished")) and unfinished.value > 1e-9:
+        yield Finding(
+            "unfinished",
+            f"With {size}, {'no match ends' if unfinished.value == 1 else 'some matches never end'}.",
+            f"The chance that a match is stuck, or still going after {limits.TURNS:,} turns, is "
+            f"{show_fully(unfinished, 'chance')}. Lengths count only matches that finish.",
+            serious=True,
+        )
+    minutes, stated = metrics.get("length.minutes.mean"), result.rules.minutes
+    if minutes and stated and fits_time(minutes, stated) == "long":
+        yield Finding(
+            "too-long",
+            f"With {size} the game runs well over its time.",
+            f"A match averages {show_fully(minutes, 'minutes')} at the assumed pace, against "
+            f"{show(exact(stated[1]), 'count')} intended.",
+        )
+    if (wait := metrics.get("first_out.wait.mean")) and wait.low > _LONG_WAIT_MINUTES:
+        yield Finding(
+            "long-wait",
+            f"With {size}, whoever is out first has a long wait.",
+            f"They watch for {show_fully(wait, 'minutes')} on average, at the assumed pace.",
+        )
+
+
+def _of_play(table: Table) -> Iterator[Finding]:
+    metrics, size = table.metrics, count_of(table.players, "player")
+    if (gap := metrics.get("seat.gap")) and seats_fair(gap) == "unfair":
+        seats = {seat: metrics[f"seat.{seat}.win"] for seat in range(1, table.players + 1)}
+        best, worst = (pick(seats, key=lambda seat: seats[seat].value) for pick in (max, min))
+        yield Finding(
+            "unfair",
+            f"With {size}, seat {best} has an edge.",
+            f"It wins {show(seats[best], 'chance')} and seat {worst} {show(seats[worst], 'chance')}"
+            f": a gap of {show_fully(gap, 'points')}.",
+        )
+    habit, never = metrics.get("lying.habit.typical"), metrics.get("lying.never_win.typical")
+    if habit and never and sign_of(habit) == "loses":
+        yield Finding(
+            "honesty-wins",
+            "Everyday lying loses, and an honest player can win.",
+            f"Among {size} at a typical table, one who never lies wins "
+            f"{show_fully(never, 'chance')}, and one who lies as the others do "
+            f"{show(metrics['lying.habit_win.typical'], 'chance')}.",
+        )
+
+
+def _of_method(table: Table) -> Iterator[Finding]:
+    chain, matches = (table.studies.get(name, Evidence()).figures for name in ("chain", "matches"))
+    for name in _CROSS_CHECKED:
+        checkable = name in chain and name in matches and chain[name].method != "approximate"
+        if checkable and not agree(chain[name], matches[name]):
+            yield Finding(
+                "disagreement",
+                f"With {count_of(table.players, 'player')}, the chain and the matches disagree.",
+                f"They differ on {name} by more than chance allows. Unless matches are being cut "
+                "off at the cap on turns, this is a fault in the analyser: please report it.",
+                serious=True,
+            )

@@ -1,0 +1,47 @@
+"""The thresholds behind every verdict. A figure whose interval straddles one is "unclear"."""
+
+from math import hypot
+from typing import Literal
+
+from bgb_analyse.analysis.figure import Figure
+
+FAIR_GAP = 0.05
+"""Seats are near fair when the best and the worst differ by no more than this."""
+
+TIME_SLACK = 1.5
+"""A match fits its stated time when its average is within this factor of it."""
+
+_AGREEMENT = 2.0
+"""Margins that two methods may differ by: about four standard errors, as many pairs are checked."""
+
+
+def fits_time(
+    minutes: Figure, stated: tuple[float, float]
+) -> Literal["short", "fits", "long", "unclear"]:
+    """How the average length stands to the least and the most minutes intended."""
+    least, most = stated[0] / TIME_SLACK, stated[1] * TIME_SLACK
+    if minutes.high < least:
+        return "short"
+    if minutes.low > most:
+        return "long"
+    return "fits" if least <= minutes.low and minutes.high <= most else "unclear"
+
+
+def seats_fair(gap: Figure) -> Literal["fair", "unfair", "unclear"]:
+    """Whether the seats are near fair."""
+    if gap.high <= FAIR_GAP:
+        return "fair"
+    return "unfair" if gap.low > FAIR_GAP else "unclear"
+
+
+def sign_of(difference: Figure) -> Literal["gains", "loses", "unclear"]:
+    """Whether a difference is clearly above nothing, or clearly below."""
+    if difference.low > 1e-9:
+        return "gains"
+    return "loses" if difference.high < -1e-9 else "unclear"
+
+
+def agree(first: Figure, second: Figure) -> bool:
+    """Whether two methods gave the same answer, as far as sampling lets one tell."""
+    margin = hypot(first.high - first.low, second.high - second.low) / 2
+    return abs(first.value - second.value) <= _AGREEMENT * margin + 1e-6

@@ -1,0 +1,173 @@
+"""Studies of near neighbours of a game: other guesses at what is assumed, and blocks taken off."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+
+from bgb_analyse.analysis.analyst import Analyst
+from bgb_analyse.analysis.evidence import Cell, Evidence, Finding, Listing
+from bgb_analyse.analysis.figure import Figure, Unit
+from bgb_analyse.analysis.judgement import fits_time, seats_fair, sign_of
+from bgb_analyse.analysis.wording import count_of, show
+from bgb_analyse.common.progress import tracked
+from bgb_analyse.common.threads import in_parallel
+from bgb_analyse.rules.settle import Rules
+
+Metrics = Mapping[str, Figure]
+
+
+@dataclass(frozen=True)
+class _Verdict:
+    metric: str
+    name: str
+    unit: Unit
+    judge: Callable[[Figure, Rules], str]
+
+
+_VERDICTS = (
+    _Verdict(
+        "length.minutes.mean",
+        "the length of a match",
+        "minutes",
+        lambda figure, rules: fits_time(figure, rules.minutes) if rules.minutes else "unclear",
+    ),
+    _Verdict("seat.gap", "the gap between seats", "points", lambda figure, _: seats_fair(figure)),
+    _Verdict(
+        "lying.habit.typical",
+        "what everyday lying earns",
+        "points",
+        lambda figure, _: sign_of(figure),
+    ),
+    _Verdict(
+        "lying.value.typical",
+        "what lying is worth to an expert",
+        "points",
+        lambda figure, _: sign_of(figure),
+    ),
+)
+
+_OUTCOMES = {
+    "short": "the game is shorter than intended",
+    "fits": "the game fits its time",
+    "long": "the game runs over its time",
+    "fair": "the seats are near fair",
+    "unfair": "the seats are unfair",
+    "gains": "lying pays",
+    "loses": "lying loses",
+}
+
+
+def assumptions(analyst: Analyst, rules: Rules, players: int) -> Evidence:
+    """Rank the assumed settings by how far another plausible value moves each verdict."""
+    guesses = {f"{guess.name} = {guess.label}": guess for guess in rules.guesses()}
+    variants = {label: rules.changed({guess.name: guess.value}) for label, guess in guesses.items()}
+    if not variants:
+        return Evidence()
+    base, others = _measure(analyst, rules, variants, players, "Trying other assumptions")
+    exhibits, findings = [], []
+    for verdict in _VERDICTS:
+        moves = _moves(verdict, base, others)
+        moves = {label: move for label, move in moves.items() if sign_of(move) != "unclear"}
+        if not moves:
+            continue
+        ranked = sorted(moves, key=lambda label: -abs(moves[label].value))
+        before = verdict.judge(base[verdict.metric], rules)
+        after = {label: verdict.judge(others[label][verdict.metric], rules) for label in ranked}
+        flips = [label for label in ranked if len({before, after[label]} - {"unclear"}) == 2]
+        exhibits.append(
+            Listing(
+                section="assumptions",
+                title=f"Of the assumptions, {guesses[ranked[0]].name} does most to {verdict.name}",
+                method=moves[ranked[0]].method,
+                caption=f"With {count_of(players, 'player')} and one assumption changed at a time, "
+                "on fewer matches. Those that make no clear difference are left out.",
+                columns=("If instead", "It would be", "Change", "Verdict"),
+                rows=tuple(
+                    (
+                        label,
+                        Cell(others[label][verdict.metric], verdict.unit),
+                        Cell(moves[label], verdict.unit, signed=True),
+                        f"flips: {_OUTCOMES[after[label]]}" if label in flips else "",
+                    )
+                    for label in ranked
+                ),
+            )
+        )
+        if flips:
+            flipped = show(others[flips[0]][verdict.metric], verdict.unit)
+            findings.append(
+                Finding(
+                    f"flip:{verdict.metric}",
+                    f"The verdict on {verdict.name} rests on a guess.",
+                    f"With {count_of(players, 'player')}, as assumed, {_OUTCOMES[before]}; with {flips[0]}, "
+                    f"{_OUTCOMES[after[flips[0]]]} ({flipped}). Set what you see at your own table.",
+                )
+            )
+    return Evidence(exhibits=tuple(exhibits), findings=tuple(findings))
+
+
+def blocks(analyst: Analyst, rules: Rules, without: Mapping[str, Rules], players: int) -> Evidence:
+    """What changes when each optional block, by name, is taken off a sketch."""
+    if not without:
+        return Evidence()
+    base, others = _measure(analyst, rules, without, players, "Taking blocks off")
+    verdicts = [verdict for verdict in _VERDICTS if verdict.metric in base]
+    moves = [_moves(verdict, base, others) for verdict in verdicts]
+
+    def cell(verdict: _Verdict, move: Figure | None) -> str | Cell:
+        if move:
+            return Cell(move, verdict.unit, signed=True)
+        return "nothing to lie about" if verdict.metric.startswith("lying") else "no match ends"
+
+    lengths = _moves(_VERDICTS[0], base, others)
+    most = max(lengths, key=lambda name: abs(lengths[name].value), default=None)
+    title = "No one block clearly changes the length of a match"
+    if most and sign_of(lengths[most]) != "unclear":
+        title = f"Taking off “{most}” changes the length most: {show(lengths[most], 'minutes', signed=True)}"
+    listing = Listing(
+        section="blocks",
+        title=title,
+        method="simulated",
+        caption=f"The change, with {count_of(players, 'player')}, when one block is taken off.",
+        columns=(
+            "Without",
+            *(verdict.name.removeprefix("the ").capitalize() for verdict in verdicts),
+        ),
+        rows=tuple(
+            (
+                name,
+                *(
+                    cell(verdict, move.get(name))
+                    for verdict, move in zip(verdicts, moves, strict=True)
+                ),
+            )
+            for name in without
+        ),
+    )
+    return Evidence(exhibits=(listing,))
+
+
+def _measure(
+    analyst: Analyst, rules: Rules, variants: Mapping[str, Rules], players: int, label: str
+) -> tuple[Metrics, dict[str, Metrics]]:
+    """The game and its variants on one lighter budget, so that their differences are paired."""
+    budget = analyst.budget
+    lighter = replace(
+        analyst, budget=replace(budget, effort=budget.by_effort("quick", "quick", "normal"))
+    )
+
+    def measure(variant: Rules) -> Metrics:
+        return lighter.table(
+            variant, players, ("matches", "habit:typical", "expert:typical")
+        ).metrics
+
+    games = [rules, *variants.values()]
+    base, *others = tracked(in_parallel(measure, games), len(games), label)
+    return base, dict(zip(variants, others, strict=True))
+
+
+def _moves(verdict: _Verdict, base: Metrics, others: Mapping[str, Metrics]) -> dict[str, Figure]:
+    return {
+        label: metrics[verdict.metric] - base[verdict.metric]
+        for label, metrics in others.items()
+        if verdict.metric in metrics and verdict.metric in base
+    }

@@ -1,0 +1,46 @@
+"""`bgb-analyse FILE...`."""
+
+from pathlib import Path
+
+import click
+
+from bgb_analyse.api.options import Options
+from bgb_analyse.cli import shared
+from bgb_analyse.common.errors import InputError
+from bgb_analyse.common.places import claim_report
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, type=shared.FILE)
+@shared.shared_options
+@shared.output_option
+@shared.json_option
+def analyse(
+    files: tuple[Path, ...], options: Options, output: Path | None, json_path: Path | None
+) -> None:
+    """Analyse designs and write reports (the default)."""
+    from bgb_analyse.api.understand import explain
+
+    if output and len(files) > 1:
+        raise InputError("-o names one report. Give one design, or leave it out to fill reports/.")
+    shared.guard_outputs([output, json_path], shared.input_files(files, options))
+    designs = [explain(file, options) for file in files]
+
+    from bgb_analyse.api.analyse import analyse_rules
+    from bgb_analyse.report.document import result_document, to_json
+    from bgb_analyse.report.page import render_page
+    from bgb_analyse.report.terminal import print_result
+    from bgb_analyse.report.text import for_terminal
+
+    console, documents = shared.console(json_path, output), []
+    for rules in designs:
+        with shared.progress_bar():
+            result = analyse_rules(rules, options)
+        print_result(result, console)
+        page = render_page(result)
+        report = output or claim_report(rules.design.path)
+        shared.guard_outputs([report, json_path], shared.input_files(files, options))
+        shared.deliver(report, page)
+        console.print(f"Report: {for_terminal(str(report))}")
+        documents.append(result_document(result))
+    shared.deliver(json_path, to_json(documents if len(files) > 1 else documents[0]))

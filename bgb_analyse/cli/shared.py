@@ -1,0 +1,169 @@
+"""What the commands share: options, the console, the progress bar and writing results."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from bgb_analyse.analysis.budget import EFFORTS, Budget
+from bgb_analyse.api.options import Options
+from bgb_analyse.common.errors import InputError
+from bgb_analyse.common.files import guard_inputs, write_output
+from bgb_analyse.common.progress import watcher
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+Command = Callable[..., Any]
+
+FILE = click.Path(path_type=Path)
+STANDARD_OUTPUT = Path("-")
+
+output_option = click.option("-o", "--output", type=FILE, metavar="FILE", help="Where to write it.")
+json_option = click.option(
+    "--json", "json_path", type=FILE, metavar="FILE", help="Write JSON too; - for standard output."
+)
+
+_SHARED = (
+    click.option(
+        "--set",
+        "settings",
+        multiple=True,
+        metavar="KEY=VALUE",
+        help="Change a setting; repeatable.",
+    ),
+    click.option(
+        "--rules", type=FILE, metavar="FILE", help="A rules file, in place of <name>.rules.toml."
+    ),
+    click.option("--preset", metavar="NAME", help="Play a known game; see `list presets`."),
+    click.option("--sketch", is_flag=True, help="Make a rough game from the blocks alone."),
+    click.option(
+        "--players", metavar="N|N-M", help="Table sizes.  [default: the file's, else 2-4]"
+    ),
+    click.option(
+        "--seed", type=int, default=Budget.seed, show_default=True, help="Fixes the dice."
+    ),
+    click.option("--matches", type=int, metavar="N", help="Matches for each sampled figure."),
+    click.option(
+        "--effort",
+        type=click.Choice(EFFORTS),
+        default=Budget.effort,
+        show_default=True,
+        help="How hard to work.",
+    ),
+    click.option(
+        "--no-cache",
+        "cache",
+        flag_value=False,
+        default=True,
+        help="Neither read nor write cached results.",
+    ),
+    click.option(
+        "--plugin",
+        "plugins",
+        multiple=True,
+        type=FILE,
+        metavar="FILE",
+        help="Load a game written in Python.",
+    ),
+)
+
+
+def shared_options(command: Command) -> Command:
+    """Add the shared options, and hand them to the command as one `options` argument."""
+
+    @wraps(command)
+    def gathered(**given: Any) -> Any:
+        from bgb_analyse.rules.overrides import parse_assignment, parse_value
+
+        shared = {name: given.pop(name) for name in Options.__dataclass_fields__}
+        shared["settings"] = dict(map(parse_assignment, shared["settings"]))
+        shared["players"] = shared["players"] and parse_value(shared["players"])
+        return command(options=Options(**shared), **given)
+
+    for option in reversed(_SHARED):
+        gathered = option(gathered)  # type: ignore[assignment]
+    return gathered
+
+
+def console(*outputs: Path | None) -> "Console":
+    """For results: standard output, or standard error when one of the outputs has taken that."""
+    from rich.console import Console
+
+    return Console(
+        stderr=STANDARD_OUTPUT in outputs,
+        markup=False,
+        emoji=False,
+        highlight=False,
+        soft_wrap=True,
+    )
+
+
+def complain(error: InputError) -> None:
+    """Print an error to standard error."""
+    from bgb_analyse.report.text import for_terminal
+
+    cause = InputError(error.message, path=error.path, line=error.line)
+    click.echo(f"error: {for_terminal(str(cause))}", err=True)
+    for detail in error.details:
+        click.echo(f"  - {for_terminal(detail)}", err=True)
+
+
+@contextmanager
+def progress_bar() -> Iterator[None]:
+    """Show the progress of the work inside on standard error, if a person is watching it."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+    columns = (
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        MofNCompleteColumn(),
+        TimeElapsedColumn(),
+    )
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("Starting", total=None)
+        token = watcher.set(
+            lambda label, done, total: bar.update(
+                task, description=label, completed=done, total=total
+            )
+        )
+        try:
+            yield
+        finally:
+            watcher.reset(token)
+
+
+def input_files(designs: Iterable[Path], options: Options) -> list[Path]:
+    """Every file that a command reads, none of which an output may replace."""
+    from bgb_analyse.rules.overrides import rules_file_for
+
+    named = [Path(path) for path in (options.rules, *options.plugins) if path]
+    return named + [
+        path for design in designs if design.name for path in (design, rules_file_for(design))
+    ]
+
+
+def guard_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path]) -> None:
+    """Refuse, before any work, outputs that would replace an input or each other."""
+    inputs, taken = list(inputs), set()
+    for output in filter(None, outputs):
+        guard_inputs(output, inputs)
+        if output.resolve() in taken:
+            raise InputError("Two outputs have this one name. Give each its own.", path=output)
+        taken.add(output.resolve())
+
+
+def deliver(path: Path | None, text: str) -> None:
+    """Write to a file, or for `-` to standard output."""
+    if path == STANDARD_OUTPUT:
+        click.echo(text, nl=False)
+    elif path:
+        write_output(path, text)

@@ -1,0 +1,90 @@
+"""The commands that show how a design is understood: `explain`, `init`, `replay` and `list`."""
+
+from pathlib import Path
+from typing import Literal
+
+import click
+
+from bgb_analyse.api.options import Options
+from bgb_analyse.cli import shared
+
+
+@click.command()
+@click.argument("file", type=shared.FILE)
+@shared.shared_options
+@shared.json_option
+def explain(file: Path, options: Options, json_path: Path | None) -> None:
+    """Show each setting and its source, with no analysis."""
+    from bgb_analyse.api import understand
+    from bgb_analyse.report.document import rules_document, to_json
+    from bgb_analyse.report.explanation import explanation
+
+    shared.guard_outputs([json_path], shared.input_files([file], options))
+    rules = understand.explain(file, options)
+    if json_path != shared.STANDARD_OUTPUT:
+        click.echo(explanation(rules))
+    shared.deliver(json_path, to_json(rules_document(rules)))
+
+
+@click.command()
+@click.argument("file", type=shared.FILE)
+@shared.shared_options
+@shared.output_option
+def init(file: Path, options: Options, output: Path | None) -> None:
+    """Write <name>.rules.toml, ready to edit."""
+    from bgb_analyse.api.init import init
+    from bgb_analyse.report.text import for_terminal
+
+    click.echo(f"Wrote {for_terminal(str(init(file, options, output=output)))}")
+
+
+@click.command()
+@click.argument("file", type=shared.FILE)
+@click.option("--longest", "pick", flag_value="longest", help="The longest of the seed's matches.")
+@click.option("--typical", "pick", flag_value="typical", help="One of the median length.")
+@shared.shared_options
+@shared.output_option
+@shared.json_option
+def replay(
+    file: Path,
+    pick: Literal["longest", "typical"] | None,
+    options: Options,
+    output: Path | None,
+    json_path: Path | None,
+) -> None:
+    """Tell one match move by move."""
+    from bgb_analyse.api.replay import replay
+    from bgb_analyse.report.document import story_document, to_json
+    from bgb_analyse.report.replay import telling
+
+    shared.guard_outputs([output, json_path], shared.input_files([file], options))
+    story = replay(file, options, pick=pick or "first")
+    if output or json_path != shared.STANDARD_OUTPUT:
+        shared.deliver(output or shared.STANDARD_OUTPUT, telling(story))
+    shared.deliver(json_path, to_json(story_document(story)))
+
+
+@click.command("list")
+@click.argument("topic", type=click.Choice(["blocks", "presets", "metrics", "settings"]))
+@click.option(
+    "--plugin",
+    "plugins",
+    multiple=True,
+    type=shared.FILE,
+    metavar="FILE",
+    help="Include this plugin's.",
+)
+@shared.json_option
+def list_(topic: str, plugins: tuple[Path, ...], json_path: Path | None) -> None:
+    """List blocks, presets, metrics or settings."""
+    from bgb_analyse.api.catalogue import catalogue
+    from bgb_analyse.report.document import to_json
+    from bgb_analyse.report.explanation import columns
+
+    shared.guard_outputs([json_path], plugins)
+    rows = catalogue(topic, Options(plugins=plugins))
+    if json_path != shared.STANDARD_OUTPUT:
+        click.echo(
+            "\n".join(columns([[key.upper() for key in rows[0]], *(row.values() for row in rows)]))
+        )
+    shared.deliver(json_path, to_json(rows))

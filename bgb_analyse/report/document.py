@@ -1,0 +1,74 @@
+"""The result as JSON. `schemas/result.schema.json` describes it."""
+
+import json
+from dataclasses import asdict
+from typing import Any
+
+from bgb_analyse.analysis.figure import Figure
+from bgb_analyse.analysis.result import Result
+from bgb_analyse.analysis.story import Story
+from bgb_analyse.rules.settle import Rules
+
+SCHEMA_VERSION = 1
+
+Document = dict[str, Any]
+
+
+def figure_document(figure: Figure) -> Document:
+    """One metric's entry."""
+    return {"value": figure.value, "low": figure.low, "high": figure.high, "method": figure.method}
+
+
+def rules_document(rules: Rules) -> Document:
+    """What `explain --json` gives."""
+    return {
+        "schema_version": SCHEMA_VERSION,
+        "title": rules.title,
+        "model": rules.model,
+        "basis": rules.basis,
+        "settings": {name: _without_blanks(asdict(s)) for name, s in rules.in_force.items()},
+        "rules": list(rules.sentences),
+        "not_modelled": [_without_blanks(asdict(omission)) for omission in rules.not_modelled],
+        "notes": list(rules.notes),
+        "warnings": list(rules.design.warnings),
+    }
+
+
+def result_document(result: Result) -> Document:
+    """What `--json` gives: the rules, and the metrics at each table size."""
+    return {
+        **rules_document(result.rules),
+        "seed": result.budget.seed,
+        "effort": result.budget.effort,
+        "matches": result.matches,
+        "findings": [
+            {"kind": f.kind, "headline": f.headline, "detail": f.detail, "serious": f.serious}
+            for f in result.findings
+        ],
+        "tables": {
+            str(players): {
+                "metrics": {
+                    name: figure_document(figure) for name, figure in sorted(table.metrics.items())
+                }
+            }
+            for players, table in result.tables.items()
+        },
+    }
+
+
+def story_document(story: Story) -> Document:
+    """What `replay --json` gives."""
+    fields = ("players", "style", "seed", "number", "turns", "winners")
+    told = {name: getattr(story, name) for name in fields}
+    return {**rules_document(story.rules), **told, "moves": [asdict(move) for move in story.moves]}
+
+
+def to_json(document: Document | list[Document]) -> str:
+    """Plain ASCII JSON, which any terminal can carry."""
+    return json.dumps(document, indent=2, allow_nan=False) + "\n"
+
+
+def _without_blanks(fields: Document) -> Document:
+    return {
+        key: value for key, value in fields.items() if value not in (None, "") or key == "value"
+    }

@@ -1,0 +1,81 @@
+"""Write the files that come from the declarations: `python docs/generate.py`.
+
+A test fails when they are out of date.
+"""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from bgb_analyse.api.catalogue import Row, catalogue
+from bgb_analyse.models import MODELS
+from bgb_analyse.rules.spec import ModelSpec
+
+ROOT = Path(__file__).parents[1]
+
+INTRODUCTION = """\
+# Reference
+
+`bgb-analyse list settings`, `list presets` and `list metrics` print these tables, and
+`python docs/generate.py` writes this page. In a metric, N is a seat and T is `typical`,
+`trusting`, `suspicious` or, for two players where the game is solved, `perfect`. In JSON and in
+requirements, chances and points are on a scale of 0 to 1.
+"""
+
+
+def table(rows: list[Row], code: tuple[str, ...]) -> str:
+    """Rows as a Markdown table, with some columns in code type."""
+    lines = [[key.capitalize() for key in rows[0]], ["---"] * len(rows[0])]
+    lines += [[f"`{v}`" if v and k in code else v for k, v in row.items()] for row in rows]
+    return "".join(
+        "| " + " | ".join(c.replace("|", "\\|") for c in line) + " |\n" for line in lines
+    )
+
+
+def reference() -> str:
+    """The text of docs/reference.md."""
+    settings: dict[str, list[Row]] = {}
+    for row in catalogue("settings"):
+        settings.setdefault(row.pop("model"), []).append(row)
+    sections = {
+        **{
+            f"Settings: {model}": table(rows, ("setting", "default"))
+            for model, rows in settings.items()
+        },
+        "Presets": table(catalogue("presets"), ("preset", "model")),
+        "Metrics": table(catalogue("metrics"), ("metric",)),
+    }
+    return INTRODUCTION + "".join(f"\n## {title}\n\n{body}" for title, body in sections.items())
+
+
+def model_schema(spec: ModelSpec) -> dict[str, Any]:
+    """The schema of one model's rules file, nested as TOML nests dotted keys."""
+    root: dict[str, Any] = {"title": spec.name, "properties": {}, "additionalProperties": False}
+    for name, setting in spec.declared.items():
+        *groups, leaf = name.split(".")
+        node = root
+        for group in groups:
+            empty = {"type": "object", "properties": {}, "additionalProperties": False}
+            node = node["properties"].setdefault(group, empty)
+        node["properties"][leaf] = {**setting.schema, "title": setting.help}
+    root["properties"]["model"]["const"] = spec.name
+    return root
+
+
+def generated() -> dict[Path, str]:
+    """Each generated file and its text."""
+    schema = {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "bgb-analyse rules file",
+        "type": "object",
+        "anyOf": [model_schema(model.spec) for model in MODELS],
+    }
+    return {
+        ROOT / "docs" / "reference.md": reference(),
+        ROOT / "schemas" / "rules.schema.json": json.dumps(schema, indent=1) + "\n",
+    }
+
+
+if __name__ == "__main__":
+    for path, text in generated().items():
+        path.write_text(text, encoding="utf-8")

@@ -1,0 +1,57 @@
+"""Run bgb-analyse or its tests from a checkout, with nothing installed but Python.
+
+    python3 run.py examples/liars_dice.md    # any bgb-analyse command line
+    python3 run.py test                      # further words go to pytest
+    python3 run.py lint
+
+The first run makes a virtual environment in .venv and installs what is needed.
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
+
+TASKS = {
+    "test": [["pytest", "-n", "auto", "--dist", "loadfile"]],
+    "lint": [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]],
+}
+
+
+def install(extra: str) -> None:
+    """Install the project with one extra, unless that was done since pyproject.toml changed."""
+    recipe = str(ROOT).encode() + (ROOT / "pyproject.toml").read_bytes()
+    stamp = VENV / f"installed-{extra}-{hashlib.sha256(recipe).hexdigest()[:12]}"
+    if stamp.exists():
+        return
+    print("Setting up .venv; this takes a minute, once.", file=sys.stderr)
+    venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
+    pip = [BIN / "python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    if subprocess.call([*pip, "-e", f".[{extra}]" if extra else "."], cwd=ROOT, stdout=sys.stderr):
+        sys.exit("Installing failed; pip says why above.")
+    stamp.touch()
+
+
+def main(words: list[str]) -> int:
+    """Run a task, or else the command."""
+    task = words[0] if words and words[0] in TASKS else ""
+    install(task)
+    if not task:
+        return subprocess.call([BIN / "bgb-analyse", *words])
+    commands = ([BIN / tool, *args, *words[1:]] for tool, *args in TASKS[task])
+    return max(subprocess.call(command, cwd=ROOT) for command in commands)
+
+
+if __name__ == "__main__":
+    if sys.hexversion < 0x030B0000:
+        sys.exit("bgb-analyse needs Python 3.11 or later.")
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(130)
