@@ -2,7 +2,7 @@
 
 from math import floor, log10
 
-from bgb_analyse.analysis.figure import Figure, Method, Unit
+from bgb_analyse.analysis.figure import Figure, Method, Unit, exact
 
 METHOD_WORDS: dict[Method, str] = {
     "exact": "exact",
@@ -12,7 +12,16 @@ METHOD_WORDS: dict[Method, str] = {
     "approximate": "rough estimate",
 }
 
-_SCALES: dict[Unit, int] = {"chance": 100, "points": 100, "minutes": 1, "count": 1}
+METHOD_MEANINGS: dict[Method, str] = {
+    "exact": "Worked out from the rules, with no sampling.",
+    "bounded": "The true figure is proved to lie in the range given.",
+    "simulated": "Measured by playing matches. The range holds the true figure 19 times in 20.",
+    "chain": "Worked out from the chance of each step, and those chances were measured by playing. "
+    "The range holds the true figure 19 times in 20.",
+    "approximate": "Worked out on a simplified game, so it may be some way off. It has no range.",
+}
+
+SCALES: dict[Unit, int] = {"chance": 100, "points": 100, "minutes": 1, "count": 1}
 _SUFFIXES: dict[Unit, str] = {
     "chance": "%",
     "points": " points",
@@ -23,7 +32,7 @@ _SUFFIXES: dict[Unit, str] = {
 
 def decimals(figure: Figure, unit: Unit) -> int:
     """Decimal places to show: the last may be uncertain, and no earlier one."""
-    scale = _SCALES[unit]
+    scale = SCALES[unit]
     margin = (figure.high - figure.low) / 2 * scale
     size = abs(figure.value) * scale
     most = 0 if size >= 100 or figure.method == "approximate" else 1
@@ -34,7 +43,7 @@ def decimals(figure: Figure, unit: Unit) -> int:
 
 def digits(value: float, unit: Unit, places: int, *, signed: bool = False) -> str:
     """A bare number in the unit's scale."""
-    rounded = round(value * _SCALES[unit], places)
+    rounded = round(value * SCALES[unit], places)
     text = f"{abs(rounded):,.{places}f}" if rounded else "0"
     return ("−" if rounded < 0 else "+" if signed and rounded else "") + text
 
@@ -54,12 +63,17 @@ def show(figure: Figure, unit: Unit, *, signed: bool = False) -> str:
     )
 
 
+def show_value(value: float, unit: Unit) -> str:
+    """A point of a picture, which comes with no interval."""
+    return show(exact(value), unit)
+
+
 def show_range(figure: Figure, unit: Unit) -> str:
     """Such as "52.4 to 53.4%", rounded outwards; empty for a figure that has no interval."""
     if figure.low == figure.high:
         return ""
     places = decimals(figure, unit)
-    steps = _SCALES[unit] * 10**places
+    steps = SCALES[unit] * 10**places
     low, high = (
         floor(figure.low * steps + 1e-9) / steps,
         -floor(-figure.high * steps + 1e-9) / steps,

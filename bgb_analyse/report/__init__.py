@@ -1,0 +1,1 @@
+"""Turn a `Result` into text and pictures."""

@@ -1,0 +1,54 @@
+"""HTML pages: each is one file that works offline, and the same input gives the same bytes."""
+
+from base64 import b64encode
+from functools import cache
+from hashlib import sha256
+from importlib.resources import files
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from bgb_analyse.analysis import wording
+from bgb_analyse.report import board, plots, tables
+from bgb_analyse.report.text import visible
+from bgb_analyse.version import __version__
+
+
+def render(template: str, **context: Any) -> str:
+    """Fill in a template that extends `base.html`. Every value is shown as typed."""
+    return _environment().get_template(template).render(**context)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("bgb_analyse.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=lambda value: visible(value) if type(value) is str else value,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.globals.update(
+        wording=wording,
+        plots=plots,
+        tables=tables,
+        boards=board,
+        scripts=_scripts,
+        kind_of=lambda value: type(value).__name__,
+        version=__version__,
+    )
+    return environment
+
+
+@cache
+def _scripts() -> dict[str, Markup]:
+    """The page's scripts, by the hashes with which its security policy allows them and no other."""
+    sources = (
+        files("plotly") / "package_data" / "plotly.min.js",
+        files("bgb_analyse.report") / "templates" / "charts.js",
+    )
+    texts = (source.read_text(encoding="utf-8") for source in sources)
+    return {b64encode(sha256(text.encode()).digest()).decode(): Markup(text) for text in texts}

@@ -1,0 +1,175 @@
+"""Charts and heat maps as plain Plotly data.
+
+The stylesheet colours text and axes, and the colours here read on light and dark alike, so a chart
+never needs redrawing for a theme or for paper. Hover text is written out in full: there is no
+template for users' text to get into.
+"""
+
+from textwrap import wrap
+from typing import Any
+
+from bgb_analyse.analysis.evidence import Chart, HeatMap, Mark, Series
+from bgb_analyse.analysis.figure import Unit
+from bgb_analyse.analysis.wording import SCALES, show_value
+from bgb_analyse.report.shading import Shading
+from bgb_analyse.report.tables import point_label, points
+from bgb_analyse.report.text import for_chart
+
+Plot = dict[str, Any]
+
+_COLOURS = ("#2f7fc1", "#e07b1a", "#1f9d78", "#c55a9f", "#8a72d6", "#a8901c", "#d4504c", "#7d8894")
+_DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
+_SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "triangle-down", "star")
+_PATTERNS = ("", "/", ".", "\\", "x", "-", "+")
+_GREY = "#858b93"
+_CLEAR = "rgba(0,0,0,0)"
+_MOST_MARKERS = 16
+_MOST_LABELLED_COLUMNS = 9
+_TITLE_LETTERS = 40
+
+
+def chart_plot(chart: Chart) -> Plot:
+    """Lines or bars, told apart by dash, marker or pattern as well as by colour."""
+    xs = list(dict.fromkeys(x for series in chart.series for x in series.x))
+    named = any(isinstance(x, str) for x in xs)
+    x_axis = _axis(chart.x_label) | {"type": "category" if named else "linear", "showgrid": False}
+    if not named and len(xs) <= 12 and all(float(x).is_integer() for x in xs):
+        x_axis["tickvals"] = xs
+    marks = [_mark(mark, chart.unit, index) for index, mark in enumerate(chart.marks)]
+    layout = _layout(x_axis, _axis(chart.y_label, chart.unit) | {"rangemode": "tozero"}) | {
+        "showlegend": len(chart.series) > 1,
+        "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
+        "bargap": 0.3 if len(xs) <= 12 else 0.08,
+        "shapes": [line for line, _ in marks],
+        "annotations": [label for _, label in marks],
+    }
+    traces = [_trace(chart, series, index, named) for index, series in enumerate(chart.series)]
+    return {"data": traces, "layout": layout}
+
+
+def heat_plot(heat: HeatMap) -> Plot:
+    """A grid of shaded cells, each with its figure on it where there is room."""
+    shading = Shading.of((z for row in heat.z for z in row), heat.middle)
+    scale = SCALES[heat.unit]
+    shown = [["" if z is None else show_value(z, heat.unit) for z in row] for row in heat.z]
+    trace = {
+        "type": "heatmap",
+        "z": [[None if z is None else _scaled(z, heat.unit) for z in row] for row in heat.z],
+        "zmin": shading.least * scale,
+        "zmax": shading.most * scale,
+        "colorscale": shading.stops,
+        "colorbar": {"thickness": 10, "outlinewidth": 0, "xpad": 4}
+        | {"title": {"text": _title(heat.z_label, heat.unit), "side": "right"}},
+        "text": [[text.split(" minute")[0].split(" point")[0] for text in row] for row in shown],
+        "texttemplate": "%{text}" if len(heat.x) <= _MOST_LABELLED_COLUMNS else "",
+        "hovertext": [
+            [
+                _hover(f"{heat.x_label}: {x}", f"{heat.y_label}: {y}", f"{heat.z_label}: {text}")
+                for x, text in zip(heat.x, row, strict=True)
+            ]
+            for y, row in zip(heat.y, shown, strict=True)
+        ],
+        "hoverinfo": "text",
+        "hoverongaps": False,
+        "xgap": 2,
+        "ygap": 2,
+        "x": [for_chart(x) for x in heat.x],
+        "y": [for_chart(y) for y in heat.y],
+    }
+    cells = {"type": "category", "showgrid": False, "zeroline": False}
+    layout = _layout(_axis(heat.x_label) | cells, _axis(heat.y_label) | cells)
+    return {
+        "data": [trace],
+        "layout": layout | {"height": min(520, max(300, 80 + 26 * len(heat.y)))},
+    }
+
+
+def _trace(chart: Chart, series: Series, index: int, named: bool) -> Plot:
+    def nth(choices: tuple[str, ...]) -> str:
+        return choices[index % len(choices)]
+
+    trace: Plot = {
+        "name": for_chart(series.name),
+        "x": [_folded(point_label(x), 18) if named else x for x in series.x],
+        "y": [_scaled(y, chart.unit) for y in series.y],
+        "hovertext": [
+            _hover(series.name, f"{chart.x_label}: {x}", text)
+            for x, text in zip(map(point_label, series.x), points(chart, series), strict=True)
+        ],
+        "hoverinfo": "text",
+    }
+    if series.low and (series.low, series.high) != (series.y, series.y):
+        trace["error_y"] = {
+            "array": [
+                _scaled(b - a, chart.unit) for a, b in zip(series.y, series.high, strict=True)
+            ],
+            "arrayminus": [
+                _scaled(b - a, chart.unit) for a, b in zip(series.low, series.y, strict=True)
+            ],
+            "color": _GREY if chart.kind == "bars" else nth(_COLOURS),
+            "thickness": 1.2,
+            "width": 3 if len(series.x) <= _MOST_MARKERS else 0,
+        }
+    if chart.kind == "bars":
+        pattern = {"shape": nth(_PATTERNS), "fillmode": "overlay", "fgcolor": "#fff", "size": 7}
+        return trace | {"type": "bar", "marker": {"color": nth(_COLOURS), "pattern": pattern}}
+    return trace | {
+        "type": "scatter",
+        "mode": "lines+markers" if len(series.x) <= _MOST_MARKERS else "lines",
+        "line": {"color": nth(_COLOURS), "dash": nth(_DASHES), "width": 2.2},
+        "marker": {"symbol": nth(_SYMBOLS), "size": 7},
+    }
+
+
+def _mark(mark: Mark, unit: Unit, index: int) -> tuple[Plot, Plot]:
+    """A reference line and its label. Labels of upright lines step down, so as not to collide."""
+    along, across = mark.axis, "y" if mark.axis == "x" else "x"
+    at = _scaled(mark.at, unit) if along == "y" else mark.at
+    line = {"type": "line", "line": {"color": _GREY, "width": 1.5, "dash": "dot"}}
+    label = {"text": for_chart(mark.label), "showarrow": False, "bgcolor": "#fff"}
+    place = {"yanchor": "bottom", "xanchor": "right"} if along == "y" else {"yshift": -20 * index}
+    span = {f"{along}0": at, f"{along}1": at, f"{across}0": 0, f"{across}1": 1}
+    paper = {f"{across}ref": "paper"}
+    return line | span | paper, label | {along: at, across: 1} | paper | place
+
+
+def _layout(x_axis: Plot, y_axis: Plot) -> Plot:
+    return {
+        "height": 320,
+        "margin": {"l": 8, "r": 8, "t": 12, "b": 8},
+        "paper_bgcolor": _CLEAR,
+        "plot_bgcolor": _CLEAR,
+        "font": {"family": "system-ui, sans-serif", "size": 12},
+        "hovermode": "closest",
+        "dragmode": False,
+        "xaxis": x_axis,
+        "yaxis": y_axis,
+    }
+
+
+def _axis(label: str, unit: Unit = "count") -> Plot:
+    # A fixed range leaves a finger on the chart free to scroll the page.
+    return {
+        "title": {"text": _title(label, unit), "standoff": 10},
+        "ticksuffix": "%" if unit == "chance" else "",
+        "exponentformat": "none",
+        "automargin": True,
+        "fixedrange": True,
+    }
+
+
+def _title(label: str, unit: Unit) -> str:
+    unsaid = unit in ("points", "minutes") and unit not in label.lower()
+    return _folded(f"{label} ({unit})" if unsaid else label, _TITLE_LETTERS)
+
+
+def _folded(text: str, letters: int) -> str:
+    return "<br>".join(map(for_chart, wrap(text, letters)))
+
+
+def _hover(*lines: str) -> str:
+    return "<br>".join(for_chart(line) for line in lines if line)
+
+
+def _scaled(value: float, unit: Unit) -> float:
+    return float(f"{value * SCALES[unit]:.6g}")

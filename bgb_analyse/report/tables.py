@@ -1,0 +1,78 @@
+"""The table behind each picture, which reads with scripts off."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bgb_analyse.analysis.evidence import BoardMap, Cell, Chart, Exhibit, HeatMap, Listing, Series
+from bgb_analyse.analysis.figure import METHODS, Figure, Method
+from bgb_analyse.analysis.wording import show, show_range, show_value
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Headed rows, as in a `Listing`."""
+
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str | Cell]]
+
+
+def methods_of(exhibit: Exhibit) -> list[Method]:
+    """The methods to name over an exhibit. A listing's figures speak for themselves."""
+    rows = exhibit.rows if isinstance(exhibit, Listing) else ()
+    used = {cell.figure.method for row in rows for cell in row if isinstance(cell, Cell)}
+    return sorted(used or {exhibit.method}, key=METHODS.index)
+
+
+def point_label(x: float | str) -> str:
+    """A place on the x axis."""
+    return x if isinstance(x, str) else f"{x:,.6g}"
+
+
+def points(chart: Chart, series: Series) -> list[str]:
+    """Each y of a series in words, with its interval if it has one."""
+    if not series.low:
+        return [show_value(y, chart.unit) for y in series.y]
+    figures = (
+        Figure(*y, chart.method) for y in zip(series.y, series.low, series.high, strict=True)
+    )
+    return [
+        f"{show(figure, chart.unit)} ({show_range(figure, chart.unit)})".removesuffix(" ()")
+        for figure in figures
+    ]
+
+
+def chart_rows(chart: Chart) -> Rows:
+    """A row for each x, and a column for each series."""
+    columns = [dict(zip(series.x, points(chart, series), strict=True)) for series in chart.series]
+    xs = list(dict.fromkeys(x for column in columns for x in column))
+    if not any(isinstance(x, str) for x in xs):
+        xs.sort()
+    names = [series.name for series in chart.series] if len(columns) > 1 else [chart.y_label]
+    rows = [(point_label(x), *(column.get(x, "") for column in columns)) for x in xs]
+    return Rows((chart.x_label, *names), rows)
+
+
+def heat_rows(heat: HeatMap) -> Rows:
+    """The grid as it is drawn."""
+    rows = [
+        (y, *("" if z is None else show_value(z, heat.unit) for z in row))
+        for y, row in zip(heat.y, heat.z, strict=True)
+    ]
+    return Rows((f"{heat.y_label} (down) and {heat.x_label} (across)", *heat.x), rows[::-1])
+
+
+def board_rows(board: BoardMap) -> Rows:
+    """A row for each square."""
+    leads: dict[int, list[str]] = {}
+    for start, end in board.jumps:
+        leads.setdefault(start, []).append(board.squares[end].name)
+    columns = ("Square", board.value_label, "Leads to")[: 3 if leads else 2]
+    rows = [
+        (
+            square.name,
+            "" if square.value is None else show_value(square.value, board.unit),
+            "; ".join(leads.get(index, ())),
+        )[: len(columns)]
+        for index, square in enumerate(board.squares)
+    ]
+    return Rows(columns, rows)
