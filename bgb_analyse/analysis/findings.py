@@ -26,9 +26,10 @@ def gather_findings(result: Result) -> tuple[Finding, ...]:
 def _of_length(result: Result, table: Table) -> Iterator[Finding]:
     metrics, size = table.metrics, count_of(table.players, "player")
     if (unfinished := metrics.get("unfinished")) and unfinished.value > 1e-9:
+        ending = "no match ends" if unfinished.value > 1 - 1e-9 else "some matches never end"
         yield Finding(
             "unfinished",
-            f"With {size}, {'no match ends' if unfinished.value == 1 else 'some matches never end'}.",
+            f"With {size}, {ending}.",
             f"The chance that a match is stuck, or still going after {limits.TURNS:,} turns, is "
             f"{show_fully(unfinished, 'chance')}. Lengths count only matches that finish.",
             serious=True,

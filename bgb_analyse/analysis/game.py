@@ -33,6 +33,11 @@ class Matches:
     claims: NDArray[Any] | None = None
     """`[match, seat]` holds three counts: claims made, lies among them, and false ones."""
 
+    @property
+    def finished(self) -> NDArray[np.bool_]:
+        """Which matches somebody won."""
+        return np.asarray(self.wins @ np.ones(self.wins.shape[1]) > 0)
+
 
 @dataclass(frozen=True)
 class WinChances:

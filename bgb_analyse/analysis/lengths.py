@@ -29,7 +29,8 @@ def distribution(values: Floats, chances: Floats, method: Method) -> Distributio
         width = step * max(1, np.ceil(span / step / _MOST_BARS))
         bars = np.minimum((values - values[0]) / width + 1e-6, _MOST_BARS).astype(int)
         merged, weighted = np.bincount(bars, chances), np.bincount(bars, chances * values)
-        values, chances = weighted[merged > 0] / merged[merged > 0], merged[merged > 0]
+        chances = merged[merged > 0].astype(float)
+        values = weighted[merged > 0] / chances
     return Distribution(tuple(values.tolist()), tuple(chances.tolist()), method)
 
 

@@ -16,7 +16,7 @@ from bgb_analyse.analysis.evidence import (
 from bgb_analyse.analysis.figure import Figure
 from bgb_analyse.analysis.game import Game, Player
 from bgb_analyse.analysis.trial import trial
-from bgb_analyse.analysis.wording import count_of, digits, show
+from bgb_analyse.analysis.wording import count_of, digits, show, show_fully
 
 _LIE_RATES = (0.0, 0.15, 0.3, 0.5, 0.75, 1.0)
 _DOMINANT = 1.25
@@ -71,7 +71,10 @@ def dull_rules(game: Game[Player]) -> Evidence:
     fair = _fair_share(game)
     dull = win.low > _DOMINANT / game.players
     headline = f"A dull strategy wins: {best}."
-    detail = f"At a typical table of {game.players} it wins {show(win, 'chance')} of matches (sampled); a fair share is {fair}."
+    detail = (
+        f"At a typical table of {game.players} it wins {show_fully(win, 'chance')} of matches. "
+        f"A fair share is {fair}."
+    )
     listing = Listing(
         section="lying",
         title=f"The best rule of thumb, “{best}”, wins {show(win, 'chance')}",
@@ -104,7 +107,7 @@ def rates(game: Game[Player]) -> Evidence:
         section="lying",
         title=_curve_title(curves["typical"]),
         method="simulated",
-        caption=f"One of {count_of(game.players, 'player')} lies at this rate, whatever the position.",
+        caption=f"One of {count_of(game.players, 'player')} lies at this rate, by habit.",
         kind="lines",
         x_label="How often the player lies, %",
         y_label="Win chance",

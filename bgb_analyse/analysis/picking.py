@@ -21,8 +21,8 @@ def pick_match(game: Game[Player], pick: Pick) -> int:
     median = tally.quantiles("length.turns")["length.turns.median"].value
     wanted = max(lengths) if pick == "longest" else median
     return next(
-        numbers[index]
+        numbers[int(index)]
         for numbers in chunks(range(game.matches), game.chunk)
         for played in [game.play(seats, seed, numbers)]
-        for index in ((played.lengths["turns"] == wanted) & played.wins.any(axis=1)).nonzero()[0]
+        for index in ((played.lengths["turns"] == wanted) & played.finished).nonzero()[0]
     )

@@ -27,7 +27,7 @@ class Tally:
     def add(
         self, name: str, numbers: range, top: NDArray[Any], bottom: NDArray[Any] | None = None
     ) -> None:
-        """Add a value for each of these matches. With no `bottom` the ratio is a mean, less NaNs."""
+        """Add a value for each of these matches. With no `bottom` it is a mean, less NaNs."""
         if bottom is None:
             bottom = ~np.isnan(top)
             top = np.where(bottom, top, 0)
@@ -114,7 +114,7 @@ def tally_table(game: Game[Player], seats: Sequence[Player], seed: int, matches:
 def _tally(matches: Matches, numbers: range) -> Tally:
     tally = Tally()
     every = np.ones(len(numbers))
-    finished = matches.wins.any(axis=1)
+    finished = matches.finished
     tally.add("unfinished", numbers, ~finished, every)
     for seat, wins in enumerate(matches.wins.T, 1):
         tally.add(f"seat.{seat}.win", numbers, wins, every)

@@ -98,8 +98,9 @@ def assumptions(analyst: Analyst, rules: Rules, players: int) -> Evidence:
                 Finding(
                     f"flip:{verdict.metric}",
                     f"The verdict on {verdict.name} rests on a guess.",
-                    f"With {count_of(players, 'player')}, as assumed, {_OUTCOMES[before]}; with {flips[0]}, "
-                    f"{_OUTCOMES[after[flips[0]]]} ({flipped}). Set what you see at your own table.",
+                    f"With {count_of(players, 'player')}, as assumed, {_OUTCOMES[before]}; with "
+                    f"{flips[0]}, {_OUTCOMES[after[flips[0]]]} ({flipped}). Set what you see at "
+                    "your own table.",
                 )
             )
     return Evidence(exhibits=tuple(exhibits), findings=tuple(findings))
@@ -122,7 +123,8 @@ def blocks(analyst: Analyst, rules: Rules, without: Mapping[str, Rules], players
     most = max(lengths, key=lambda name: abs(lengths[name].value), default=None)
     title = "No one block clearly changes the length of a match"
     if most and sign_of(lengths[most]) != "unclear":
-        title = f"Taking off “{most}” changes the length most: {show(lengths[most], 'minutes', signed=True)}"
+        change = show(lengths[most], "minutes", signed=True)
+        title = f"Taking off “{most}” changes the length most: {change}"
     listing = Listing(
         section="blocks",
         title=title,

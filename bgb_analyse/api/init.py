@@ -11,7 +11,7 @@ from bgb_analyse.rules.template import rules_template
 
 
 def init(path: StrPath, options: Options = DEFAULTS, *, output: StrPath | None = None) -> Path:
-    """Write `<name>.rules.toml` beside the design, commented and ready to edit. Never overwrites."""
+    """Write `<name>.rules.toml` beside the design, ready to edit. Never overwrites."""
     target = Path(output) if output else rules_file_for(Path(path))
     if target.exists() or target.is_symlink():
         raise InputError("This file already exists. Edit it, or delete it first.", path=target)

@@ -86,7 +86,7 @@ def shared_options(command: Command) -> Command:
         return command(options=Options(**shared), **given)
 
     for option in reversed(_SHARED):
-        gathered = option(gathered)  # type: ignore[assignment]
+        gathered = option(gathered)
     return gathered
 
 

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from bgb_analyse.report.text import for_terminal
-
 from bgb_analyse.common.text import shortened
 from bgb_analyse.common.toml import as_toml
+from bgb_analyse.report.text import for_terminal
 from bgb_analyse.rules.settle import Rules, where
 
 _WIDEST_COLUMN = 32

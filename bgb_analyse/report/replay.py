@@ -1,9 +1,8 @@
 """A replayed match in plain text."""
 
-from bgb_analyse.report.text import for_terminal
-
 from bgb_analyse.analysis.story import Story
 from bgb_analyse.analysis.wording import count_of
+from bgb_analyse.report.text import for_terminal
 
 
 def telling(story: Story) -> str:

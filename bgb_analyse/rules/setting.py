@@ -99,7 +99,7 @@ class Setting:
             error = best_match(validator.iter_errors(tidy))
             if error and error.absolute_path:
                 part = ".".join(str(key) for key in (self.name, *error.absolute_path))
-                expected = error.schema.get("description") if error.schema is not True else None  # type: ignore[union-attr]
+                expected = isinstance(error.schema, Mapping) and error.schema.get("description")
                 if error.validator == "additionalProperties" or not expected:
                     raise InputError(f"{part}: {error.message[:200]}.")
                 raise InputError(f"{part} must be {expected}, not {str(error.instance)[:60]}.")
