@@ -1,5 +1,8 @@
 """Executable rules and their players: a folder for each model, and one line here."""
 
 from bgb_analyse.analysis.model import Model
+from bgb_analyse.models.track import spec as track
 
-MODELS: tuple[Model, ...] = ()
+MODELS: tuple[Model, ...] = (
+    Model(track.SPEC, "bgb_analyse.models.track.game:TrackGame", track.METRICS),
+)

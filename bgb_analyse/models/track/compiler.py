@@ -1,0 +1,85 @@
+"""From settings to a checked `Program`. It needs no numpy, so `explain` can find a bad board."""
+
+from bgb_analyse.models.track import codes
+from bgb_analyse.models.track.assembler import SETTLE, Assembler
+from bgb_analyse.models.track.layout import find_loop
+from bgb_analyse.models.track.phrases import BoardError, Effects
+from bgb_analyse.models.track.program import Program
+from bgb_analyse.models.track.rules import Rules, read_rules
+from bgb_analyse.rules.setting import Values
+
+_LOOP_SHOWN = 8
+
+
+def compile_game(values: Values) -> Program:
+    """Compile the settings, or raise a `BoardError` that names the one at fault."""
+    rules = read_rules(values)
+    if not (rules.layout.length or rules.target or rules.rounds or rules.counters):
+        raise BoardError("length", "a track game needs a length, levels, a target or rounds.")
+    assembler = Assembler(rules)
+
+    def optional(effects: Effects) -> int:
+        return assembler.effects(effects) if effects else codes.NONE
+
+    turn = assembler.effects(rules.turn)
+    top, lap, landing = optional(rules.top), optional(rules.lap), optional(rules.landing)
+    entries, holding = [], set()
+    on_the_board = set(rules.layout.kind_of)
+    for kind, effects in enumerate(rules.layout.kinds):
+        assembler.holds = False
+        entries.append(assembler.effects(effects) if kind in on_the_board else SETTLE)
+        if assembler.holds:
+            holding.add(kind)
+    program = Program(
+        rules,
+        assembler.steps,
+        assembler.decisions,
+        rules.dice.outcomes(assembler.patterns),
+        turn,
+        top,
+        lap,
+        landing,
+        entries,
+        frozenset(holding),
+    )
+    _refuse_loops(program)
+    _refuse_idle_rules(program, rules)
+    return program
+
+
+def _refuse_loops(program: Program) -> None:
+    """Follow the jumps, and the squares that always send a piece to the same place."""
+    layout = program.rules.layout
+    leads_to = dict(layout.jumps)
+    moves = {kind: _fixed_move(program, entry) for kind, entry in enumerate(program.entries)}
+    if any(moves.values()):
+        for square, kind in enumerate(layout.kind_of):
+            if move := moves[kind]:
+                op, amount = move
+                end = amount if op == codes.GO_TO else max(square + amount, 0)
+                leads_to[square] = end % layout.length if program.rules.finish == "wrap" else end
+    if loop := find_loop(leads_to):
+        shown = " → ".join(map(str, loop[:_LOOP_SHOWN])) + " → …" * (len(loop) > _LOOP_SHOWN)
+        where = "jumps" if loop[0] in layout.jumps else layout.kinds[layout.kind_of[loop[0]]].where
+        raise BoardError(where, f"squares {shown} make a loop with no way out. Change one.")
+
+
+def _fixed_move(program: Program, entry: int) -> tuple[int, int] | None:
+    step = program.steps[entry]
+    alone = step.then == SETTLE and step.who == codes.YOU and step.source == codes.ONE
+    moves = step.op == codes.GO_TO or (step.op == codes.MOVE and step.amount)
+    return (step.op, step.amount) if alone and moves else None
+
+
+def _refuse_idle_rules(program: Program, rules: Rules) -> None:
+    """Refuse rules under which no match could end, whatever the dice do."""
+    ends = rules.is_race or rules.target or rules.rounds or rules.counter("lives") != codes.NONE
+    if not (ends or program.uses(codes.WIN, codes.DROP_OUT)):
+        raise BoardError("rounds", "nothing ends a match. Set rounds, a target, laps or lives.")
+    if rules.rounds and not rules.layout.length and rules.ranked_by == codes.POSITION:
+        raise BoardError("rounds", "nothing says who has won. Add counters.points.")
+    if not program.uses(codes.THROW, codes.DRAW, codes.LUCK, codes.DECIDE, codes.PICK):
+        raise BoardError("turn", "no one ever throws, draws or decides. Start it with 'throw'.")
+    busts = any(face in rules.dice.chances for face in rules.push.bust_on)
+    if program.named("push") and not busts and not rules.push.at_most:
+        raise BoardError("push.bust_on", "no throw is a bust. Name a face that the dice show.")

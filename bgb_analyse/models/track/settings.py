@@ -1,0 +1,271 @@
+"""Every setting of a track game, declared once."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from bgb_analyse.common import limits
+from bgb_analyse.models.track import codes
+from bgb_analyse.models.track.compiler import compile_game
+from bgb_analyse.models.track.program import Program
+from bgb_analyse.models.track.rules import OUTCOMES
+from bgb_analyse.rules.setting import (
+    CHANCE,
+    FLAG,
+    TEXT,
+    Schema,
+    Setting,
+    Values,
+    either,
+    list_of,
+    one_of,
+    table_of,
+    whole,
+)
+from bgb_analyse.rules.shared import SECONDS
+
+DEFAULT_RATE = 0.25
+MOST_HELD = 500
+"""The highest total at which a habit may stop pushing."""
+
+STYLES = ("typical", "trusting", "suspicious", "honest", "random", "strong")
+
+_PHRASE: Schema = {**TEXT, "description": 'an effect such as "move 3"'}
+_EFFECTS = either(_PHRASE, list_of(_PHRASE, 0, 100))
+_SQUARE = whole(0, limits.SQUARES)
+_FACE = whole(0, 999)
+_AMOUNT = whole(0, 1_000_000)
+_RATES = either(CHANCE, table_of(CHANCE))
+
+
+def _by_seat(item: Schema) -> Schema:
+    return either(item, list_of(item, 1, limits.PLAYERS))
+
+
+def _parts(parts: Mapping[str, Schema]) -> Schema:
+    words = "a table with any of " + ", ".join(part for part in parts if part != "other")
+    return {
+        "type": "object",
+        "properties": parts,
+        "additionalProperties": False,
+        "description": words,
+    }
+
+
+_COUNTER = _parts(
+    {
+        "start": _by_seat(_AMOUNT),
+        "most": _AMOUNT,
+        "supply": either(_AMOUNT, one_of("unlimited")),
+        "returned": FLAG,
+        "other": _AMOUNT,  # the start, once a counter written as one number has been edited
+    }
+)
+_CLAIM = _parts(
+    {
+        "form": one_of(*OUTCOMES),
+        "like": TEXT,
+        "card": FLAG,
+        "needs": _FACE,
+        **{outcome: _EFFECTS for outcomes in OUTCOMES.values() for outcome in outcomes},
+    }
+)
+
+_last_compiled: list[tuple[str, Program]] = []
+
+
+def program_for(values: Values) -> Program:
+    """The compiled game. The last is kept, since every setting asks whether it applies."""
+    key = repr(values)
+    for known, program in _last_compiled[-1:]:
+        if known == key:
+            return program
+    program = compile_game(values)
+    _last_compiled[:] = [(key, program)]
+    return program
+
+
+def _asks(*roles: str) -> Callable[[Values], bool]:
+    return lambda values: any(step.role in roles for step in program_for(values).steps)
+
+
+def _has_board(values: Values) -> bool:
+    return bool(values["length"] or values["levels"])
+
+
+def _reads_cards(values: Values) -> bool:
+    return any(step.cards for step in program_for(values).steps)
+
+
+def _decides(values: Values) -> bool:
+    return bool(program_for(values).decisions)
+
+
+def _table(name: str, entry: Schema, help: str, **options: Any) -> Setting:
+    """A table that is empty unless the game needs it."""
+    return Setting(name, table_of(entry), {}, help, applies=lambda v: bool(v[name]), **options)
+
+
+_PUSHES = _asks("bust", "push")
+
+SETTINGS = (
+    Setting("length", whole(1, limits.SQUARES), None, "The number of the finish; the start is 0"),
+    Setting(
+        "levels",
+        list_of(either(whole(1, limits.SQUARES), TEXT), 1, codes.LEVELS),
+        None,
+        "A board in levels: each one's number of squares, or its squares by name",
+    ),
+    Setting("corners", TEXT, None, "Squares by name, spaced evenly round each level"),
+    Setting("pattern", TEXT, None, "Squares by name, repeated along the board; . is a plain one"),
+    _table("legend", _EFFECTS, "What each named kind of square does", merges=True),
+    _table("squares", _EFFECTS, "What particular squares do, by number"),
+    _table(
+        "jumps",
+        {"type": "integer", "description": "a square's number"},
+        "Snakes and ladders: from = to",
+    ),
+    Setting(
+        "throw",
+        either(
+            {**TEXT, "description": 'dice such as "2d6"'},
+            list_of(_FACE, 1, 1000),
+            table_of(
+                either(CHANCE, {**TEXT, "pattern": "/", "description": 'a fraction such as "1/3"'})
+            ),
+        ),
+        "d6",
+        "The dice, a list of faces, or the chance of each number",
+    ),
+    Setting("turn", _EFFECTS, ["throw", "move the throw"], "What a player does on their go"),
+    Setting(
+        "finish",
+        one_of(*codes.FINISHES),
+        "reach",
+        "What a throw past the end does",
+        applies=_has_board,
+    ),
+    Setting("laps", whole(1, 100), None, 'Laps that win, when finish is "wrap"'),
+    Setting("lap", _EFFECTS, None, "What passing the start does"),
+    Setting("top", _EFFECTS, None, "What standing on the finish does, if it is not a win"),
+    Setting("gate", TEXT, None, "A counter that a player must hold to enter the finish"),
+    Setting(
+        "start",
+        _by_seat(_SQUARE),
+        0,
+        "The starting square, or one for each seat",
+        applies=_has_board,
+    ),
+    Setting(
+        "landing",
+        _EFFECTS,
+        "share",
+        "Landing on another piece: share, swap, send-back, cancel, or any effects",
+        applies=_has_board,
+    ),
+    Setting(
+        "shared",
+        list_of(_SQUARE, 0, 10_000),
+        [],
+        "Squares that pieces share, whatever the landing rule",
+        applies=lambda values: values["landing"] != "share",
+    ),
+    _table(
+        "counters",
+        either(_by_seat(_AMOUNT), _COUNTER),
+        "What players hold, such as points or lives",
+        merges=True,
+    ),
+    Setting("target", whole(1, 1_000_000), None, "The points that win"),
+    Setting(
+        "rounds",
+        whole(1, limits.TURNS // limits.PLAYERS),
+        None,
+        "Rounds after which the leader wins",
+    ),
+    _table("effects", _EFFECTS, "Named effects, for use in any other", merges=True),
+    _table(
+        "decks",
+        list_of(_EFFECTS, 1, codes.OUTCOMES),
+        "Equally likely events to draw from",
+        merges=True,
+    ),
+    _table("claims", _CLAIM, "Each kind of claim, and what each outcome does", merges=True),
+    Setting("push.throw", _EFFECTS, "throw", "How each throw of a push is made", applies=_PUSHES),
+    Setting(
+        "push.bust_on",
+        either(_FACE, list_of(_FACE, 0, 200)),
+        1,
+        "The throws that bust",
+        applies=_PUSHES,
+    ),
+    Setting("push.bust", _EFFECTS, None, "What a bust costs besides the total", applies=_PUSHES),
+    Setting("push.at_least", whole(1, 100), 1, "Throws before a player may bank", applies=_PUSHES),
+    Setting(
+        "push.at_most",
+        whole(1, 100),
+        None,
+        "Throws after which a player must bank",
+        applies=_PUSHES,
+    ),
+    Setting("table.style", one_of(*STYLES), "typical", "Who sits in every seat", applies=_decides),
+    Setting(
+        "table.lie_rate",
+        _RATES,
+        DEFAULT_RATE,
+        "How often a typical player lies, or a rate for each claim",
+        (0.1, 0.5),
+        _asks("lie"),
+    ),
+    Setting(
+        "table.challenge_rate",
+        _RATES,
+        DEFAULT_RATE,
+        "How often they challenge, or a rate for each claim",
+        (0.1, 0.5),
+        _asks("lie"),
+    ),
+    Setting(
+        "table.knowledge",
+        CHANCE,
+        0.15,
+        "How often a listener knows the answer",
+        (0.05, 0.4),
+        _asks("knows"),
+    ),
+    Setting(
+        "table.fooled",
+        CHANCE,
+        1 / 3,
+        "How often a listener who must guess picks the invented option",
+        (0.1, 0.5),
+        _asks("fooled"),
+    ),
+    Setting(
+        "table.final_fooled",
+        CHANCE,
+        0.35,
+        "How often a final attempt fools the table",
+        (0.2, 0.5),
+        _asks("final"),
+    ),
+    Setting(
+        "table.hold_at",
+        whole(1, MOST_HELD),
+        None,
+        "The total at which they bank; unset, where a throw risks what it adds",
+        applies=_asks("push"),
+    ),
+    Setting(
+        "table.leader_rate",
+        CHANCE,
+        0.75,
+        "How often they choose the leader as a target, and not just anyone",
+        (0, 1),
+        lambda values: "" in program_for(values).named("aim"),
+    ),
+    Setting("pace.throw", SECONDS, 5, "Seconds for a throw or a draw, and its move"),
+    Setting("pace.card", SECONDS, 40, "Seconds to read and answer a card", applies=_reads_cards),
+    Setting("pace.decision", SECONDS, 8, "Seconds for any other claim or choice", applies=_decides),
+)
+
+DEFAULTS: Values = {setting.name: setting.default for setting in SETTINGS}
