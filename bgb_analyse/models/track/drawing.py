@@ -1,0 +1,32 @@
+"""The board as an exhibit."""
+
+from collections.abc import Iterable
+from math import isnan
+from typing import Any
+
+from bgb_analyse.analysis.evidence import BoardMap, Square
+from bgb_analyse.models.track.rules import Rules
+
+MOST_DRAWN = 400
+"""A board with more squares than this cannot be read as a picture."""
+
+
+def board_map(rules: Rules, values: Iterable[float], **fields: Any) -> BoardMap:
+    """Shade each square, from 0 to the finish, by its value; NaN leaves it blank."""
+    layout = rules.layout
+    on_board = range(layout.length + (rules.finish != "wrap"))
+    squares = tuple(
+        _square(rules, square, value) for square, value in zip(on_board, values, strict=False)
+    )
+    return BoardMap(squares=squares, jumps=tuple(sorted(layout.jumps.items())), **fields)
+
+
+def _square(rules: Rules, square: int, value: float) -> Square:
+    layout = rules.layout
+    kind, name = layout.labels[layout.kind_of[square]], layout.name(square).capitalize()
+    label, level = str(square), 0
+    if len(layout.starts) > 1:
+        level = sum(square >= start for start in (*layout.starts[1:], layout.length))
+        label = "top" if square == layout.length else kind[:4]
+    shade = None if isnan(value) else float(value)
+    return Square(f"{name}: {kind}" if kind else name, label, level, shade)
