@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.token import Token
 
-MOST_LINES = 10_000
 
 BUILDER_HEADINGS = frozenset(
     {
@@ -64,8 +63,10 @@ def heading_of(line: str) -> str | None:
 
 def outline(lines: Sequence[str]) -> list[Section]:
     """Split a file at its headings. The first section is the top: the title and what follows it."""
-    if sum(1 for line in lines if line) > MOST_LINES:
-        raise InputError(f"The design is over the limit of {MOST_LINES:,} lines. Shorten it.")
+    if sum(1 for line in lines if line) > limits.DESIGN_LINES:
+        raise InputError(
+            f"The design is over the limit of {limits.DESIGN_LINES:,} lines. Shorten it."
+        )
     sections = [Section("", 1, 1)]
     for level, item in _items(lines):
         current = sections[-1]

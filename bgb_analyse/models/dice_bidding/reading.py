@@ -1,0 +1,162 @@
+"""Read dice bidding from a design's text, or sketch it from the blocks.
+
+The wordings are in `reading.grammar`. Here the facts that they give are weighed against each other.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from bgb_analyse.design import vocabulary
+from bgb_analyse.design.design import Design
+from bgb_analyse.rules.blocks import has_no_bearing
+from bgb_analyse.rules.evidence import Evidence, Statement, gather
+from bgb_analyse.rules.grammar import Grammar
+from bgb_analyse.rules.spec import Mismatch, Omission, Reading, Settled
+
+BLOCKS = {
+    "bidding": "With bluffing and last standing: bid on the dice under everyone's cups",
+    "bluffing": "A bid need not be true, and may be called",
+    "last-standing": "A lost call costs a die, and the last player with dice wins",
+    "wild-cards": "In dice bidding, ones are wild",
+    "direct-confrontation": "A call is against the player before you",
+    "chance-with-mitigation": "The dice are random; the bids are chosen",
+    "take-turns": "Players bid in turn",
+}
+"""The rule that a sketch gives each block, in a few words."""
+
+_DEFINING_BLOCKS = ("bidding", "bluffing", "last-standing")
+_REQUIRED = {
+    "roll": "everyone rolls their dice",
+    "bid": "a bid names a quantity and a face",
+    "raise": "a player may raise the bid",
+    "call": "a player may call the bid a lie",
+    "short": "a false bid goes against the bidder",
+    "enough": "a true bid goes against the caller",
+    "loss": "a call costs a die",
+    "win": "the match ends as the dice run out",
+}
+_TOPICS = {
+    "dice": "the number of dice",
+    "faces": "the faces of the dice",
+    "wild_ones": "wild ones",
+    "ones_bids": "bids on ones",
+    "wilds_end": "when ones stop being wild",
+    "palifico": "palifico",
+    "exact_call": "exact calls",
+    "loss": "who loses dice",
+    "next_opener": "who opens the next round",
+    "raise_order": "what counts as a raise",
+    "min_opening": "the smallest opening bid",
+}
+_WHOLE_RULES = {
+    ("ones_bids", "perudo"): {
+        "to_ones": "a switch to ones halves the quantity, rounding up",
+        "from_ones": "a switch back doubles it and adds one",
+        "no_opening_ones": "nobody opens on ones",
+    },
+    ("loss", "difference"): {"exact_bid": "an exact bid costs everyone but the bidder a die"},
+}
+"""House rules that are only played whole, with the facts that make up each."""
+
+
+@cache
+def _grammar() -> Grammar:
+    return Grammar(Path(__file__).with_suffix(".grammar"))
+
+
+def read(design: Design) -> Reading | Mismatch | None:
+    """Confirm from the steps that a design tagged with bidding is dice bidding."""
+    if not design.steps or not {"bidding", "bluffing"} & set(design.blocks):
+        return None
+    evidence = gather(design, _grammar())
+    if not all(map(evidence.in_steps, _REQUIRED)):
+        if "bidding" not in design.blocks:
+            return None
+        reason = (
+            "The blocks suggest bidding on hidden dice, but the steps do not confirm that game."
+        )
+        return evidence.mismatch(reason, _REQUIRED)
+    _name_the_opener(evidence)
+    _count_loose_dice(evidence)
+    agreed = {name: evidence.agreed(name, topic) for name, topic in _TOPICS.items()}
+    stated = {name: statement for name, statement in agreed.items() if statement}
+    _check_goal(evidence, stated.get("loss"))
+    notes = _completed_rules(evidence, stated)
+    settings: dict[str, Settled] = {name: each.settled for name, each in stated.items()}
+    if "wild-cards" in design.blocks and "wild_ones" not in stated:
+        notes.append("The blocks include wild cards, but the text makes nothing wild.")
+    basis = "partial" if evidence.unread else "as-written"
+    return Reading(basis, settings, not_modelled=evidence.omissions, notes=tuple(notes))
+
+
+def _name_the_opener(evidence: Evidence) -> None:
+    """The player who lost a die is the loser, unless it is the winner who sheds one."""
+    sheds = any(each.value == "winner" for each in evidence.all("loss"))
+    evidence.statements = [
+        replace(each, value="winner" if sheds else "loser") if each.value == "dropper" else each
+        for each in evidence.statements
+    ]
+
+
+def _count_loose_dice(evidence: Evidence) -> None:
+    """A bare "five dice" is each player's, unless it could be the whole box's."""
+    each_has = next((int(each.value) for each in evidence.all("dice")), None)
+    for loose in evidence.all("loose_dice"):
+        could_be_total = each_has is None or int(loose.value) >= 2 * each_has
+        if loose.part == "step" or (loose.part == "version" and int(loose.value) <= 10) or (loose.part == "needs" and not could_be_total):
+            evidence.statements.append(replace(loose, name="dice"))
+
+
+def _check_goal(evidence: Evidence, loss: Statement | None) -> None:
+    """An empty cup wins only where winners shed dice."""
+    goal = evidence.agreed("goal", "who wins")
+    if goal and loss and (goal.value == "first") != (loss.value == "winner"):
+        raise evidence.contradiction("whether running out of dice wins or loses", goal, loss)
+
+
+def _completed_rules(evidence: Evidence, stated: dict[str, Statement]) -> list[str]:
+    """Flag each house rule that the text gives only in part."""
+    notes = []
+    for (name, value), parts in _WHOLE_RULES.items():
+        if name in stated and stated[name].value == value:
+            if missing := [words for part, words in parts.items() if not evidence.all(part)]:
+                notes.append(
+                    f"The rule on line {stated[name].line} is played in its usual whole form, "
+                    f"which adds that {' and '.join(missing)}."
+                )
+    if "ones_bids" not in stated or stated["ones_bids"].value not in ("perudo", "barred"):
+        for alone in evidence.all("no_opening_ones"):
+            evidence.leave_out(alone, "This is modelled only as part of Perudo's bids on ones.")
+    return notes
+
+
+def sketch(design: Design) -> Reading | None:
+    """Bidding with bluffing and last standing is dice bidding, with every number assumed."""
+    if not set(_DEFINING_BLOCKS) <= set(design.blocks):
+        return None
+    wild = "wild-cards" in design.blocks
+    return Reading(
+        "sketch",
+        {"wild_ones": Settled(True, "answer", origin="the block wild cards")} if wild else {},
+        not_modelled=tuple(_left_out_of_sketch(design)),
+        optional_blocks=("wild-cards",) if wild else (),
+    )
+
+
+def _left_out_of_sketch(design: Design) -> Iterator[Omission]:
+    for block in design.blocks:
+        if has_no_bearing(block):
+            continue
+        name = vocabulary.BLOCKS[block].name
+        if block not in BLOCKS:
+            yield Omission(name, "This block has no rule in dice bidding.")
+        for question, answer in design.answers.get(block, {}).items():
+            yield Omission(f"{name}: {question} = {answer}", "This answer changes no rule.")
+    for name in design.unknown_blocks:
+        yield Omission(name, "This block is not known.")
+    for step in design.steps:
+        yield Omission(str(step), "A sketch reads no steps.", step.line)
+    if narrative := design.narrative:
+        yield Omission(narrative.text, "Your own description was not read.", narrative.line)

@@ -1,0 +1,209 @@
+"""Small grammars of the ways in which people word a rule.
+
+A `.grammar` file holds two kinds of entry. An indented line continues the entry above it.
+
+    roll ~ throw, threw, toss     these words, in any regular form, are read as `roll`
+    ~ the, a                      these words are passed over
+    Name = pattern                a pattern that others can use by its capitalised name
+
+In a pattern:
+
+    a | b     either               #         any whole number
+    [a]       optional             #dice     a number, which is the fact `dice`
+    {a}       any number of times  <roll>    the fact `roll`, taking no words
+    (a b)     a group              <loss=x>  the fact `loss`, with the value `x`
+    .         a full stop          ^         the start of a sentence
+
+A pattern is matched at a position by listing every position where it could end. There is no
+backtracking, and repeats are capped, so the time is linear in the length of the text.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from bgb_analyse.rules.words import STOP, Word, words_of
+
+Value = int | str | bool
+Facts = tuple[tuple[str, Value], ...]
+Ends = dict[int, Facts]
+"""Each position where a match can end, with the facts of the first way found to get there."""
+
+_MOST_REPEATS = 60
+_SYMBOL = re.compile(r"<[^>]*>|[()\[\]{}|]|[^\s()\[\]{}|<]+")
+_ENDINGS = (("s", ""), ("es", ""), ("ed", "e"), ("ed", ""), ("ing", "e"), ("ing", ""))
+
+
+@dataclass
+class Text:
+    """Words in a grammar's own terms, and the matches found in them so far."""
+
+    words: Sequence[Word]
+    found: dict[tuple[str, int], Ends] = field(default_factory=dict)
+
+
+Pattern = Callable[[Text, int], Ends]
+
+
+class Grammar:
+    """The patterns of some grammar files, on top of those of plain English."""
+
+    def __init__(self, *paths: Path) -> None:
+        self.terms: set[str] = set()
+        """The words that the patterns use."""
+        self._patterns: dict[str, Pattern] = {}
+        self._synonyms: dict[tuple[str, ...], list[str]] = {}
+        for path in (Path(__file__).with_name("english.grammar"), *paths):
+            source = re.sub(r"(?m)^ *//.*\n", "", path.read_text(encoding="utf-8"))
+            for entry in filter(None, re.split(r"\n+(?=\S)", source.strip())):
+                self._add(entry)
+        self._known = self.terms.union(*self._synonyms, *self._synonyms.values())
+        self._longest = max(map(len, self._synonyms))
+
+    def text(self, typed: str) -> Text:
+        """Put text into this grammar's terms."""
+        words = [replace(word, text=self._stem(word.text)) for word in words_of(typed)]
+        return Text(list(self._reworded(words)))
+
+    def ends(self, name: str, text: Text, start: int) -> Ends:
+        """Match the named pattern at a position."""
+        key = (name, start)
+        if key not in text.found:
+            text.found[key] = self._patterns[name](text, start)
+        return text.found[key]
+
+    def finds(self, name: str, text: Text, start: int = 0, stop: int | None = None) -> bool:
+        """Whether the named pattern matches anywhere between two positions."""
+        last = len(text.words) if stop is None else stop
+        return any(end <= last for at in range(start, last) for end in self.ends(name, text, at))
+
+    def _add(self, entry: str) -> None:
+        if "~" in entry:
+            term, _, others = entry.partition("~")
+            self._synonyms |= {tuple(other.split()): term.split() for other in others.split(",")}
+        else:
+            name, _, pattern = entry.partition("=")
+            self._patterns[name.strip()] = self._choice(iter(_SYMBOL.findall(pattern)))
+
+    def _choice(self, symbols: Iterator[str]) -> Pattern:
+        """Parse up to the closing bracket."""
+        options: list[list[Pattern]] = [[]]
+        for symbol in symbols:
+            if symbol in ")]}":
+                break
+            if symbol == "|":
+                options.append([])
+            else:
+                options[-1].append(self._part(symbol, symbols))
+        return _either([_in_order(parts) for parts in options if parts])
+
+    def _part(self, symbol: str, symbols: Iterator[str]) -> Pattern:
+        match symbol[0]:
+            case "(":
+                return self._choice(symbols)
+            case "[":
+                return _repeated(self._choice(symbols), 1)
+            case "{":
+                return _repeated(self._choice(symbols), _MOST_REPEATS)
+            case "<":
+                return _fact(*symbol[1:-1].split("="))
+            case "#":
+                return _number(symbol[1:])
+            case "^":
+                return _sentence_start
+            case first if first.isupper():
+                return lambda text, at: self.ends(symbol, text, at)
+        self.terms.add(symbol)
+        return _word(symbol)
+
+    def _stem(self, word: str) -> str:
+        if word in self._known or word[0].isdecimal():
+            return word
+        stems = [word.removesuffix(end) + tail for end, tail in _ENDINGS if word.endswith(end)]
+        stems += [stem[:-1] for stem in stems if stem[-2:] == stem[-1:] * 2]  # as in "bidding"
+        return next((stem for stem in stems if stem in self._known and len(stem) > 1), word)
+
+    def _reworded(self, words: Sequence[Word]) -> Iterator[Word]:
+        index, paused = 0, False
+        while index < len(words):
+            run = words[index : index + self._longest]
+            while len(run) > 1 and not self._is_synonym(run):
+                run = run[:-1]
+            paused = paused or run[0].after_pause
+            for term in self._synonyms.get(tuple(word.text for word in run), [run[0].text]):
+                yield Word(term, run[0].start, run[-1].end, paused)
+                paused = False
+            index += len(run)
+
+    def _is_synonym(self, run: Sequence[Word]) -> bool:
+        listed = tuple(word.text for word in run) in self._synonyms
+        return listed and not any(word.after_pause for word in run[1:])
+
+
+def _word(term: str) -> Pattern:
+    return lambda text, at: (
+        {at + 1: ()} if at < len(text.words) and text.words[at].text == term else {}
+    )
+
+
+def _number(name: str) -> Pattern:
+    def match(text: Text, at: int) -> Ends:
+        value = text.words[at].number if at < len(text.words) else None
+        return {} if value is None else {at + 1: ((name, value),) if name else ()}
+
+    return match
+
+
+def _fact(name: str, typed: str = "true") -> Pattern:
+    value = int(typed) if typed.isdecimal() else {"true": True, "false": False}.get(typed, typed)
+    return lambda text, at: {at: ((name, value),)}
+
+
+def _sentence_start(text: Text, at: int) -> Ends:
+    return {at: ()} if at == 0 or text.words[at - 1].text == STOP else {}
+
+
+def _then(reached: Ends, pattern: Pattern, text: Text) -> Ends:
+    further: Ends = {}
+    for at, facts in reached.items():
+        for end, more in pattern(text, at).items():
+            further.setdefault(end, facts + more)
+    return further
+
+
+def _in_order(parts: Sequence[Pattern]) -> Pattern:
+    def match(text: Text, at: int) -> Ends:
+        reached = parts[0](text, at)
+        for part in parts[1:]:
+            if not reached:
+                break
+            reached = _then(reached, part, text)
+        return reached
+
+    return match if len(parts) > 1 else parts[0]
+
+
+def _either(options: Sequence[Pattern]) -> Pattern:
+    def match(text: Text, at: int) -> Ends:
+        ends: Ends = {}
+        for option in options:
+            if found := option(text, at):
+                ends = found | ends
+        return ends
+
+    return match if len(options) > 1 else options[0]
+
+
+def _repeated(pattern: Pattern, most: int) -> Pattern:
+    def match(text: Text, at: int) -> Ends:
+        ends: Ends = {at: ()}
+        newest = ends
+        for _ in range(most):
+            newest = {end: f for end, f in _then(newest, pattern, text).items() if end not in ends}
+            if not newest:
+                break
+            ends = ends | newest
+        return ends
+
+    return match
