@@ -1,8 +1,10 @@
 """Executable rules and their players: a folder for each model, and one line here."""
 
 from bgb_analyse.analysis.model import Model
+from bgb_analyse.models.dice_bidding import settings as dice
 from bgb_analyse.models.track import spec as track
 
 MODELS: tuple[Model, ...] = (
+    Model(dice.SPEC, "bgb_analyse.models.dice_bidding.game:DiceGame"),
     Model(track.SPEC, "bgb_analyse.models.track.game:TrackGame", track.METRICS),
 )

@@ -35,8 +35,7 @@ def build_ladder(rules: DiceRules, dice: int, players: int, *, palifico: bool = 
     rank, quantities, faces, wild = (np.array(column) for column in zip(*rungs, strict=True))
 
     raises = rank[:, None] < rank
-    lowest = players if rules.min_opening == "players" else rules.min_opening
-    opens = quantities >= min(lowest, dice)
+    opens = quantities >= least_opening(rules, dice, players)
     if ones_bids == "perudo":
         opens &= faces > 1
     if palifico:
@@ -45,6 +44,11 @@ def build_ladder(rules: DiceRules, dice: int, players: int, *, palifico: bool = 
         raises &= (faces == 1) | (wild[:, None] == wild)
         opens &= (faces == 1) | wild
     return Ladder(quantities, faces, wild, np.vstack([raises, opens]))
+
+
+def least_opening(rules: DiceRules, dice: int, players: int) -> int:
+    """The least quantity that may open a round."""
+    return min(players if rules.min_opening == "players" else rules.min_opening, dice)
 
 
 def _rank(rules: DiceRules, ones_bids: str, quantity: int, face: int) -> int:

@@ -1,7 +1,16 @@
 """The rules of one game of dice bidding, as plain data."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Literal
+
+from bgb_analyse.rules.setting import Values
+
+Lie = Literal["unheld", "unsure"]
+OnesBids = Literal["lowest", "barred", "highest", "perudo"]
+ExactCall = Literal["none", "calza", "spot-on"]
+Loss = Literal["loser", "winner", "difference"]
+NextOpener = Literal["loser", "winner", "rotation"]
+RaiseOrder = Literal["quantity", "face"]
 
 
 @dataclass(frozen=True)
@@ -12,12 +21,19 @@ class DiceRules:
     """How many dice each seat starts with."""
     faces: int = 6
     wild_ones: bool = False
-    lie: Literal["unheld", "unsure"] = "unheld"
-    ones_bids: Literal["lowest", "barred", "highest", "perudo"] = "lowest"
+    lie: Lie = "unheld"
+    ones_bids: OnesBids = "lowest"
     wilds_end: bool = False
     palifico: bool = False
-    exact_call: Literal["none", "calza", "spot-on"] = "none"
-    loss: Literal["loser", "winner", "difference"] = "loser"
-    next_opener: Literal["loser", "winner", "rotation"] = "loser"
-    raise_order: Literal["quantity", "face"] = "quantity"
+    exact_call: ExactCall = "none"
+    loss: Loss = "loser"
+    next_opener: NextOpener = "loser"
+    raise_order: RaiseOrder = "quantity"
     min_opening: int | Literal["players"] = 1
+
+
+def rules_from(values: Values, players: int) -> DiceRules:
+    """The rules that these settings give at one table size."""
+    given = {field.name: values[field.name] for field in fields(DiceRules)}
+    dice = given.pop("dice")
+    return DiceRules(tuple(dice) if isinstance(dice, list) else (dice,) * players, **given)

@@ -1,0 +1,135 @@
+"""The kernel that plays matches.
+
+A round's random numbers depend only on the seed, the match and the round. So a match can be played
+at one go or a round at a time, with the same result, and a replay or a chain needs no code of its
+own: it stops the kernel between rounds and looks.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bgb_analyse.common import limits
+from bgb_analyse.common.chance import Streams, start_streams
+from bgb_analyse.common.kernels import inlined, kernel
+from bgb_analyse.models.dice_bidding.players import Player, ask, seat_players
+from bgb_analyse.models.dice_bidding.referee import (
+    ALL_HANDS,
+    NOBODY,
+    POSITION,
+    deal,
+    draw,
+    empty_hands,
+    make_move,
+    reveal,
+    winner_of,
+)
+from bgb_analyse.models.dice_bidding.rulebook import MOST_BIDS, Record, blank, compile_rules
+from bgb_analyse.models.dice_bidding.rules import DiceRules
+from bgb_analyse.models.dice_bidding.view import MENU, VIEW, Ints, is_lie, shortfall
+
+TURNS, ROUNDS = range(2)
+"""A moment of a match is the turns and the rounds before it."""
+
+SCORE = np.dtype(
+    [
+        ("now", "i4", (2,)),
+        ("first_out", "i4", (2,)),
+        ("first_go", "i4", (limits.PLAYERS, 2)),
+        ("last_go", "i4", (limits.PLAYERS, 2)),
+        ("goes", "i4", (limits.PLAYERS,)),
+        ("claims", "i4", (limits.PLAYERS, 3)),  # bids, lies, and bids that were false
+        ("winner", "i4"),
+    ]
+)
+
+
+class Sitting:
+    """Some matches in play at one table. `view`, `hands` and `lies` show the last round played."""
+
+    def __init__(
+        self, rules: DiceRules, players: Sequence[Player], seed: int, numbers: range
+    ) -> None:
+        seats = len(players)
+        self.positions = np.zeros(len(numbers), POSITION)
+        self.positions["dice"][:, :seats] = rules.dice
+        self.scores = np.zeros(len(numbers), SCORE)
+        self.scores["winner"] = NOBODY
+        self.view = blank(VIEW)
+        self.view.seats, self.view.full[:seats] = seats, rules.dice
+        self.hands = empty_hands()
+        self.lies = np.zeros(MOST_BIDS + 2, np.int64)
+        """For each turn, whether its bid was a lie."""
+        self._table = compile_rules(rules), seat_players(players), seed, numbers.start
+
+    def play(self, rounds: int = limits.TURNS) -> bool:
+        """Play on for at most so many rounds of each match, and say whether there were any."""
+        streams = np.zeros(2 * self.view.seats, np.uint64)
+        room = self.view, self.hands, self.lies, blank(MENU), streams
+        return _play(*self._table, rounds, self.positions, self.scores, *room)
+
+
+@kernel
+def _play(
+    book: Record,
+    players: NDArray[Any],
+    seed: int,
+    first: int,
+    rounds: int,
+    positions: NDArray[Any],
+    scores: NDArray[Any],
+    view: Record,
+    hands: Ints,
+    lies: Ints,
+    menu: Record,
+    streams: Streams,
+) -> bool:
+    played = False
+    for index in range(len(scores)):
+        position, score = positions[index], scores[index]
+        for _ in range(rounds):
+            if score.winner != NOBODY or score.now[TURNS] >= limits.TURNS:
+                break
+            start_streams(streams, seed, (first + index) * limits.TURNS + score.now[ROUNDS])
+            deal(book, position, view, hands, streams)
+            while view.bids[view.turn] >= 0:
+                seat = view.movers[view.turn]
+                ask(book, view, hands[seat], players[seat], menu)
+                move = menu.moves[draw(view, menu, streams)]
+                _count_go(score, seat)
+                if move >= 0:
+                    lies[view.turn] = is_lie(book, view, hands[seat], move)
+                    _count_claim(score, seat, lies[view.turn], shortfall(hands[ALL_HANDS], move))
+                make_move(view, move)
+            reveal(book, view, hands, position)
+            _count_round(score, position, view.seats)
+            score.winner = winner_of(book, position, view.seats)
+            played = True
+    return played
+
+
+@inlined
+def _count_go(score: Record, seat: int) -> None:
+    for clock in range(2):
+        score.last_go[seat, clock] = score.now[clock]
+        if score.goes[seat] == 0:
+            score.first_go[seat, clock] = score.now[clock]
+    score.goes[seat] += 1
+    score.now[TURNS] += 1
+
+
+@inlined
+def _count_claim(score: Record, seat: int, lie: int, missing: int) -> None:
+    score.claims[seat, 0] += 1
+    score.claims[seat, 1] += lie
+    score.claims[seat, 2] += missing > 0
+
+
+@inlined
+def _count_round(score: Record, position: Record, seats: int) -> None:
+    score.now[ROUNDS] += 1
+    for seat in range(seats):
+        if position.dice[seat] == 0 and score.first_out[ROUNDS] == 0:
+            score.first_out[TURNS], score.first_out[ROUNDS] = score.now[TURNS], score.now[ROUNDS]

@@ -1,0 +1,147 @@
+"""The settings of dice bidding, and which of them cannot go together."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import get_args
+
+from bgb_analyse.common import limits
+from bgb_analyse.common.toml import as_toml
+from bgb_analyse.models.dice_bidding.reading import BLOCKS, read, sketch
+from bgb_analyse.models.dice_bidding.rules import (
+    ExactCall,
+    Lie,
+    Loss,
+    NextOpener,
+    OnesBids,
+    RaiseOrder,
+)
+from bgb_analyse.models.dice_bidding.wording import describe_rules
+from bgb_analyse.rules.presets import load_presets
+from bgb_analyse.rules.setting import CHANCE, FLAG, Setting, Values, either, list_of, one_of, whole
+from bgb_analyse.rules.shared import SECONDS
+from bgb_analyse.rules.spec import ConflictError, ModelSpec
+
+_CUP = whole(1, limits.DICE_EACH)
+
+_SETTINGS = (
+    Setting(
+        "dice",
+        either(_CUP, list_of(_CUP, 2, limits.PLAYERS)),
+        3,
+        "The dice that each player starts with, or a list by seat",
+        guesses=(2, 5),
+    ),
+    Setting("faces", whole(2, limits.FACES), 6, "The faces of a die"),
+    Setting("wild_ones", FLAG, False, "Whether ones count as any face"),
+    Setting(
+        "lie",
+        one_of(*get_args(Lie)),
+        "unheld",
+        "What counts as a lie: a bid on a face that you do not hold (unheld), "
+        "or any bid that your own dice do not make true (unsure)",
+    ),
+    Setting(
+        "ones_bids",
+        one_of(*get_args(OnesBids)),
+        "lowest",
+        "How a bid of ones ranks: as the lowest face, barred, as the highest face, "
+        "or at half the quantity as in Perudo",
+    ),
+    Setting("wilds_end", FLAG, False, "Whether a bid of ones makes them plain for that round"),
+    Setting(
+        "palifico",
+        FLAG,
+        False,
+        "Whether a drop to one die makes the next round special: ones plain and the face locked",
+    ),
+    Setting(
+        "exact_call",
+        one_of(*get_args(ExactCall)),
+        "none",
+        "Calling a bid exactly right regains a die (calza) or costs the others one each (spot-on)",
+    ),
+    Setting(
+        "loss",
+        one_of(*get_args(Loss)),
+        "loser",
+        "After a call the loser drops a die, the winner sheds one and an empty cup wins, "
+        "or the loser drops the difference between the bid and the count",
+    ),
+    Setting("next_opener", one_of(*get_args(NextOpener)), "loser", "Who opens the next round"),
+    Setting(
+        "raise_order",
+        one_of(*get_args(RaiseOrder)),
+        "quantity",
+        "What a raise may never lower: the quantity or the face",
+    ),
+    Setting(
+        "min_opening",
+        either(whole(1, limits.PLAYERS * limits.DICE_EACH), one_of("players")),
+        1,
+        "The least quantity that may open a round, or the number of players still in",
+    ),
+    Setting(
+        "table.style",
+        one_of("typical", "trusting", "suspicious", "honest", "random"),
+        "typical",
+        "Who sits in every seat for the figures of length and fairness",
+    ),
+    Setting(
+        "table.call_below",
+        CHANCE,
+        0.4,
+        "A typical player calls a bid whose chance, given their own dice, is under this",
+        guesses=(0.3, 0.5),
+    ),
+    Setting(
+        "table.lie_rate",
+        CHANCE,
+        0.15,
+        "How often a typical player chooses to bid on a face that they do not hold",
+        guesses=(0.05, 0.3),
+    ),
+    Setting("pace.bid", SECONDS, 8, "Seconds for a bid or a call", guesses=(5, 12)),
+    Setting("pace.reveal", SECONDS, 20, "Seconds for a reveal and a new roll", guesses=(12, 30)),
+)
+
+
+def _clashes(values: Values) -> Iterator[tuple[str, str, str]]:
+    """Pairs of settings that cannot go together, and why."""
+    ones, wild = values["ones_bids"], values["wild_ones"]
+    if not wild and ones in ("barred", "perudo"):
+        yield "ones_bids", "wild_ones", "that rule is for wild ones"
+    if not wild and values["wilds_end"]:
+        yield "wilds_end", "wild_ones", "there are no wilds to end"
+    if ones == "barred" and values["wilds_end"]:
+        yield "wilds_end", "ones_bids", "wilds end on a bid of ones, which nobody may make"
+    if ones == "perudo" and values["raise_order"] == "face":
+        yield "ones_bids", "raise_order", "Perudo's switch to and from ones goes by quantity"
+    if values["loss"] == "winner" and values["exact_call"] != "none":
+        yield "exact_call", "loss", "an exact call counts dice as good to have, not to shed"
+
+
+def _check(values: Values) -> None:
+    for first, second, reason in _clashes(values):
+        both = " and ".join(f"{name} = {as_toml(values[name])}" for name in (first, second))
+        raise ConflictError(f"{both} cannot go together: {reason}. Change one.", first, second)
+
+
+def _sizes(values: Values) -> range:
+    dice = values["dice"]
+    if isinstance(dice, list):
+        return range(len(dice), len(dice) + 1)
+    return range(2, limits.PLAYERS + 1)
+
+
+SPEC = ModelSpec(
+    name="dice-bidding",
+    summary="Players bid on dice that they cannot all see, until someone calls a bid a lie",
+    settings=_SETTINGS,
+    read=read,
+    sketch=sketch,
+    describe=describe_rules,
+    presets=load_presets(Path(__file__).with_name("presets")),
+    check=_check,
+    sizes=_sizes,
+    blocks=BLOCKS,
+)
