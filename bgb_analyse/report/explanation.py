@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from bgb_analyse.common.text import shortened
 from bgb_analyse.common.toml import as_toml
+from bgb_analyse.report.basis import basis_sentence
 from bgb_analyse.report.text import for_terminal
 from bgb_analyse.rules.settle import Rules, where
 
@@ -12,8 +13,6 @@ _WIDEST_COLUMN = 32
 
 def explanation(rules: Rules) -> str:
     """What `explain` prints."""
-    from bgb_analyse.report.verdicts import basis_sentence
-
     settings = (
         (name, shortened(as_toml(settled.value)), where(settled))
         for name, settled in rules.in_force.items()
