@@ -1,8 +1,10 @@
 """Figures as text, with no more digits than their intervals support."""
 
+from collections.abc import Sequence
 from math import floor, log10
 
 from bgb_analyse.analysis.figure import Figure, Method, Unit, exact
+from bgb_analyse.analysis.judgement import FAIR_GAP
 
 METHOD_WORDS: dict[Method, str] = {
     "exact": "exact",
@@ -21,6 +23,7 @@ METHOD_MEANINGS: dict[Method, str] = {
     "approximate": "Worked out on a simplified game, so it may be some way off. It has no range.",
 }
 
+_NOISE = 1e-9
 SCALES: dict[Unit, int] = {"chance": 100, "points": 100, "minutes": 1, "count": 1}
 _SUFFIXES: dict[Unit, str] = {
     "chance": "%",
@@ -31,36 +34,52 @@ _SUFFIXES: dict[Unit, str] = {
 
 
 def decimals(figure: Figure, unit: Unit) -> int:
-    """Decimal places to show: the last may be uncertain, and no earlier one."""
+    """Decimal places to show: the last may be uncertain, and no earlier one. -1 rounds to tens."""
     scale = SCALES[unit]
     margin = (figure.high - figure.low) / 2 * scale
     size = abs(figure.value) * scale
     most = 0 if size >= 100 or figure.method == "approximate" else 1
-    if size < 1 or (unit == "count" and size < 10):
+    if unit == "count" and all(x == round(x) for x in (figure.low, figure.value, figure.high)):
+        most = 0
+    elif size < 1 or (unit == "count" and size < 10):
         most += 1
-    return min(most, max(0, -floor(log10(margin)))) if margin > 0 else most
+    if margin <= 0:
+        return most
+    fewest = min(0, 1 - floor(log10(size))) if size else 0  # two digits are always left
+    return min(most, max(fewest, -floor(log10(margin))))
 
 
 def digits(value: float, unit: Unit, places: int, *, signed: bool = False) -> str:
     """A bare number in the unit's scale."""
     rounded = round(value * SCALES[unit], places)
-    text = f"{abs(rounded):,.{places}f}" if rounded else "0"
+    text = f"{abs(rounded):,.{max(places, 0)}f}" if rounded else "0"
     return ("−" if rounded < 0 else "+" if signed and rounded else "") + text
 
 
-def show(figure: Figure, unit: Unit, *, signed: bool = False) -> str:
-    """Such as "52.9%", "+3 points" or "9.4 minutes"."""
-    places = decimals(figure, unit)
-    whole = figure.low == figure.high == round(figure.value) and unit == "count"
-    text = digits(figure.value, unit, 0 if whole else places, signed=signed)
+def show(figure: Figure, unit: Unit, *, signed: bool = False, limits: Sequence[float] = ()) -> str:
+    """Such as "52.9%", "+3 points" or "9.4 minutes".
+
+    Rounding never carries a figure on to or past a limit that its whole interval is clear of.
+    """
+    places = _places(figure, unit, limits)
+    text = digits(figure.value, unit, places, signed=signed)
     # What may happen must not read as never, nor what may fail as always.
     if unit == "chance" and text == "0" and figure.value > 1e-12:
-        return f"under {10**-places:g}%"
-    if unit == "chance" and float(text.replace("−", "-")) == 100 and figure.value < 1 - 1e-12:
-        return f"over {100 - 10**-places:g}%"
-    return text + (
-        _SUFFIXES[unit].removesuffix("s") if text.lstrip("+−") == "1" else _SUFFIXES[unit]
-    )
+        return f"under {digits(10**-places, 'count', places)}%"
+    if unit == "chance" and round(figure.value * 100, places) == 100 and figure.value < 1 - 1e-12:
+        return f"over {digits(100 - 10**-places, 'count', places)}%"
+    suffix = _SUFFIXES[unit]
+    return text + (suffix.removesuffix("s") if text.lstrip("+−") == "1" else suffix)
+
+
+def _places(figure: Figure, unit: Unit, limits: Sequence[float]) -> int:
+    """A difference of chances is always judged against nothing, and a gap against the fair one."""
+    places, scale = decimals(figure, unit), SCALES[unit]
+    for limit in (*limits, 0, FAIR_GAP) if unit == "points" else limits:
+        side = (figure.low > limit + _NOISE) - (figure.high < limit - _NOISE)
+        while side and side * (round(figure.value * scale, places) - limit * scale) < _NOISE:
+            places += 1
+    return places
 
 
 def show_value(value: float, unit: Unit) -> str:
@@ -72,7 +91,7 @@ def show_range(figure: Figure, unit: Unit) -> str:
     """Such as "52.4 to 53.4%", rounded outwards; empty for a figure that has no interval."""
     if figure.low == figure.high:
         return ""
-    places = decimals(figure, unit)
+    places = _places(figure, unit, ())
     steps = SCALES[unit] * 10**places
     low, high = (
         floor(figure.low * steps + 1e-9) / steps,
@@ -81,12 +100,28 @@ def show_range(figure: Figure, unit: Unit) -> str:
     return f"{digits(low, unit, places)} to {digits(high, unit, places)}{_SUFFIXES[unit]}"
 
 
-def show_fully(figure: Figure, unit: Unit, *, signed: bool = False) -> str:
+def show_fully(
+    figure: Figure, unit: Unit, *, signed: bool = False, limits: Sequence[float] = ()
+) -> str:
     """Such as "52.9% (sampled: 52.4 to 53.4%)"."""
     trust = ": ".join(filter(None, (METHOD_WORDS[figure.method], show_range(figure, unit))))
-    return f"{show(figure, unit, signed=signed)} ({trust})"
+    return f"{show(figure, unit, signed=signed, limits=limits)} ({trust})"
 
 
 def count_of(count: int, noun: str) -> str:
     """Such as "1 player" or "4 players"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(items: Sequence[object]) -> str:
+    """Such as "2, 3 and 5"."""
+    words = list(map(str, items))
+    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+
+
+def sizes_of(sizes: Sequence[int]) -> str:
+    """Such as "1 player", "2 and 4 players" or "2 to 6 players"."""
+    if len(sizes) == 1:
+        return count_of(sizes[0], "player")
+    run = len(sizes) > 2 and sizes[-1] - sizes[0] == len(sizes) - 1
+    return f"{f'{sizes[0]} to {sizes[-1]}' if run else listed(sizes)} players"

@@ -9,10 +9,37 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from bgb_analyse.analysis import wording
-from bgb_analyse.report import board, plots, tables
+from bgb_analyse.analysis import judgement, wording
+from bgb_analyse.analysis.result import Result
+from bgb_analyse.common.text import shortened
+from bgb_analyse.common.toml import as_toml
+from bgb_analyse.report import board, plots, sections, tables
+from bgb_analyse.report.basis import BASIS_NAMES, basis_sentence, left_out
 from bgb_analyse.report.text import visible
+from bgb_analyse.report.verdicts import verdicts
+from bgb_analyse.rules.settle import where
 from bgb_analyse.version import __version__
+
+
+def render_page(result: Result) -> str:
+    """The report on one design."""
+    rules, settings = result.rules, result.rules.in_force
+    return render(
+        "report.html",
+        result=result,
+        rules=rules,
+        basis_name=BASIS_NAMES[rules.basis],
+        basis=basis_sentence(rules),
+        omissions=left_out(rules),
+        verdicts=verdicts(result),
+        parts=sections.parts(result),
+        settings=settings,
+        known=[name for name, settled in settings.items() if settled.source != "assumed"],
+        assumed=[name for name, settled in settings.items() if settled.source == "assumed"],
+        pace=[name for name in settings if name.startswith("pace.")],
+        notes=sections.method_notes(result),
+        every_figure=sections.every_figure(result),
+    )
 
 
 def render(template: str, **context: Any) -> str:
@@ -33,6 +60,10 @@ def _environment() -> Environment:
     )
     environment.globals.update(
         wording=wording,
+        judgement=judgement,
+        shortened=shortened,
+        as_toml=as_toml,
+        where=where,
         plots=plots,
         tables=tables,
         boards=board,

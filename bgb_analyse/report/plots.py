@@ -33,6 +33,7 @@ def chart_plot(chart: Chart) -> Plot:
     xs = list(dict.fromkeys(x for series in chart.series for x in series.x))
     named = any(isinstance(x, str) for x in xs)
     x_axis = _axis(chart.x_label) | {"type": "category" if named else "linear", "showgrid": False}
+    x_axis["zeroline"] = False
     if not named and len(xs) <= 12 and all(float(x).is_integer() for x in xs):
         x_axis["tickvals"] = xs
     marks = [_mark(mark, chart.unit, index) for index, mark in enumerate(chart.marks)]
@@ -59,6 +60,7 @@ def heat_plot(heat: HeatMap) -> Plot:
         "zmax": shading.most * scale,
         "colorscale": shading.stops,
         "colorbar": {"thickness": 10, "outlinewidth": 0, "xpad": 4}
+        | {"ticksuffix": "%" if heat.unit == "chance" else ""}
         | {"title": {"text": _title(heat.z_label, heat.unit), "side": "right"}},
         "text": [[text.split(" minute")[0].split(" point")[0] for text in row] for row in shown],
         "texttemplate": "%{text}" if len(heat.x) <= _MOST_LABELLED_COLUMNS else "",

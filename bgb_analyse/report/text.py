@@ -1,4 +1,4 @@
-"""The one place where users' text is made safe for each medium: it shows as typed and does nothing."""
+"""Users' text made safe for each medium, in one place: it shows as typed and does nothing."""
 
 import html
 import re

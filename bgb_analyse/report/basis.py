@@ -1,0 +1,45 @@
+"""What an analysis rests on, and what it did not read. Every medium says this first."""
+
+from bgb_analyse.analysis.wording import listed
+from bgb_analyse.rules.settle import Rules
+from bgb_analyse.rules.spec import Basis, Omission
+
+BASIS_NAMES: dict[Basis, str] = {
+    "as-written": "As written",
+    "partial": "Partly understood",
+    "configured": "Configured",
+    "sketch": "A sketch",
+}
+
+
+def basis_sentence(rules: Rules) -> str:
+    """How far the game that was analysed is the game in the file."""
+    changes = _origins_of_changes(rules)
+    by_preset = f"the preset {rules.preset.name}" if rules.preset else ""
+    if rules.basis == "configured":
+        sources = listed([*filter(None, [by_preset]), *changes]) or "the model's defaults"
+        return f"The rules came from {sources}, so edits to the file's text were not read."
+    sentence = {
+        "as-written": "Every step of the file was understood.",
+        "partial": "Some of the file was not understood, and the figures leave it out.",
+        "sketch": "The game was put together from your blocks and answers, with assumed numbers. "
+        "The figures are this sketch's, and may be far from your game's.",
+    }[rules.basis]
+    if by_preset and rules.settings["preset"].source == "override":
+        sentence += f" Its rules were then replaced by {by_preset}."
+    return sentence + f" Some settings were changed in {listed(changes)}." * bool(changes)
+
+
+def left_out(rules: Rules) -> list[Omission]:
+    """All that the analysis leaves out, the designer's own account of the game among it."""
+    omissions = list(rules.not_modelled)
+    narrative = rules.design.narrative
+    if narrative and all(omission.line != narrative.line for omission in omissions):
+        omissions.append(Omission(narrative.text, "your description was not read", narrative.line))
+    return omissions
+
+
+def _origins_of_changes(rules: Rules) -> list[str]:
+    changed = (rules.settings[name] for name in rules.values)
+    origins = (s.origin.partition(", line ")[0] for s in changed if s.source == "override")
+    return list(dict.fromkeys(origins))

@@ -1,0 +1,57 @@
+"""A few lines of verdict for the terminal."""
+
+from collections.abc import Iterator
+
+from rich.console import Console
+from rich.text import Text
+
+from bgb_analyse.analysis.result import Result
+from bgb_analyse.common.text import shortened
+from bgb_analyse.report.basis import BASIS_NAMES, basis_sentence, left_out
+from bgb_analyse.report.text import for_terminal
+from bgb_analyse.report.verdicts import verdicts
+
+_COLOURS = {"good": "green", "warn": "yellow", "bad": "red", "plain": "cyan"}
+_MOST_OMISSIONS = 6
+_MARGIN = 10
+_WIDEST = 100
+
+Entry = tuple[str, str, str, str]
+"""A label, its colour, some words in bold, and the rest."""
+
+
+def print_result(result: Result, console: Console) -> None:
+    """Wrapped beside its labels on a terminal; an entry to a line when piped, for `grep`."""
+
+    def safe(text: str) -> str:
+        return for_terminal(text, console.encoding)
+
+    console.print(Text(safe(result.rules.title), "bold"), soft_wrap=True)
+    width = max(20, min(console.width, _WIDEST) - _MARGIN)
+    for label, colour, lead, rest in _entries(result):
+        body = Text(" ").join(filter(None, (Text(safe(lead), "bold"), Text(safe(rest)))))
+        for index, line in enumerate(body.wrap(console, width) if console.is_terminal else [body]):
+            margin = (label if index == 0 else "").ljust(_MARGIN)
+            line.rstrip()
+            console.print(Text.assemble((margin, colour), line), soft_wrap=True)
+
+
+def _entries(result: Result) -> Iterator[Entry]:
+    rules = result.rules
+    colour = _COLOURS["good" if rules.basis == "as-written" else "warn"]
+    yield "Basis", colour, f"{BASIS_NAMES[rules.basis]}.", basis_sentence(rules)
+    omissions = left_out(rules)
+    for omission in omissions[:_MOST_OMISSIONS]:
+        line = f"line {omission.line}: " if omission.line else ""
+        yield "Left out", "yellow", "", f"{line}“{shortened(omission.text)}” ({omission.reason})"
+    if more := omissions[_MOST_OMISSIONS:]:
+        yield "Left out", "yellow", "", f"and {len(more):,} more: see `bgb-analyse explain`."
+    yield from (("Warning", "yellow", "", warning) for warning in rules.design.warnings)
+    yield from (("Note", "dim", "", note) for note in rules.notes)
+    for verdict in verdicts(result):
+        yield verdict.topic, _COLOURS[verdict.tone], f"{verdict.answer}.", verdict.text
+    for finding in result.findings:
+        if finding.serious:
+            yield "Serious", "red", finding.headline, finding.detail
+    if others := [finding.headline for finding in result.findings if not finding.serious]:
+        yield "Also", "yellow", "", " ".join(others)

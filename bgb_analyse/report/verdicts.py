@@ -1,0 +1,225 @@
+"""The few sentences on length, lying and fairness that the page, terminal and Markdown share."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from bgb_analyse.analysis.figure import METHODS, Figure, exact
+from bgb_analyse.analysis.judgement import FAIR_GAP, TIME_SLACK, fits_time, seats_fair, sign_of
+from bgb_analyse.analysis.metrics import TABLES
+from bgb_analyse.analysis.result import Result, Table
+from bgb_analyse.analysis.wording import METHOD_WORDS, count_of, show, show_fully, sizes_of
+from bgb_analyse.rules.settle import Rules
+
+Tone = Literal["good", "warn", "bad", "plain"]
+
+_FITS = {
+    "short": "so it runs well short",
+    "fits": "which is near enough",
+    "long": "so it runs well over",
+    "unclear": "and whether that is near enough is too close to call",
+}
+_LYING_ANSWERS = {
+    ("gains", "gains"): "Lying pays",
+    ("gains", "loses"): "Only skilled lying pays",
+    ("gains", "unclear"): "Skilled lying pays",
+    ("unclear", "gains"): "Everyday lying pays",
+    ("unclear", "loses"): "Everyday lying loses",
+}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The answer to one of the designer's three questions."""
+
+    topic: Literal["Length", "Lying", "Fairness"]
+    answer: str
+    """A few words."""
+    sentences: tuple[str, ...]
+    tone: Tone = "plain"
+
+    @property
+    def text(self) -> str:
+        """The sentences as one paragraph."""
+        return " ".join(self.sentences)
+
+
+def verdicts(result: Result) -> list[Verdict]:
+    """A verdict on each topic that was measured, led by the featured table size."""
+    return [verdict for judge in (_length, _lying, _fairness) if (verdict := judge(result))]
+
+
+def intended_time(rules: Rules) -> str:
+    """Such as "10 minutes" or "20 to 25 minutes"; empty if no time is stated."""
+    figures = sorted(set(rules.minutes or ()))
+    noun = "minute" if figures == [1] else "minutes"
+    return f"{' to '.join(f'{figure:,g}' for figure in figures)} {noun}" if figures else ""
+
+
+def time_limits(rules: Rules) -> tuple[float, ...]:
+    """The lengths at which the verdict on time changes."""
+    return (rules.minutes[0] / TIME_SLACK, rules.minutes[1] * TIME_SLACK) if rules.minutes else ()
+
+
+def fair_share(players: int) -> str:
+    """Such as "25%" or "33.3%"."""
+    return f"{100 / players:.3g}%"
+
+
+def best_word(*figures: Figure) -> str:
+    """A player is called the best only where that is proved."""
+    return "best" if all(f.method in ("exact", "bounded") for f in figures) else "best found"
+
+
+def seats_of(table: Table) -> dict[int, Figure]:
+    """Each seat's win chance, where it was measured."""
+    metrics, seats = table.metrics, range(1, table.players + 1)
+    return {seat: metrics[f"seat.{seat}.win"] for seat in seats if f"seat.{seat}.win" in metrics}
+
+
+def _trust(*figures: Figure | None) -> str:
+    """The weakest method among a sentence's figures."""
+    weakest = max((figure.method for figure in figures if figure), key=METHODS.index)
+    return f"({METHOD_WORDS[weakest]})"
+
+
+def _length(result: Result) -> Verdict | None:
+    metrics, size = result.featured.metrics, count_of(result.featured.players, "player")
+    minutes, unfinished = metrics.get("length.minutes.mean"), metrics.get("unfinished")
+    endless = []
+    if unfinished and sign_of(exact(unfinished.value)) == "gains":
+        chance = show_fully(unfinished, "chance")
+        endless = [f"With {size}, the chance that a match never ends is {chance}."]
+    if not minutes:
+        turns = metrics.get("length.turns.mean")
+        if not turns:
+            return Verdict("Length", "No match ends", (*endless,), "bad") if endless else None
+        average = f"With {size} a match averages {show(turns, 'count')} turns {_trust(turns)}."
+        answer = f"About {show(turns, 'count')} turns"
+        return Verdict("Length", answer, (average, *endless), "bad" if endless else "plain")
+    rules, p90 = result.rules, metrics.get("length.minutes.p90")
+    mean = show(minutes, "minutes", limits=time_limits(rules))
+    tail = f", and one in ten passes {show(p90, 'minutes')}" if p90 else ""
+    match = "a match that ends" if endless else "a match"
+    sentences = [f"With {size} {match} averages {mean}{tail} {_trust(minutes, p90)}."]
+    tone: Tone = "plain"
+    if rules.minutes:
+        fit = fits_time(minutes, rules.minutes)
+        says = "The file says" if rules.settings["minutes"].source == "stated" else "The aim is"
+        sentences[0] += f" {says} {intended_time(rules)}, {_FITS[fit]}."
+        tone = "good" if fit == "fits" else "warn"
+    sentences += [*endless, " ".join([*_other_lengths(result), _pace(rules)])]
+    return Verdict("Length", f"About {mean}", tuple(sentences), "bad" if endless else tone)
+
+
+def _other_lengths(result: Result) -> Iterator[str]:
+    means = {n: table.metrics.get("length.minutes.mean") for n, table in result.tables.items()}
+    ends = {n: mean for n in (min(means), max(means)) if (mean := means[n])}
+    ends.pop(result.featured.players, None)
+    if ends:
+        each = (f"{show(m, 'minutes')} with {count_of(n, 'player')}" for n, m in ends.items())
+        yield f"It is {' and '.join(each)} {_trust(*ends.values())}."
+
+
+def _pace(rules: Rules) -> str:
+    sources = {s.source for name, s in rules.in_force.items() if name.startswith("pace.")}
+    whose = "the pace that you set" if sources == {"override"} else "an assumed pace"
+    return f"Minutes rest on {whose}."
+
+
+def _lying(result: Result) -> Verdict | None:
+    metrics, players = result.featured.metrics, result.featured.players
+    measured = (t for t in TABLES if {f"lying.value.{t}", f"lying.habit.{t}"} & metrics.keys())
+    table = next(measured, "typical")
+    value, habit = (metrics.get(f"lying.{name}.{table}") for name in ("value", "habit"))
+    duel = result.tables[2].metrics if 2 in result.tables else {}
+    perfect = duel.get("lying.value.perfect")
+    sentences = []
+    if value:
+        sentences.append(_expert(metrics, table))
+    if habit:
+        sentences.append(_habit(metrics, table))
+    if sentences:
+        where = f"At a {table} table of {players}, where a fair share is {fair_share(players)}, "
+        sentences[0] = where + sentences[0][0].lower() + sentences[0][1:]
+    if perfect:
+        worth = show_fully(perfect, "points")
+        sentences.append(f"With 2 players, against a perfect opponent, lying is worth {worth}.")
+    if not sentences:
+        nothing = ("Nobody makes a claim in this game, so there is nothing to lie about.",)
+        return None if result.what_is_a_lie else Verdict("Lying", "Nothing to lie about", nothing)
+    expert, everyday = (sign_of(f) if f else "unclear" for f in (value or perfect, habit))
+    answer = _LYING_ANSWERS.get((expert, everyday), "No clear gain from lying")
+    return Verdict("Lying", answer, tuple(sentences))
+
+
+def _expert(metrics: Mapping[str, Figure], table: str) -> str:
+    value = metrics[f"lying.value.{table}"]
+    free, honest = (metrics.get(f"lying.{name}_win.{table}") for name in ("free", "honest"))
+    worth = show(value, "points")
+    claim = f"is worth {worth}" if sign_of(value) == "gains" else f"makes no clear gain ({worth})"
+    wins = ""
+    if free and honest:
+        wins = (
+            f": the {best_word(free, honest)} player wins {show(free, 'chance')} if free to lie "
+            f"and {show(honest, 'chance')} if honest"
+        )
+    return f"An expert's lying {claim}{wins} {_trust(value, free, honest)}."
+
+
+def _habit(metrics: Mapping[str, Figure], table: str) -> str:
+    habit = metrics[f"lying.habit.{table}"]
+    usual, never = (metrics.get(f"lying.{name}_win.{table}") for name in ("habit", "never"))
+    size = show(habit, "points").lstrip("−")
+    claim = {
+        "gains": f"earns {size}",
+        "loses": f"costs {size}",
+        "unclear": f"makes no clear difference ({show(habit, 'points', signed=True)})",
+    }[sign_of(habit)]
+    wins = ""
+    if usual and never:
+        wins = (
+            f": a typical player wins {show(usual, 'chance')}, "
+            f"or {show(never, 'chance')} by never lying"
+        )
+    return f"Everyday lying {claim}{wins} {_trust(habit, usual, never)}."
+
+
+def _fairness(result: Result) -> Verdict | None:
+    table = result.featured
+    if table.players == 1:
+        return Verdict("Fairness", "Played alone", ("One player has no seat to compare with.",))
+    gap, seats = table.metrics.get("seat.gap"), seats_of(table)
+    if not gap:
+        return None
+    size = count_of(table.players, "player")
+    if seats and not any(win.value for win in seats.values()):
+        return Verdict("Fairness", "Nobody wins", (f"With {size} no seat wins a match.",), "bad")
+    judged, limit = seats_fair(gap), f"{100 * FAIR_GAP:g}"
+    remark = {
+        "fair": f"within the {limit} that count as near fair",
+        "unfair": f"more than the {limit} that count as near fair",
+        "unclear": f"too close to the limit of {limit} to call",
+    }[judged]
+    apart = f"With {size} the best and worst seats are {show_fully(gap, 'points')} apart"
+    sentences = [" ".join([f"{apart}, {remark}.", *_seat_chances(gap, seats)])]
+    answer = {"fair": "Near fair", "unfair": "Unfair seats", "unclear": "Too close to call"}[judged]
+    gaps = {n: other.metrics.get("seat.gap") for n, other in result.tables.items()}
+    unfair = [n for n, other in gaps.items() if other and seats_fair(other) == "unfair"]
+    if others := [n for n in unfair if n != table.players]:
+        sentences.append(
+            f"The seats are unfair with {sizes_of(others)}{' too' * (judged == 'unfair')}."
+        )
+        answer += f" with {size}" * (judged != "unfair")
+    tone: Tone = "good" if judged == "fair" and not unfair else "warn"
+    return Verdict("Fairness", answer, tuple(sentences), tone)
+
+
+def _seat_chances(gap: Figure, seats: Mapping[int, Figure]) -> Iterator[str]:
+    """Seats are named only when the gap between them is more than noise."""
+    if seats and sign_of(gap) == "gains":
+        best, worst = (pick(seats, key=lambda seat: seats[seat].value) for pick in (max, min))
+        yield (
+            f"Seat {best} wins {show(seats[best], 'chance')} "
+            f"and seat {worst} wins {show(seats[worst], 'chance')}."
+        )
