@@ -34,6 +34,7 @@ def compile_game(values: Values) -> Program:
         rules,
         assembler.steps,
         assembler.decisions,
+        assembler.patterns,
         rules.dice.outcomes(assembler.patterns),
         turn,
         top,

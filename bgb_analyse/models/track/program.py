@@ -53,6 +53,8 @@ class Program:
     rules: Rules
     steps: Sequence[Step]
     decisions: Sequence[Decision]
+    patterns: Sequence[tuple[int, ...]]
+    """The patterns of dice that rules ask about, in the order of their bits."""
     outcomes: Sequence[Outcome]
     turn: int
     top: int
