@@ -8,7 +8,9 @@ from typing import Any
 import click
 
 from bgb_analyse.cli.analyse import analyse
+from bgb_analyse.cli.check import check
 from bgb_analyse.cli.shared import complain
+from bgb_analyse.cli.tweaks import compare, sweep
 from bgb_analyse.cli.understand import explain, init, list_, replay
 from bgb_analyse.common.errors import InputError, unknown
 from bgb_analyse.version import __version__
@@ -27,7 +29,7 @@ class _AnalyseByDefault(click.Group):
 
 @click.group(
     cls=_AnalyseByDefault,
-    commands=[analyse, explain, init, replay, list_],
+    commands=[analyse, explain, init, compare, sweep, check, replay, list_],
     subcommand_metavar="FILE... | COMMAND [ARGS]...",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )

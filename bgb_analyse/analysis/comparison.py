@@ -1,0 +1,184 @@
+"""Two analyses side by side: which rules differ, and what that does to each figure.
+
+Both sides play the same dice, so most differences come with a paired interval. The gap between
+seats is a maximum, G = max d(p) over ordered pairs of seats, and has no batches to subtract. But
+if p is the widest pair before and p' the widest after, then
+
+    d'(p) - d(p)  <=  G' - G  <=  d'(p') - d(p')
+
+and both ends can be paired. Every pair that may be the widest is tried, with intervals that hold
+for all pairs at once (Bonferroni).
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import permutations
+from math import comb
+from typing import Any
+
+from scipy.special import stdtrit
+
+from bgb_analyse.analysis.analyst import Analyst
+from bgb_analyse.analysis.figure import BATCHES, T_95, Figure, Unit, exact
+from bgb_analyse.analysis.metrics import Metric
+from bgb_analyse.analysis.result import Result, Table, featured_size
+from bgb_analyse.common.errors import InputError
+from bgb_analyse.rules.settle import Rules
+
+HEADLINES = (
+    "length.minutes.mean",
+    "lying.value.typical",
+    "lying.habit.typical",
+    "seat.gap",
+    "unfinished",
+)
+"""Fixed in advance: of a hundred figures, a few would always seem to move by chance."""
+
+FALSE_RATE = "lying.false_rate.typical"
+"""The one measure of lying that means the same whatever counts as honest."""
+
+_NOT_RULES = ("players", "require")
+
+
+@dataclass(frozen=True)
+class RuleChange:
+    """A setting, or one entry of it, that differs. `None` stands for unset."""
+
+    name: str
+    before: Any
+    after: Any
+    line: int | None
+    """In the second design."""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """What a change of rules does."""
+
+    before: Result
+    after: Result
+    names: tuple[str, str] = ("Before", "After")
+    notes: tuple[str, ...] = ()
+    command: str = ""
+
+    @property
+    def featured(self) -> int:
+        """The table size that the verdicts lead with."""
+        return featured_size(tuple(self.after.tables))
+
+    @property
+    def declared(self) -> dict[str, Metric]:
+        """The unit and label of each metric of either side."""
+        return {**self.before.declared, **self.after.declared}
+
+    @property
+    def rule_changes(self) -> list[RuleChange]:
+        """The settings that differ."""
+        return rule_changes(self.before.rules, self.after.rules)
+
+    @property
+    def same_game(self) -> bool:
+        """Whether both sides play by the very same rules."""
+        return same_game(self.before.rules, self.after.rules)
+
+    @property
+    def redefines_lies(self) -> bool:
+        """Whether both sides have lies, but do not mean the same by them."""
+        old, new = self.before.what_is_a_lie, self.after.what_is_a_lie
+        return bool(old and new and old != new)
+
+    @cached_property
+    def changes(self) -> dict[int, dict[str, Figure]]:
+        """After less before, by table size and then by each metric that both sides have."""
+        return {
+            players: differences(self.before.tables[players], table, same=self.same_game)
+            for players, table in self.after.tables.items()
+        }
+
+
+def compare_rules(
+    before: tuple[Analyst, Rules], after: tuple[Analyst, Rules], metrics: Sequence[str] | None
+) -> Comparison:
+    """Measure both sides on the same dice, at the table sizes that they share."""
+    sides = (before, after)
+    sizes = [size for size in after[1].sizes if size in before[1].sizes]
+    if not sizes:
+        raise InputError("The two sides have no table size in common. Name one with --players.")
+    old, new = (analyst.game(rules, featured_size(tuple(sizes))) for analyst, rules in sides)
+    if metrics and old.tables and new.tables and old.what_is_a_lie != new.what_is_a_lie:
+        metrics = [*metrics, FALSE_RATE]
+    results = []
+    for analyst, rules in sides:
+        if old.matches != new.matches:
+            fewer = replace(analyst.budget, matches=min(old.matches, new.matches))
+            analyst = replace(analyst, budget=fewer)
+        own = metrics and [name for name in metrics if name in analyst.model.declared]
+        results.append(analyst.measure(rules, own, sizes))
+    lone = sorted({*before[1].sizes} ^ {*after[1].sizes})
+    note = f"Only one side plays with {', '.join(map(str, lone))} players, so that is left out."
+    return Comparison(results[0], results[1], notes=(note,) if lone else ())
+
+
+def same_game(before: Rules, after: Rules) -> bool:
+    """Whether nothing that decides play differs."""
+    return (before.model, before.values) == (after.model, after.values)
+
+
+def differences(before: Table, after: Table, *, same: bool = False) -> dict[str, Figure]:
+    """After less before, for each metric that both have. The `same` game differs by nothing."""
+    old, new = before.metrics, after.metrics
+    changes = {name: exact(0) if same else new[name] - old[name] for name in new if name in old}
+    if "seat.gap" in changes and not same:
+        changes["seat.gap"] = _narrowed_gap(changes["seat.gap"], old, new, after.players)
+    return changes
+
+
+def unit_of_change(unit: Unit) -> Unit:
+    """Chances differ by points."""
+    return "points" if unit == "chance" else unit
+
+
+def rule_changes(before: Rules, after: Rules) -> list[RuleChange]:
+    """Each setting that differs. Of a table, only the entries that differ are given."""
+    if before.model != after.model:
+        return [RuleChange("model", before.model, after.model, None)]
+    changes = []
+    for name in {**after.in_force, **before.in_force}:
+        if name not in _NOT_RULES:
+            old, new = before.settings[name], after.settings[name]
+            changes += _entries_changed(RuleChange(name, old.value, new.value, new.line))
+    return changes
+
+
+def _entries_changed(change: RuleChange) -> list[RuleChange]:
+    old, new = change.before, change.after
+    if not (isinstance(old, dict) and isinstance(new, dict)):
+        return [change] if old != new else []
+    entries = (
+        RuleChange(f"{change.name}.{key}", old.get(key), new.get(key), change.line)
+        for key in old | new
+    )
+    return [part for entry in entries for part in _entries_changed(entry)]
+
+
+def _narrowed_gap(
+    change: Figure, old: Mapping[str, Figure], new: Mapping[str, Figure], players: int
+) -> Figure:
+    seats = [f"seat.{seat}.win" for seat in range(1, players + 1)]
+    if players == 1 or not all(side[seat].batches for side in (old, new) for seat in seats):
+        return change
+    wider = float(stdtrit(BATCHES - 1, 1 - 0.025 / comb(players, 2))) / T_95
+
+    def end(figure: Figure, way: int) -> float:
+        return figure.value + way * wider * (figure.high - figure.value)
+
+    def moves_of_widest(side: Mapping[str, Figure]) -> Iterator[Figure]:
+        for a, b in permutations(seats, 2):
+            if end(side[a] - side[b], 1) >= side["seat.gap"].low - 1e-12:
+                yield (new[a] - new[b]) - (old[a] - old[b])
+
+    low = min((end(move, -1) for move in moves_of_widest(old)), default=change.low)
+    high = max((end(move, 1) for move in moves_of_widest(new)), default=change.high)
+    narrowed = Figure(change.value, min(low, change.value), max(high, change.value), change.method)
+    return narrowed if high - low < change.high - change.low else change

@@ -1,0 +1,202 @@
+"""Requirements, and the small language in which they are written. Nothing here is evaluated.
+
+seat.gap <= 0.05
+8 <= length.minutes.mean <= 12 for 3-4 players
+change(lying.value.typical) >= -2 points
+abs(change(length.minutes.mean)) <= 10%
+"""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from bgb_analyse.analysis.judgement import FAIR_GAP, TIME_SLACK
+from bgb_analyse.analysis.metrics import Metric, find_metric
+from bgb_analyse.analysis.result import featured_size
+from bgb_analyse.common import limits
+from bgb_analyse.common.errors import InputError, unknown
+from bgb_analyse.common.text import shortened
+from bgb_analyse.rules.settle import Rules
+from bgb_analyse.rules.shared import SHARED_SETTINGS, table_sizes
+
+Level = Literal["error", "warning"]
+
+ENDLESS = 0.001
+"""A game ends when no more than this share of its matches fail to. Sampling cannot show none."""
+
+_LEVELS: dict[str, Level] = {"error": "error", "warning": "warning", "warn": "warning"}
+_KEYS = ("rule", "players", "level")
+_PLAYERS = next(setting for setting in SHARED_SETTINGS if setting.name == "players")
+_PLAIN = str.maketrans({"≤": "<=", "≥": ">=", "−": "-", "–": "-"})
+_SIZES = re.compile(r" (?:for|at|with) (\d[\d ,.to-]*?) ?players?$")
+_SIGN = re.compile(r" ?(<=|>=|==|<|>|=) ?")
+_AMOUNT = re.compile(r"([+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d\d?)?) ?(%|points?|min(?:utes?)?)?")
+_SUBJECT = re.compile(r"(abs ?\( ?(?=change))?(change ?\( ?)?([a-z_][\w.-]*)((?: ?\))*)")
+_REVERSED = str.maketrans("<>", "><")
+
+
+@dataclass(frozen=True)
+class Amount:
+    """A number as it was written."""
+
+    number: float
+    suffix: str = ""
+
+    def of(self, metric: Metric) -> float:
+        """The number in the metric's own unit."""
+        is_chance = metric.unit in ("chance", "points")
+        fitting = ("%", "point") if is_chance else ("min",) if metric.unit == "minutes" else ()
+        if self.suffix and not self.suffix.startswith(fitting):
+            raise InputError(f"{metric.id} is not measured in {self.suffix}. Give a plain number.")
+        number = self.number / 100 if is_chance and self.suffix else self.number
+        if is_chance and abs(number) > 1:
+            raise InputError(
+                f"{metric.id} never passes 1, which is 100%. Write a limit such as 0.05 or 5%."
+            )
+        return number
+
+
+@dataclass(frozen=True)
+class Limit:
+    """One side of what is allowed."""
+
+    side: Literal["least", "most"]
+    amount: Amount
+    strict: bool = False
+    """Whether the limit itself is not allowed."""
+
+
+@dataclass(frozen=True)
+class Requirement:
+    """What a metric, or its change since a commit, is held to."""
+
+    text: str
+    metric: str
+    limits: tuple[Limit, ...]
+    of_change: bool = False
+    sizes: tuple[int, ...] = ()
+    """Empty for every size."""
+    level: Level = "error"
+    origin: str = ""
+    """Where it was given or, for a default, what it means."""
+
+    def __str__(self) -> str:
+        return f"{self.text} for {sizes_in_words(self.sizes)}" if self.sizes else self.text
+
+    def bound(self, limit: Limit, metric: Metric, before: float = 0) -> float:
+        """A limit in the metric's unit. A change of a length may be a share of what it was."""
+        if self.of_change and limit.amount.suffix == "%" and metric.unit in ("minutes", "count"):
+            return limit.amount.number / 100 * abs(before)
+        return limit.amount.of(metric)
+
+    def confirm(self, declared: dict[str, Metric]) -> None:
+        """Refuse an unknown metric, or a limit that does not suit it."""
+        metric = find_metric(self.metric, declared)
+        for limit in self.limits:
+            self.bound(limit, metric)
+
+
+def sizes_in_words(sizes: tuple[int, ...]) -> str:
+    """Such as "4 players", "2-6 players" or "2, 4 players"."""
+    unbroken = len(sizes) > 1 and sizes[-1] - sizes[0] == len(sizes) - 1
+    numbers = f"{sizes[0]}-{sizes[-1]}" if unbroken else ", ".join(map(str, sizes))
+    return f"{numbers} player{'' if sizes == (1,) else 's'}"
+
+
+def read_requirement(given: Any, origin: str = "") -> Requirement:
+    """Read one entry of `require`: a rule, or a table with `rule`, `players` and `level`."""
+    table = given if isinstance(given, Mapping) else {"rule": given}
+    for key in table:
+        if key not in _KEYS:
+            raise InputError(unknown("key of a requirement", str(key), _KEYS))
+    if not isinstance(table.get("rule"), str):
+        raise InputError('A requirement needs a rule in quotes, as in rule = "seat.gap <= 0.05".')
+    level = str(table.get("level", "error")).lower()
+    if level not in _LEVELS:
+        raise InputError(unknown("level", level, _LEVELS))
+    requirement = replace(parse_requirement(table["rule"]), level=_LEVELS[level], origin=origin)
+    if "players" not in table:
+        return requirement
+    if requirement.sizes:
+        raise InputError(f"'{requirement}' names its table sizes twice. Drop the key `players`.")
+    return replace(requirement, sizes=table_sizes(_PLAYERS.accept(table["players"])))
+
+
+def parse_requirement(text: str) -> Requirement:
+    """Read a rule such as `seat.gap <= 0.05 for 2-4 players`."""
+    if len(text) > limits.REQUIREMENT_LETTERS:
+        raise InputError(
+            f"A requirement is over the limit of {limits.REQUIREMENT_LETTERS} characters."
+        )
+    rule, sizes = " ".join(text.translate(_PLAIN).lower().split()), set[int]()
+    if found := _SIZES.search(rule):
+        rule = rule[: found.start()]
+        for part in found[1].split(","):
+            sizes.update(table_sizes(_PLAYERS.accept(part)))
+    parts = _SIGN.split(rule)
+    place = 2 if parse_amount(parts[0]) else 0
+    subject = _SUBJECT.fullmatch(parts[place]) if len(parts) in (3, place + 3) else None
+    amounts = [
+        parse_amount(part) for index, part in enumerate(parts) if index in {0, 2, 4} - {place}
+    ]
+    if not subject or not all(amounts) or subject[4].count(")") != subject[0].count("("):
+        raise InputError(
+            f"Cannot read the requirement '{shortened(text, 80)}'. "
+            "Write a metric, a sign and a number, as in 'seat.gap <= 0.05'."
+        )
+    signs = [parts[1].translate(_REVERSED) if place else parts[1], *parts[3:4]]
+    allowed = [
+        limit
+        for sign, amount in zip(signs, amounts, strict=True)
+        if amount
+        for limit in _limits(sign, amount)
+    ]
+    if len({limit.side for limit in allowed}) < len(allowed):
+        raise InputError(f"The signs of '{rule}' disagree. Write LEAST <= metric <= MOST.")
+    if subject[1]:
+        allowed = _either_way(allowed, rule)
+    return Requirement(
+        " ".join(parts), subject[3], tuple(allowed), bool(subject[2]), tuple(sorted(sizes))
+    )
+
+
+def parse_amount(text: str) -> Amount | None:
+    """Read a number such as `0.05`, `5%`, `2 points` or `10 min`."""
+    found = _AMOUNT.fullmatch(text) if len(text) < 40 else None
+    return Amount(float(found[1]), found[2] or "") if found else None
+
+
+def default_requirements(rules: Rules) -> list[Requirement]:
+    """What a design is held to when nothing else is asked of it."""
+
+    def default(meaning: str, rule: str, **rest: Any) -> Requirement:
+        return read_requirement({"rule": rule, **rest}, f"default: {meaning}")
+
+    defaults = [default("the game ends", f"unfinished <= {ENDLESS:.1%}")]
+    if rules.minutes:
+        least, most = rules.minutes[0] / TIME_SLACK, rules.minutes[1] * TIME_SLACK
+        within = f"length.minutes.mean <= {most:g}"
+        # One stated time cannot fit every table, so only the usual one can fail it.
+        usual = featured_size(rules.sizes)
+        defaults.append(
+            default("it fits its stated time", f"{least:.3g} <= {within}", players=usual)
+        )
+        if others := [size for size in rules.sizes if size != usual]:
+            defaults.append(
+                default("no other table runs far over", within, players=others, level="warning")
+            )
+    return [*defaults, default("the seats are near fair", f"seat.gap <= {100 * FAIR_GAP:g} points")]
+
+
+def _limits(sign: str, amount: Amount) -> list[Limit]:
+    if sign.startswith("="):
+        return [Limit("least", amount), Limit("most", amount)]
+    return [Limit("most" if sign.startswith("<") else "least", amount, strict="=" not in sign)]
+
+
+def _either_way(allowed: list[Limit], rule: str) -> list[Limit]:
+    most = allowed[0]
+    if len(allowed) > 1 or most.side != "most":
+        raise InputError(f"'{rule}' can only cap a change. Write abs(change(metric)) <= MOST.")
+    return [Limit("least", replace(most.amount, number=-most.amount.number), most.strict), most]

@@ -1,0 +1,223 @@
+"""Hold designs to requirements."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from bgb_analyse.analysis.checking import Check, DesignCheck, Judge, Outcome, Remark, Status
+from bgb_analyse.analysis.comparison import Comparison
+from bgb_analyse.analysis.requirements import Requirement, default_requirements, read_requirement
+from bgb_analyse.analysis.result import Result
+from bgb_analyse.api.analyse import analyse_rules
+from bgb_analyse.api.history import Commit, find_commit
+from bgb_analyse.api.options import DEFAULTS, Options, StrPath
+from bgb_analyse.api.repository import (
+    MARKDOWN,
+    Policy,
+    is_blank,
+    policy_file,
+    read_policy,
+    text_files,
+)
+from bgb_analyse.api.understand import analyst_for, explain
+from bgb_analyse.common.errors import InputError
+from bgb_analyse.common.progress import tracked, watcher
+from bgb_analyse.common.text import read_text, shortened
+from bgb_analyse.common.threads import in_parallel
+from bgb_analyse.rules.choose import NotADesignError
+from bgb_analyse.rules.overrides import rules_file_for
+from bgb_analyse.rules.settle import Rules, where
+
+_ALWAYS = ("length.minutes.mean", "seat.gap")
+"""Measured whatever is required, for the reports."""
+
+
+@dataclass(frozen=True)
+class _Job:
+    """One file, and all that is asked of it."""
+
+    path: Path
+    named: bool
+    """Given outright, and not found in a folder."""
+    policy: Policy
+    commit: Commit | None
+    options: Options
+    strict: bool
+    full: bool
+
+
+def check(
+    paths: StrPath | Iterable[StrPath],
+    options: Options = DEFAULTS,
+    *,
+    require: Iterable[str | Mapping[str, Any]] = (),
+    against: str | None = None,
+    strict: bool = False,
+    allow_partial: bool = False,
+    full: bool = False,
+) -> Check:
+    """Check files, and the designs in folders. A file that cannot be analysed is reported.
+
+    `require` takes what the setting does. `full` makes every study, and not only those needed.
+    """
+    flagged = tuple(read_requirement(given, "the command line") for given in require)
+    if against is None and (lone := next((each for each in flagged if each.of_change), None)):
+        raise InputError(f"'{lone}' limits a change. Say since when, as in --against main.")
+    policy_in, commit_in = cache(read_policy), cache(find_commit)
+    jobs = []
+    for path, named in files_to_check(paths).items():
+        policy = policy_in(policy_file(path))
+        if named or not policy.excludes(path):
+            asked = replace(
+                policy,
+                requirements=policy.requirements + flagged,
+                allow_partial=policy.allow_partial or allow_partial,
+            )
+            commit = (
+                commit_in(against, path.parent) if against is not None and path.exists() else None
+            )
+            jobs.append(_Job(path, named, asked, commit, options, strict, full))
+    done = list(tracked(in_parallel(_check_file, jobs), len(jobs), "Checking"))
+    designs = tuple(filter(None, done))
+    if not any(design.result or design.status == "error" for design in designs):
+        raise InputError(
+            "No design was found. Give boardgameBuilder files, or a folder that holds some."
+        )
+    passed_over = tuple(job.path for job, design in zip(jobs, done, strict=True) if not design)
+    return Check(designs, passed_over, against)
+
+
+def files_to_check(paths: StrPath | Iterable[StrPath]) -> dict[Path, bool]:
+    """Each file once, and whether it was named outright."""
+    given = [Path(path) for path in ([paths] if isinstance(paths, str | PathLike) else paths)]
+    files = [(path, True) for path in given if not path.is_dir()]
+    files += [(path, False) for folder in given if folder.is_dir() for path in text_files(folder)]
+    once: dict[Path, tuple[Path, bool]] = {}
+    for path, named in files:
+        once.setdefault(path.parent.resolve() / path.name, (path, named))
+    return dict(once.values())
+
+
+def _check_file(job: _Job) -> DesignCheck | None:
+    watcher.set(None)  # this thread's own setting: the bar counts files, and not their studies
+    try:
+        if not _is_design(job):
+            return _no_design(job)
+        return _check_rules(job, explain(job.path, job.options))
+    except NotADesignError:
+        return _no_design(job)
+    except InputError as error:
+        elsewhere = error.path not in (None, job.path)
+        cause = (
+            str(InputError(error.message, path=error.path, line=error.line))
+            if elsewhere
+            else error.message
+        )
+        text = " ".join((cause, *(f"{detail.rstrip('.')}." for detail in error.details)))
+        return DesignCheck(
+            job.path,
+            (Remark("error", "cannot be analysed", text, None if elsewhere else error.line),),
+        )
+
+
+def _is_design(job: _Job) -> bool:
+    """A file in a folder is tried with no flags, as --preset would make a game of a README."""
+    if job.named or rules_file_for(job.path).exists():
+        return True
+    try:
+        explain(job.path, Options(plugins=job.options.plugins))
+    except NotADesignError:
+        return False
+    except InputError:
+        unreadable_text = job.path.suffix.lower() not in MARKDOWN and _is_unreadable(job.path)
+        return not (is_blank(job.path) or unreadable_text)
+    return True
+
+
+def _is_unreadable(path: Path) -> bool:
+    try:
+        read_text(path)
+    except InputError:
+        return True
+    return False
+
+
+def _no_design(job: _Job) -> DesignCheck | None:
+    status: Status = "error" if job.strict else "warning"
+    text = "It has no saved state and no list of blocks, so it was not checked."
+    if _earlier(job)[0] and not (job.options.preset or job.options.rules or job.options.settings):
+        status, text = "error", "It was a design at the earlier commit. Restore it, or delete it."
+    elif not job.named:
+        return None
+    return DesignCheck(job.path, (Remark(status, "not a design", text),))
+
+
+def _check_rules(job: _Job, rules: Rules) -> DesignCheck:
+    analyst = analyst_for(rules, job.options)
+    requirements = _requirements(job, rules)
+    for requirement in requirements:
+        requirement.confirm(analyst.model.declared)
+    metrics = [*_ALWAYS, *(requirement.metric for requirement in requirements)]
+    result = analyse_rules(rules, job.options, None if job.full else metrics)
+    old_rules, remarks = _earlier(job)
+    then = None
+    if old_rules and (sizes := [size for size in rules.sizes if size in old_rules.sizes]):
+        old_analyst = analyst_for(old_rules, job.options)
+        known = [name for name in metrics if name in old_analyst.model.declared]
+        then = old_analyst, old_analyst.measure(old_rules, known, sizes)
+    judge = Judge((analyst, result), then)
+    outcomes = [
+        outcome
+        for requirement in requirements
+        for outcome in (
+            [Outcome(requirement, "skipped", reason="a change is judged only with --against")]
+            if requirement.of_change and not job.commit
+            else judge.outcomes(requirement)
+        )
+    ]
+    remarks += _on_basis(rules, allowed=job.policy.allow_partial)
+    if all(outcome.verdict == "skipped" for outcome in outcomes):
+        remarks.append(Remark("warning", "not checked", "No requirement applies to this design."))
+    comparison = _comparison(then[1], result) if then else None
+    return DesignCheck(job.path, tuple(remarks), tuple(outcomes), result, comparison, job.strict)
+
+
+def _requirements(job: _Job, rules: Rules) -> Sequence[Requirement]:
+    own = rules.settings["require"]
+    origin = where(own).removeprefix("set in ")
+    try:
+        stated = [read_requirement(given, origin) for given in own.value or ()]
+    except InputError as error:
+        raise InputError(error.message, f"It is in {origin}", line=own.line) from None
+    given = {(str(each), each.level): each for each in (*job.policy.requirements, *stated)}
+    return list(given.values()) or default_requirements(rules)
+
+
+def _earlier(job: _Job) -> tuple[Rules | None, list[Remark]]:
+    if not job.commit:
+        return None, []
+    try:
+        rules = job.commit.rules(job.path, job.options)
+    except InputError as error:
+        text = f"It could not be analysed at the earlier commit: {error.message}"
+        return None, [Remark("skipped", "not compared", text)]
+    return rules, [] if rules else [Remark("skipped", "not compared", "The file is new.")]
+
+
+def _comparison(before: Result, after: Result) -> Comparison:
+    return Comparison(
+        before, replace(after, tables={size: after.tables[size] for size in before.tables})
+    )
+
+
+def _on_basis(rules: Rules, *, allowed: bool) -> Iterator[Remark]:
+    for warning in rules.design.warnings:
+        yield Remark("warning", "check the file", warning)
+    if rules.basis == "partial":
+        way_out = "" if allowed else " Reword it, or allow this with --allow-partial."
+        for omission in rules.not_modelled:
+            text = f"The figures leave out “{shortened(omission.text)}”.{way_out}"
+            yield Remark("warning" if allowed else "failed", "not understood", text, omission.line)

@@ -1,0 +1,88 @@
+"""Designs as they were at a commit, read from git's objects. The working tree is never touched."""
+
+import os
+import subprocess
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from bgb_analyse.api.options import Options
+from bgb_analyse.api.understand import explain
+from bgb_analyse.common import limits
+from bgb_analyse.common.errors import InputError
+from bgb_analyse.common.text import shortened
+from bgb_analyse.rules.overrides import rules_file_for
+from bgb_analyse.rules.settle import Rules
+
+# Git sets these for its hooks, and with them any folder would be taken for the top of the tree.
+_HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
+
+
+@dataclass(frozen=True)
+class Commit:
+    """One commit of one repository."""
+
+    top: Path
+    id: str
+
+    def read(self, path: Path) -> bytes | None:
+        """A file as it was then, if it was there."""
+        place = path.parent.resolve() / path.name
+        if not place.is_relative_to(self.top) or "\n" in str(place):
+            return None
+        asked = os.fsencode(f"{self.id}:{place.relative_to(self.top).as_posix()}\n")
+        answer = _git(self.top, "cat-file", "--batch-check", "--follow-symlinks", given=asked)
+        match answer.stdout.split():
+            case [blob, b"blob", size] if size.isdigit():
+                if int(size) > limits.FILE_BYTES:
+                    raise InputError(f"It was over the size limit of {limits.FILE_BYTES:,} bytes.")
+                return _git(self.top, "cat-file", "blob", blob.decode()).stdout
+        return None
+
+    def rules(self, path: Path, options: Options) -> Rules | None:
+        """A design with the rules file that it had then, or `None` if it is new."""
+        if (design := self.read(path)) is None:
+            return None
+        with TemporaryDirectory() as folder:
+            copy = Path(folder, path.name)
+            copy.write_bytes(design)
+            rules_file = self.read(Path(options.rules) if options.rules else rules_file_for(path))
+            if rules_file is not None:
+                rules_file_for(copy).write_bytes(rules_file)
+                options = replace(options, rules=None)
+            rules = explain(copy, options)
+        return replace(rules, design=replace(rules.design, path=path))
+
+
+def find_commit(ref: str, folder: Path) -> Commit:
+    """The commit that a ref names, in the repository that holds a folder."""
+    found = _git(folder, "rev-parse", "--show-toplevel")
+    if found.returncode:
+        cause = shortened(os.fsdecode(found.stderr).partition("\n")[0].removeprefix("fatal: "))
+        raise InputError(
+            f"--against needs a git repository here, and git says: {cause}", path=folder
+        )
+    top = Path(os.fsdecode(found.stdout.rstrip(b"\r\n"))).resolve()
+    # Asked on standard input, where no ref can be taken for an option.
+    asked = os.fsencode(f"{' '.join(ref.split())}^{{commit}}\n")
+    match _git(top, "cat-file", "--batch-check", given=asked).stdout.split():
+        case [commit, b"commit", size] if size.isdigit():
+            return Commit(top, commit.decode())
+    refs = os.fsdecode(_git(top, "for-each-ref", "--format=%(refname:short)").stdout).split()
+    nearest = get_close_matches(ref[:80], {"HEAD", *refs}, n=1, cutoff=0.5)
+    raise InputError(
+        f"Unknown git ref '{ref[:80]}'. "
+        + (f"Did you mean '{nearest[0]}'? " if nearest else "")
+        + "In a shallow clone, fetch it first."
+    )
+
+
+def _git(folder: Path, *words: str, given: bytes = b"") -> subprocess.CompletedProcess[bytes]:
+    environment = {key: value for key, value in os.environ.items() if key not in _HOOK_VARIABLES}
+    try:
+        return subprocess.run(
+            ["git", "-C", folder, *words], input=given, capture_output=True, env=environment
+        )
+    except OSError:
+        raise InputError("--against needs git, which cannot be run. Install it.") from None

@@ -1,0 +1,106 @@
+"""A folder of designs: which files to check, and what `bgb-analyse.toml` asks of them."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Any
+
+from bgb_analyse.analysis.requirements import Requirement, read_requirement
+from bgb_analyse.common.errors import InputError
+from bgb_analyse.common.text import read_text
+from bgb_analyse.rules.overrides import Layer, parse_toml
+from bgb_analyse.rules.setting import FLAG, TEXT, Setting, list_of
+from bgb_analyse.rules.shared import SHARED_SETTINGS
+
+POLICY_FILE = "bgb-analyse.toml"
+MARKDOWN = (".md", ".markdown")
+
+_POLICY_SETTINGS = {
+    setting.name: setting
+    for setting in (
+        *(setting for setting in SHARED_SETTINGS if setting.name == "require"),
+        Setting("allow_partial", FLAG, False, "Pass designs with steps that were not understood"),
+        Setting("exclude", list_of(TEXT, 0, 200), [], "Files and folders that are not searched"),
+    )
+}
+
+
+@dataclass(frozen=True)
+class Policy:
+    """What a `bgb-analyse.toml` says. It is data only, and names no code and no output."""
+
+    folder: Path = Path()
+    requirements: tuple[Requirement, ...] = ()
+    allow_partial: bool = False
+    exclude: Sequence[str] = ()
+
+    def excludes(self, path: Path) -> bool:
+        """Whether a pattern matches the path, or a folder above it, from the policy's folder."""
+        if not self.exclude:
+            return False
+        inner = _absolute(path).relative_to(self.folder)
+        names = [part.as_posix() for part in (inner, *inner.parents[:-1])]
+        patterns = [pattern.removeprefix("./").strip("/") for pattern in self.exclude]
+        return any(fnmatchcase(name, pattern) for name in names for pattern in patterns)
+
+
+def policy_file(design: Path) -> Path | None:
+    """The nearest `bgb-analyse.toml` beside a design or above it, within its git repository."""
+    for folder in _absolute(design).parents:
+        if (folder / POLICY_FILE).is_file():
+            return folder / POLICY_FILE
+        if (folder / ".git").exists():
+            break
+    return None
+
+
+def read_policy(path: Path | None) -> Policy:
+    """Read a `bgb-analyse.toml`; with none, nothing is asked."""
+    if not path:
+        return Policy()
+    text = "" if is_blank(path) else read_text(path)
+    layer = Layer(parse_toml(text, path), path.name, path, text)
+    values: dict[str, Any] = {}
+    for setting, value, _ in layer.entries(_POLICY_SETTINGS):
+        try:
+            values[setting.name] = setting.accept(value)
+            if setting.name == "require":
+                given = values.pop("require")
+                values["requirements"] = tuple(read_requirement(each, path.name) for each in given)
+        except InputError as error:
+            raise layer.error(error.message, setting.name) from None
+    return Policy(path.parent, **values)
+
+
+def text_files(folder: Path) -> Iterator[Path]:
+    """Files under a folder that may be designs, leaving out hidden and installed things."""
+
+    def refuse(error: OSError) -> None:
+        message = f"This folder cannot be read ({error.strerror}). Check that you can open it."
+        raise InputError(message, path=Path(error.filename))
+
+    for parent, folders, names in os.walk(folder, onerror=refuse):
+        folders[:] = [name for name in sorted(folders) if _is_searched(Path(parent, name))]
+        for path in (Path(parent, name) for name in sorted(names) if not name.startswith(".")):
+            if path.suffix.lower() in (*MARKDOWN, ".txt") and path.is_file():
+                yield path
+
+
+def is_blank(path: Path) -> bool:
+    """Whether a file holds nothing but a little white space."""
+    try:
+        return path.is_file() and path.stat().st_size < 100 and not path.read_bytes().strip()
+    except OSError:
+        return False
+
+
+def _is_searched(folder: Path) -> bool:
+    installed = folder.name == "node_modules" or os.path.lexists(folder / "pyvenv.cfg")
+    return not (installed or folder.name.startswith("."))
+
+
+def _absolute(path: Path) -> Path:
+    """A linked file belongs to the folder that holds the link."""
+    return path.parent.resolve() / path.name

@@ -1,0 +1,100 @@
+"""Try one or two settings over lists or ranges."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import islice, product
+from math import prod
+from pathlib import Path
+from typing import Any
+
+from bgb_analyse.analysis.axes import TOO_MANY, parse_target, parse_values
+from bgb_analyse.analysis.checking import confirm_present
+from bgb_analyse.analysis.metrics import find_metric
+from bgb_analyse.analysis.sweep import Point, Sweep, find_nearest, measure_points
+from bgb_analyse.api.options import DEFAULTS, Options, StrPath
+from bgb_analyse.api.understand import analyst_for, understand
+from bgb_analyse.common import limits
+from bgb_analyse.common.errors import InputError
+from bgb_analyse.common.toml import as_toml
+from bgb_analyse.design import load_design
+
+USUAL_METRICS = ("length.minutes.mean", "seat.gap")
+
+
+def sweep(
+    path: StrPath,
+    vary: Mapping[str, str | Iterable[Any]],
+    options: Options = DEFAULTS,
+    *,
+    metrics: Sequence[str] = (),
+    target: str | None = None,
+) -> Sweep:
+    """Measure some metrics at every combination of values.
+
+    `vary` gives each setting's values, or text such as "2..5". `target` is text such as
+    "length.minutes.mean=10". With neither metrics nor a target, length and fairness are measured.
+    """
+    axes = _axes(vary, options)
+    goal = parse_target(target) if target is not None else None
+    points = _points(Path(path), axes, options)
+    rules = next(point.rules for point in points if point.rules)
+    if any(point.rules.model != rules.model for point in points if point.rules):
+        raise InputError("These values make games of different models. Use compare for those.")
+    analyst = analyst_for(rules, options)
+    names = dict.fromkeys([*([goal.metric] if goal else []), *metrics] or USUAL_METRICS)
+    wanted = [find_metric(name, analyst.model.declared) for name in names]
+    if goal:
+        goal.value(wanted[0])
+    points = measure_points(analyst, points, wanted)
+    tables = [table for point in points for table in point.tables.values()]
+    for name in names:
+        if not any(name in table.metrics for table in tables):
+            confirm_present(
+                name, [*tables, analyst.table(rules, rules.sizes[0], ["matches"])], rules
+            )
+    flags = [f"--vary={name}={_as_typed(vary[name], values)}" for name, values in axes.items()]
+    flags += [f"--metric={name}" for name in metrics] + [f"--target={target}"] * bool(goal)
+    command = options.command("sweep", Path(path).name, *flags)
+    swept = Sweep(rules, options.budget, axes, wanted, points, goal, command=command)
+    return replace(swept, nearest=find_nearest(analyst, swept, goal)) if goal else swept
+
+
+def _axes(vary: Mapping[str, str | Iterable[Any]], options: Options) -> dict[str, list[Any]]:
+    if not 1 <= len(vary) <= 2:
+        raise InputError("Vary one setting or two, as in --vary dice=2..5.")
+    axes = {}
+    for name, given in vary.items():
+        if name in options.flags:
+            raise InputError(f"{name} is both set and varied. Leave out one of the two.")
+        values = parse_values(given) if isinstance(given, str) else given
+        axes[name] = list({as_toml(v): v for v in islice(values, limits.SWEEP_POINTS + 1)}.values())
+        if not axes[name]:
+            raise InputError(f"{name} has no values. Give at least one.")
+    if not all(type(size) is int for size in axes.get("players", ())):
+        raise InputError("Vary players by single table sizes, as in players=2..6.")
+    if prod(map(len, axes.values())) > limits.SWEEP_POINTS:
+        raise InputError(TOO_MANY)
+    return axes
+
+
+def _points(path: Path, axes: Mapping[str, list[Any]], options: Options) -> list[Point]:
+    """A pair of values that clash is a gap in the grid; a value that never plays is an error."""
+    design, points, errors = load_design(path), [], []
+    for values in product(*axes.values()):
+        settings = dict(zip(axes, values, strict=True))
+        try:
+            rules = understand(design, replace(options, settings={**options.settings, **settings}))
+        except InputError as error:
+            points.append(Point(settings, None, error.message))
+            errors.append((settings, error))
+        else:
+            points.append(Point(settings, rules))
+    for settings, problem in errors:
+        for name, value in settings.items():
+            if not any(point.rules and point.settings[name] is value for point in points):
+                raise problem
+    return points
+
+
+def _as_typed(given: str | Iterable[Any], values: list[Any]) -> str:
+    return given if isinstance(given, str) else ",".join(map(as_toml, values))

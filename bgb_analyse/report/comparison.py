@@ -1,0 +1,207 @@
+"""A comparison in words, and as JSON."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from bgb_analyse.analysis.comparison import (
+    FALSE_RATE,
+    HEADLINES,
+    Comparison,
+    RuleChange,
+    unit_of_change,
+)
+from bgb_analyse.analysis.figure import Figure, Unit, exact
+from bgb_analyse.analysis.judgement import sign_of
+from bgb_analyse.analysis.wording import count_of, show, show_fully
+from bgb_analyse.common.text import shortened
+from bgb_analyse.common.toml import as_toml
+from bgb_analyse.report.document import SCHEMA_VERSION, Document, figure_document, result_document
+from bgb_analyse.report.explanation import columns
+from bgb_analyse.report.margins import show_against
+
+NO_CLEAR_CHANGE = "no clear change"
+
+_TOPICS = {
+    "length.minutes.mean": "the length of a match",
+    "lying.value.typical": "what lying is worth to an expert",
+    "lying.habit.typical": "what everyday lying earns",
+    "seat.gap": "the gap between the best seat and the worst",
+    "unfinished": "the chance that a match never ends",
+    FALSE_RATE: "the share of an expert's claims that are in fact false",
+}
+
+
+def is_clear(change: Figure) -> bool:
+    """Whether a difference is known to be more than nothing."""
+    return change.method != "approximate" and sign_of(change) != "unclear"
+
+
+def change_in_words(change: Figure, unit: Unit) -> str:
+    """Such as "+1.8 minutes (sampled: +1.7 to +1.9 minutes)" or "no clear change (...)"."""
+    value, trust = show_against(change, unit_of_change(unit), [0], signed=True)
+    if is_clear(change) or change.method == "approximate":
+        return f"{value} ({trust})"
+    return "no change" if change.method == "exact" else f"{NO_CLEAR_CHANGE} ({trust})"
+
+
+def headline_metrics(comparison: Comparison) -> list[str]:
+    """The fixed few, less what neither side has, and less endless matches if there are none."""
+    tables = [*comparison.before.tables.values(), *comparison.after.tables.values()]
+    found = [table.metrics for table in tables]
+    endless = any(metrics.get("unfinished", exact(0)).value > 1e-9 for metrics in found)
+    return [
+        name
+        for name in (*HEADLINES, FALSE_RATE)
+        if any(name in metrics for metrics in found) and (endless or name != "unfinished")
+    ]
+
+
+def verdict_sentences(comparison: Comparison) -> list[str]:
+    """What changed and by how much, at the featured table size."""
+    if comparison.same_game:
+        return ["No change: both sides play by the same rules."]
+    names = [
+        n for n in headline_metrics(comparison) if n != FALSE_RATE or comparison.redefines_lies
+    ]
+    return list(filter(None, (sentence(comparison, name, comparison.featured) for name in names)))
+
+
+def sentence(comparison: Comparison, name: str, players: int) -> str:
+    """One metric's change at one table size; empty if neither side has it there."""
+    metric = comparison.declared[name]
+    topic, unit = _TOPICS.get(name, name), metric.unit
+    old, new = (
+        side.tables[players].metrics.get(name) for side in (comparison.before, comparison.after)
+    )
+    if not (old and new):
+        lone, side = old or new, "first" if old else "second"
+        return (
+            f"Only the {side} side has a figure for {topic}: {show_fully(lone, unit)}."
+            if lone
+            else ""
+        )
+    change, span = comparison.changes[players][name], f"from {show(old, unit)} to {show(new, unit)}"
+    if change.method == "approximate":
+        return f"By a rough estimate, which may be some way off, {topic} goes {span}."
+    if not is_clear(change):
+        verdict, _, trust = change_in_words(change, unit).partition(" (")
+        about = f", which is {show(new, unit)}"
+        return (
+            f"{verdict.capitalize()} in {topic}{about}{f' (difference, {trust}' if trust else ''}."
+        )
+    size, trust = show_against(
+        change if change.value > 0 else exact(0) - change, unit_of_change(unit), [0]
+    )
+    if name == "length.minutes.mean":
+        way = "longer" if change.value > 0 else "shorter"
+        return f"A {players}-player match is {size} {way} ({trust}): {span}."
+    subject = topic if topic == name else topic[0].upper() + topic[1:]
+    return f"{subject} {'rises' if change.value > 0 else 'falls'} by {size} ({trust}): {span}."
+
+
+def cautions(comparison: Comparison) -> Iterator[str]:
+    """What the reader must know before trusting the differences."""
+    if comparison.redefines_lies:
+        yield (
+            "This change alters what counts as honest, so the two sides' figures for lying measure "
+            "different things. The share of claims that are in fact false means the same on both."
+        )
+    sides = dict(
+        zip(comparison.names, (comparison.before.rules, comparison.after.rules), strict=True)
+    )
+    left_out: dict[str, list[str]] = {}
+    for name, rules in sides.items():
+        for omission in rules.not_modelled:
+            left_out.setdefault(omission.text, []).append(name)
+    for text, names in left_out.items():
+        yield f"Not modelled{'' if names[1:] else f' in {names[0]}'}: “{shortened(text)}”"
+    yield from dict.fromkeys(w for rules in sides.values() for w in rules.design.warnings)
+    yield from comparison.notes
+
+
+def value_in_words(value: Any) -> str:
+    """A setting's value as it would be typed."""
+    return "unset" if value is None else as_toml(value)
+
+
+def rule_in_words(change: RuleChange) -> str:
+    """Such as "wild_ones: false → true"."""
+    before, after = (
+        shortened(value_in_words(value), 90) for value in (change.before, change.after)
+    )
+    return f"{change.name}: {before} → {after}"
+
+
+def basis_in_words(comparison: Comparison) -> str:
+    """The basis of both sides, once if they agree."""
+    return " and ".join(
+        dict.fromkeys(side.rules.basis for side in (comparison.before, comparison.after))
+    )
+
+
+def title_of(comparison: Comparison) -> str:
+    """The game's name, or both names."""
+    return " against ".join(
+        dict.fromkeys(side.rules.title for side in (comparison.before, comparison.after))
+    )
+
+
+def comparison_lines(comparison: Comparison, metrics: tuple[str, ...] = ()) -> Iterator[str]:
+    """For the terminal: the verdicts, then the headline or the named metrics at every size."""
+    yield f"Compared: {title_of(comparison)} ({basis_in_words(comparison)})"
+    yield from (f"  - {rule_in_words(change)}" for change in comparison.rule_changes)
+    yield ""
+    yield f"With {count_of(comparison.featured, 'player')}:"
+    yield from (f"  {text}" for text in verdict_sentences(comparison))
+    if not comparison.same_game:
+        further = (
+            sentence(comparison, name, comparison.featured)
+            for name in metrics
+            if name not in _TOPICS
+        )
+        yield from (f"  {text}" for text in further if text)
+        yield ""
+        rows = [("METRIC", "PLAYERS", "BEFORE", "AFTER", "CHANGE")]
+        for name in dict.fromkeys((*headline_metrics(comparison), *metrics)):
+            unit = comparison.declared[name].unit
+            for players, changes in comparison.changes.items():
+                if name in changes:
+                    old, new = (
+                        show(side.tables[players].metrics[name], unit)
+                        for side in (comparison.before, comparison.after)
+                    )
+                    rows.append(
+                        (name, str(players), old, new, change_in_words(changes[name], unit))
+                    )
+        yield from columns(rows)
+    yield ""
+    yield from (f"Note: {caution}" for caution in cautions(comparison))
+
+
+def changes_document(comparison: Comparison) -> Document:
+    """The rules that differ, and after less before by table size and metric."""
+    return {
+        "rule_changes": [
+            {"setting": change.name, "before": change.before, "after": change.after}
+            for change in comparison.rule_changes
+        ],
+        "changes": {
+            str(players): {
+                name: {**figure_document(change), "clear": is_clear(change)}
+                for name, change in sorted(changes.items())
+            }
+            for players, changes in comparison.changes.items()
+        },
+    }
+
+
+def comparison_document(comparison: Comparison) -> Document:
+    """What `compare --json` gives."""
+    return {
+        "schema_version": SCHEMA_VERSION,
+        "verdicts": verdict_sentences(comparison),
+        "notes": list(cautions(comparison)),
+        **changes_document(comparison),
+        "before": result_document(comparison.before),
+        "after": result_document(comparison.after),
+    }

@@ -1,0 +1,193 @@
+"""The page of a comparison: both sides overlaid in each chart."""
+
+from collections.abc import Iterator, Mapping
+
+from msgspec.structs import replace
+
+from bgb_analyse.analysis.comparison import Comparison
+from bgb_analyse.analysis.evidence import Cell, Chart, Mark, Section
+from bgb_analyse.analysis.figure import METHODS, Figure, Unit
+from bgb_analyse.analysis.metrics import TABLES
+from bgb_analyse.analysis.result import Result
+from bgb_analyse.analysis.wording import count_of, show
+from bgb_analyse.report import comparison as words
+from bgb_analyse.report.histogram import length_chart
+from bgb_analyse.report.page import render
+from bgb_analyse.report.series import series_of, weakest_method
+from bgb_analyse.report.tables import Rows
+
+_MINUTES = "length.minutes.mean"
+_MOST_LINES = 6
+
+Places = Mapping[float | str, tuple[int, str]]
+"""The table size and the metric to draw at each x."""
+
+
+def render_comparison(comparison: Comparison) -> str:
+    """One offline HTML page."""
+    headlines = words.headline_metrics(comparison)
+    old, new = (side.rules.sentences for side in (comparison.before, comparison.after))
+    return render(
+        "comparison.html",
+        comparison=comparison,
+        words=words,
+        settings=Rows(
+            ("Setting", *comparison.names),
+            [
+                (c.name, words.value_in_words(c.before), words.value_in_words(c.after))
+                for c in comparison.rule_changes
+            ],
+        ),
+        dropped=[sentence for sentence in old if sentence not in new],
+        added=[sentence for sentence in new if sentence not in old],
+        charts=[]
+        if comparison.same_game
+        else [
+            *_length(comparison),
+            *_lying(comparison),
+            *_seats(comparison),
+            *_own_charts(comparison),
+        ],
+        headlines={
+            name: _rows(
+                comparison, "Table", {count_of(n, "player"): (n, name) for n in comparison.changes}
+            )
+            for name in headlines
+        },
+        everything={
+            players: _rows(
+                comparison,
+                "Figure",
+                {metric.label: (players, name) for name, metric in comparison.declared.items()},
+            )
+            for players in comparison.changes
+        },
+    )
+
+
+def _sides(comparison: Comparison) -> dict[str, Result]:
+    return dict(zip(comparison.names, (comparison.before, comparison.after), strict=True))
+
+
+def _rows(comparison: Comparison, heading: str, places: Mapping[str, tuple[int, str]]) -> Rows:
+    rows = []
+    for label, (players, name) in places.items():
+        unit = comparison.declared[name].unit
+        figures = [side.tables[players].metrics.get(name) for side in _sides(comparison).values()]
+        if any(figures):
+            change = comparison.changes[players].get(name)
+            cells = (Cell(figure, unit) if figure else "none" for figure in figures)
+            rows.append((label, *cells, words.change_in_words(change, unit) if change else ""))
+    return Rows((heading, *comparison.names, "Change"), rows)
+
+
+def _overlay(
+    comparison: Comparison,
+    places: Places,
+    section: Section,
+    labels: tuple[str, str],
+    unit: Unit,
+    marks: tuple[Mark, ...] = (),
+) -> Iterator[Chart]:
+    """Bars for both sides, titled by the greatest clear change among them."""
+    figures: dict[str, dict[float | str, Figure]] = {
+        side: {
+            x: result.tables[n].metrics[name]
+            for x, (n, name) in places.items()
+            if name in result.tables[n].metrics
+        }
+        for side, result in _sides(comparison).items()
+    }
+    changes = {
+        x: comparison.changes[n][name]
+        for x, (n, name) in places.items()
+        if name in comparison.changes[n]
+    }
+    if len(changes) < 2:
+        return
+    clear = [x for x, change in changes.items() if words.is_clear(change)]
+    title = f"{labels[1]}: {words.NO_CLEAR_CHANGE}"
+    if clear:
+        most = max(clear, key=lambda x: abs(changes[x].value))
+        old, new = (show(side[most], unit) for side in figures.values())
+        title = f"{labels[1]} moves most for {most}: from {old} to {new}"
+    yield Chart(
+        section=section,
+        title=title,
+        method=weakest_method(figure for side in figures.values() for figure in side.values()),
+        caption=""
+        if labels[0] == "Table size"
+        else f"With {count_of(comparison.featured, 'player')}.",
+        kind="bars",
+        x_label=labels[0],
+        y_label=labels[1],
+        unit=unit,
+        series=tuple(series_of(side, found) for side, found in figures.items()),
+        marks=marks,
+    )
+
+
+def _length(comparison: Comparison) -> Iterator[Chart]:
+    players, stated = comparison.featured, comparison.after.rules.minutes
+    spreads = {
+        side: spread
+        for side, result in _sides(comparison).items()
+        if (spread := result.tables[players].distribution("length.minutes"))
+    }
+    if change := comparison.changes[players].get(_MINUTES):
+        way = (
+            f"runs {'longer' if change.value > 0 else 'shorter'}"
+            if words.is_clear(change)
+            else "shows no clear change in length"
+        )
+        marks = tuple(Mark("stated", "x", at) for at in sorted(set(stated or ())))
+        if len(spreads) == 2:
+            yield length_chart(f"A {players}-player match {way}", "length.minutes", spreads, marks)
+    places: Places = {count_of(n, "player"): (n, _MINUTES) for n in comparison.changes}
+    yield from _overlay(comparison, places, "length", ("Table size", "Average length"), "minutes")
+
+
+def _lying(comparison: Comparison) -> Iterator[Chart]:
+    for metric, label in (
+        ("value", "What lying is worth to an expert"),
+        ("habit", "What everyday lying earns"),
+    ):
+        places: Places = {
+            f"a {table} table": (comparison.featured, f"lying.{metric}.{table}") for table in TABLES
+        }
+        yield from _overlay(comparison, places, "lying", ("Kind of table", label), "points")
+
+
+def _seats(comparison: Comparison) -> Iterator[Chart]:
+    players = comparison.featured
+    places: Places = {
+        f"seat {seat}": (players, f"seat.{seat}.win") for seat in range(1, players + 1)
+    }
+    fair = (Mark("fair share", "y", 1 / players),)
+    yield from _overlay(comparison, places, "fairness", ("Seat", "Win chance"), "chance", fair)
+
+
+def _own_charts(comparison: Comparison) -> Iterator[Chart]:
+    """Charts that both sides drew on the same axes. Of many lines, each side's first is kept."""
+    old, new = (
+        {
+            (n, chart.x_label, chart.y_label): chart
+            for n, chart in side.exhibits
+            if isinstance(chart, Chart)
+        }
+        for side in _sides(comparison).values()
+    )
+    for key in (key for key in new if key in old):
+        pair = dict(zip(comparison.names, (old[key], new[key]), strict=True))
+        kept = None if len(old[key].series) + len(new[key].series) < _MOST_LINES else 1
+        yield replace(
+            new[key],
+            title=f"{comparison.names[1]}: {new[key].title}",
+            caption=f"{comparison.names[0]}: {old[key].title}. {new[key].caption}",
+            method=max(old[key].method, new[key].method, key=METHODS.index),
+            series=tuple(
+                replace(series, name=f"{side}: {series.name}")
+                for side, chart in pair.items()
+                for series in chart.series[:kept]
+            ),
+        )
