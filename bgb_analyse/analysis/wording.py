@@ -61,7 +61,17 @@ def show(figure: Figure, unit: Unit, *, signed: bool = False, limits: Sequence[f
 
     Rounding never carries a figure on to or past a limit that its whole interval is clear of.
     """
-    places = _places(figure, unit, limits)
+    return _rounded(figure, unit, _places(figure, unit, limits), signed=signed)
+
+
+def show_alike(figures: Sequence[Figure], unit: Unit) -> list[str]:
+    """Figures that a sentence compares, rounded alike unless that would make them look equal."""
+    places = min(_places(figure, unit, ()) for figure in figures)
+    alike = [_rounded(figure, unit, places) for figure in figures]
+    return alike if len(set(alike)) == len(alike) else [show(figure, unit) for figure in figures]
+
+
+def _rounded(figure: Figure, unit: Unit, places: int, *, signed: bool = False) -> str:
     text = digits(figure.value, unit, places, signed=signed)
     # What may happen must not read as never, nor what may fail as always.
     if unit == "chance" and text == "0" and figure.value > 1e-12:

@@ -11,6 +11,10 @@ _MOST_STEPS = 45
 _SHOWN = 0.995
 
 
+class LengthChart(Chart, frozen=True, kw_only=True):
+    """A chart whose lines are distributions, so the area under each is shaded."""
+
+
 def length_chart(
     title: str, length: str, distributions: Mapping[str, Distribution], marks: tuple[Mark, ...] = ()
 ) -> Chart:
@@ -22,12 +26,12 @@ def length_chart(
     xs = tuple(round(step * index, 6) for index in range(steps))
     cut = any(max(found.values) > xs[-1] for found in distributions.values())
     nearest = f"{step:,g} {noun}" if step != 1 else noun.removesuffix("s")
-    return Chart(
+    return LengthChart(
         section="length",
         title=title,
         method=max((found.method for found in distributions.values()), key=METHODS.index),
         caption=f"Matches that finish, to about the nearest {nearest}."
-        + " The longest few, under 1 in 200, run off to the right." * cut,
+        + " The longest few run off to the right." * cut,
         kind="lines",
         x_label=f"{noun.capitalize()} in a match",
         y_label="Share of matches",

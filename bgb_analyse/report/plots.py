@@ -11,6 +11,7 @@ from typing import Any
 from bgb_analyse.analysis.evidence import Chart, HeatMap, Mark, Series
 from bgb_analyse.analysis.figure import Unit
 from bgb_analyse.analysis.wording import SCALES, show_value
+from bgb_analyse.report.histogram import LengthChart
 from bgb_analyse.report.shading import Shading
 from bgb_analyse.report.tables import point_label, points
 from bgb_analyse.report.text import for_chart
@@ -36,13 +37,14 @@ def chart_plot(chart: Chart) -> Plot:
     x_axis["zeroline"] = False
     if not named and len(xs) <= 12 and all(float(x).is_integer() for x in xs):
         x_axis["tickvals"] = xs
-    marks = [_mark(mark, chart.unit, index) for index, mark in enumerate(chart.marks)]
+    upright = [mark for mark in chart.marks if mark.axis == "x"]
     layout = _layout(x_axis, _axis(chart.y_label, chart.unit) | {"rangemode": "tozero"}) | {
-        "showlegend": len(chart.series) > 1,
+        "showlegend": len(chart.series) > 1 or len(upright) < len(chart.marks),
         "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
-        "bargap": 0.3 if len(xs) <= 12 else 0.08,
-        "shapes": [line for line, _ in marks],
-        "annotations": [label for _, label in marks],
+        "bargroupgap": 0.06,
+        "bargap": 0.4 if len(xs) <= 12 else 0.08,
+        "shapes": [_rule(mark, chart.unit) for mark in chart.marks],
+        "annotations": [_flag(mark, index) for index, mark in enumerate(upright)],
     }
     traces = [_trace(chart, series, index, named) for index, series in enumerate(chart.series)]
     return {"data": traces, "layout": layout}
@@ -113,8 +115,16 @@ def _trace(chart: Chart, series: Series, index: int, named: bool) -> Plot:
             "width": 3 if len(series.x) <= _MOST_MARKERS else 0,
         }
     if chart.kind == "bars":
-        pattern = {"shape": nth(_PATTERNS), "fillmode": "overlay", "fgcolor": "#fff", "size": 7}
+        pattern = {
+            "shape": nth(_PATTERNS),
+            "fillmode": "overlay",
+            "fgcolor": "#fff",
+            "size": 8,
+            "solidity": 0.15,
+        }
         return trace | {"type": "bar", "marker": {"color": nth(_COLOURS), "pattern": pattern}}
+    if isinstance(chart, LengthChart):
+        trace |= {"fill": "tozeroy", "fillcolor": f"{nth(_COLOURS)}22"}
     return trace | {
         "type": "scatter",
         "mode": "lines+markers" if len(series.x) <= _MOST_MARKERS else "lines",
@@ -123,16 +133,20 @@ def _trace(chart: Chart, series: Series, index: int, named: bool) -> Plot:
     }
 
 
-def _mark(mark: Mark, unit: Unit, index: int) -> tuple[Plot, Plot]:
-    """A reference line and its label. Labels of upright lines step down, so as not to collide."""
-    along, across = mark.axis, "y" if mark.axis == "x" else "x"
-    at = _scaled(mark.at, unit) if along == "y" else mark.at
+def _rule(mark: Mark, unit: Unit) -> Plot:
+    """A reference line. A level one is named in the legend, where no bar can hide its name."""
     line = {"type": "line", "line": {"color": _GREY, "width": 1.5, "dash": "dot"}}
-    label = {"text": for_chart(mark.label), "showarrow": False, "bgcolor": "#fff"}
-    place = {"yanchor": "bottom", "xanchor": "right"} if along == "y" else {"yshift": -20 * index}
-    span = {f"{along}0": at, f"{along}1": at, f"{across}0": 0, f"{across}1": 1}
-    paper = {f"{across}ref": "paper"}
-    return line | span | paper, label | {along: at, across: 1} | paper | place
+    if mark.axis == "x":
+        return line | {"x0": mark.at, "x1": mark.at, "y0": 0, "y1": 1, "yref": "paper"}
+    at = _scaled(mark.at, unit)
+    named = {"name": for_chart(mark.label), "showlegend": True}
+    return line | named | {"y0": at, "y1": at, "x0": 0, "x1": 1, "xref": "paper"}
+
+
+def _flag(mark: Mark, index: int) -> Plot:
+    """An upright line's label. Each is lower than the last, so that they cannot collide."""
+    place = {"x": mark.at, "y": 1, "yref": "paper", "yshift": -20 * index}
+    return place | {"text": for_chart(mark.label), "showarrow": False, "bgcolor": "#fff"}
 
 
 def _layout(x_axis: Plot, y_axis: Plot) -> Plot:

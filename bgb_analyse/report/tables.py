@@ -23,6 +23,12 @@ def methods_of(exhibit: Exhibit) -> list[Method]:
     return sorted(used or {exhibit.method}, key=METHODS.index)
 
 
+def without_empty_columns(columns: Sequence[str], rows: Sequence[Sequence[str | Cell]]) -> Rows:
+    """A heading over nothing would only puzzle."""
+    kept = [n for n in range(len(columns)) if n == 0 or any(row[n] != "" for row in rows)]
+    return Rows([columns[n] for n in kept], [[row[n] for n in kept] for row in rows])
+
+
 def point_label(x: float | str) -> str:
     """A place on the x axis."""
     return x if isinstance(x, str) else f"{x:,.6g}"
@@ -66,13 +72,12 @@ def board_rows(board: BoardMap) -> Rows:
     leads: dict[int, list[str]] = {}
     for start, end in board.jumps:
         leads.setdefault(start, []).append(board.squares[end].name)
-    columns = ("Square", board.value_label, "Leads to")[: 3 if leads else 2]
     rows = [
         (
             square.name,
             "" if square.value is None else show_value(square.value, board.unit),
             "; ".join(leads.get(index, ())),
-        )[: len(columns)]
+        )
         for index, square in enumerate(board.squares)
     ]
-    return Rows(columns, rows)
+    return Rows(("Square", board.value_label, "Leads to"), rows)

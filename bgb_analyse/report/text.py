@@ -7,7 +7,7 @@ from xml.sax.saxutils import escape
 # Controls, line separators, marks that reorder text, and code points that no encoding can carry.
 _UNSEEN = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _BREAKS = str.maketrans("\t\n", "  ")
-_MARKDOWN = re.compile(r"[\\`*_\[\]<>|~&#$@!]|:(?=[\w/+-])|(?<=www)\.|^[-+=]|(?<=\d)[.)](?= )")
+_MARKDOWN = re.compile(r"[\\`*_\[\]<>|~&#$@!]|:(?=[\w/+-])|(?<=www)\.|^[-+=]|(?<=\d)[.)](?!\S)")
 _NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
 _PLAIN = str.maketrans(
     {"−": "-", "–": "-", "—": "-", "‘": "'", "’": "'", "“": '"', "”": '"'}

@@ -8,7 +8,14 @@ from bgb_analyse.analysis.figure import METHODS, Figure, exact
 from bgb_analyse.analysis.judgement import FAIR_GAP, TIME_SLACK, fits_time, seats_fair, sign_of
 from bgb_analyse.analysis.metrics import TABLES
 from bgb_analyse.analysis.result import Result, Table
-from bgb_analyse.analysis.wording import METHOD_WORDS, count_of, show, show_fully, sizes_of
+from bgb_analyse.analysis.wording import (
+    METHOD_WORDS,
+    count_of,
+    show,
+    show_alike,
+    show_fully,
+    sizes_of,
+)
 from bgb_analyse.rules.settle import Rules
 
 Tone = Literal["good", "warn", "bad", "plain"]
@@ -77,10 +84,19 @@ def seats_of(table: Table) -> dict[int, Figure]:
     return {seat: metrics[f"seat.{seat}.win"] for seat in seats if f"seat.{seat}.win" in metrics}
 
 
+def best_and_worst(seats: Mapping[int, Figure]) -> tuple[int, int]:
+    """The seats that won most and least."""
+    return max(seats, key=lambda n: seats[n].value), min(seats, key=lambda n: seats[n].value)
+
+
 def _trust(*figures: Figure | None) -> str:
     """The weakest method among a sentence's figures."""
     weakest = max((figure.method for figure in figures if figure), key=METHODS.index)
     return f"({METHOD_WORDS[weakest]})"
+
+
+def _about(figure: Figure) -> str:
+    return "" if figure.method == "exact" else "about "
 
 
 def _length(result: Result) -> Verdict | None:
@@ -157,12 +173,15 @@ def _expert(metrics: Mapping[str, Figure], table: str) -> str:
     value = metrics[f"lying.value.{table}"]
     free, honest = (metrics.get(f"lying.{name}_win.{table}") for name in ("free", "honest"))
     worth = show(value, "points")
-    claim = f"is worth {worth}" if sign_of(value) == "gains" else f"makes no clear gain ({worth})"
+    claim = (
+        f"is worth {_about(value)}{worth}"
+        if sign_of(value) == "gains"
+        else f"makes no clear gain ({worth})"
+    )
     wins = ""
     if free and honest:
-        wins = (
-            f": the {best_word(free, honest)} player wins {show(free, 'chance')} if free to lie "
-            f"and {show(honest, 'chance')} if honest"
+        wins = ": the {} player wins {} if free to lie and {} if honest".format(
+            best_word(free, honest), *show_alike([free, honest], "chance")
         )
     return f"An expert's lying {claim}{wins} {_trust(value, free, honest)}."
 
@@ -170,7 +189,7 @@ def _expert(metrics: Mapping[str, Figure], table: str) -> str:
 def _habit(metrics: Mapping[str, Figure], table: str) -> str:
     habit = metrics[f"lying.habit.{table}"]
     usual, never = (metrics.get(f"lying.{name}_win.{table}") for name in ("habit", "never"))
-    size = show(habit, "points").lstrip("−")
+    size = _about(habit) + show(habit, "points").lstrip("−")
     claim = {
         "gains": f"earns {size}",
         "loses": f"costs {size}",
@@ -178,10 +197,8 @@ def _habit(metrics: Mapping[str, Figure], table: str) -> str:
     }[sign_of(habit)]
     wins = ""
     if usual and never:
-        wins = (
-            f": a typical player wins {show(usual, 'chance')}, "
-            f"or {show(never, 'chance')} by never lying"
-        )
+        chances = show_alike([usual, never], "chance")
+        wins = ": a typical player wins {}, or {} by never lying".format(*chances)
     return f"Everyday lying {claim}{wins} {_trust(habit, usual, never)}."
 
 
@@ -197,13 +214,13 @@ def _fairness(result: Result) -> Verdict | None:
         return Verdict("Fairness", "Nobody wins", (f"With {size} no seat wins a match.",), "bad")
     judged, limit = seats_fair(gap), f"{100 * FAIR_GAP:g}"
     remark = {
-        "fair": f"within the {limit} that count as near fair",
-        "unfair": f"more than the {limit} that count as near fair",
-        "unclear": f"too close to the limit of {limit} to call",
+        "fair": f"Up to {limit} points counts as near fair.",
+        "unfair": f"More than {limit} points counts as unfair.",
+        "unclear": f"That could be either side of the {limit} points that count as near fair"
+        + ("; a higher --effort would narrow it." if gap.sampled else "."),
     }[judged]
-    apart = f"With {size} the best and worst seats are {show_fully(gap, 'points')} apart"
-    sentences = [" ".join([f"{apart}, {remark}.", *_seat_chances(gap, seats)])]
-    answer = {"fair": "Near fair", "unfair": "Unfair seats", "unclear": "Too close to call"}[judged]
+    sentences = [f"With {size} {_extremes(gap, seats)} {show_fully(gap, 'points')}. {remark}"]
+    answer = {"fair": "Near fair", "unfair": "Unfair seats", "unclear": "Unclear"}[judged]
     gaps = {n: other.metrics.get("seat.gap") for n, other in result.tables.items()}
     unfair = [n for n, other in gaps.items() if other and seats_fair(other) == "unfair"]
     if others := [n for n in unfair if n != table.players]:
@@ -215,11 +232,10 @@ def _fairness(result: Result) -> Verdict | None:
     return Verdict("Fairness", answer, tuple(sentences), tone)
 
 
-def _seat_chances(gap: Figure, seats: Mapping[int, Figure]) -> Iterator[str]:
+def _extremes(gap: Figure, seats: Mapping[int, Figure]) -> str:
     """Seats are named only when the gap between them is more than noise."""
-    if seats and sign_of(gap) == "gains":
-        best, worst = (pick(seats, key=lambda seat: seats[seat].value) for pick in (max, min))
-        yield (
-            f"Seat {best} wins {show(seats[best], 'chance')} "
-            f"and seat {worst} wins {show(seats[worst], 'chance')}."
-        )
+    if not seats or sign_of(gap) != "gains":
+        return "the best and worst seats differ by"
+    best, worst = best_and_worst(seats)
+    most, least = show_alike([seats[best], seats[worst]], "chance")
+    return f"seat {best} wins {most} and seat {worst} wins {least}, a gap of"

@@ -1,0 +1,151 @@
+"""Exhibits on length: its spread, the waiting, and the chain beside the matches."""
+
+from collections.abc import Iterator
+
+from bgb_analyse.analysis.evidence import (
+    Cell,
+    Evidence,
+    Exhibit,
+    Mark,
+)
+from bgb_analyse.analysis.figure import Figure, Unit
+from bgb_analyse.analysis.judgement import agree, fits_time
+from bgb_analyse.analysis.result import Result, Table
+from bgb_analyse.analysis.wording import count_of, show
+from bgb_analyse.report.gathering import (
+    UNCLEAR,
+    Column,
+    across,
+    by_size,
+    listing,
+    span,
+)
+from bgb_analyse.report.histogram import length_chart
+from bgb_analyse.report.tables import Rows
+from bgb_analyse.report.verdicts import (
+    intended_time,
+    time_limits,
+)
+
+_FITS = {"short": "well short", "fits": "near enough", "long": "well over"}
+_CHECKED = ("length.turns", "length.rounds", "length.cards", "length.minutes")
+_COMPARED = ("By the chain", "By matches", "Difference", "Check")
+
+
+def length_exhibits(result: Result) -> list[Exhibit]:
+    """Those that lead the section."""
+    return [*_lengths(result), *_waiting(result), *_cross_check(result)]
+
+
+def _lengths(result: Result) -> Iterator[Exhibit]:
+    rules, size = result.rules, count_of(result.featured.players, "player")
+    curves = {
+        count_of(players, "player"): found
+        for players, table in result.tables.items()
+        if (
+            found := table.distribution("length.minutes")
+            or table.distribution("length.minutes", "chain")
+        )
+    }
+    if curves and (p90 := result.featured.metrics.get("length.minutes.p90")):
+        title = f"With {size}, nine matches in ten are over within {show(p90, 'minutes')}"
+        marks = tuple(
+            Mark(f"intended: {at:,g}", "x", at) for at in sorted(set(rules.minutes or ()))
+        )
+        yield length_chart(title, "length.minutes", curves, marks)
+    means = across(result, "length.minutes.mean")
+    fits = {
+        players: _FITS.get(fits_time(mean, rules.minutes), UNCLEAR)
+        for players, mean in means.items()
+        if rules.minutes
+    }
+    columns: dict[str, Column] = {
+        "Average": "length.minutes.mean",
+        "Half end within": "length.minutes.median",
+        "Turns": "length.turns.mean",
+        "Rounds": "length.rounds.mean",
+        "Cards read": "length.cards.mean",
+        "Never ends": "unfinished",
+        f"Against {intended_time(rules)}": fits,
+    }
+    spread = span(means.values(), "minutes", time_limits(rules))
+    title = f"A match averages {spread}" if means else "How matches end"
+    caption = "Turns, rounds and cards are averages over a whole match, all seats together."
+    yield from by_size(result, "length", title, caption, columns)
+
+
+def _waiting(result: Result) -> Iterator[Exhibit]:
+    # With two players, the first to be out ends the match.
+    if waits := {n: wait for n, wait in across(result, "first_out.wait.mean").items() if n > 2}:
+        title = f"Whoever is out first then watches for {span(waits.values(), 'minutes')}"
+    elif waits := across(result, "waiting.minutes.mean"):
+        title = f"A player waits {span(waits.values(), 'minutes')} between goes"
+    else:
+        title = "When the first player is out"
+    columns = {
+        "First player out after": "first_out.minutes.mean",
+        "In rounds": "first_out.rounds.mean",
+        "They then wait": "first_out.wait.mean",
+        "Wait between goes": "waiting.minutes.mean",
+    }
+    yield from by_size(result, "length", title, "Each figure is an average.", columns)
+
+
+def _both(table: Table, metric: str) -> tuple[Figure, Figure] | None:
+    """A metric by the chain and by the matches."""
+    chain, played = (
+        table.studies.get(s, Evidence()).figures.get(metric) for s in ("chain", "matches")
+    )
+    return (chain, played) if chain and played else None
+
+
+def _cross_check(result: Result) -> Iterator[Exhibit]:
+    for length in _CHECKED:
+        pairs = {
+            n: p for n, table in result.tables.items() if (p := _both(table, f"{length}.mean"))
+        }
+        if pairs:
+            break
+    else:
+        return
+    outcomes = {_agreement(*pair) for pair in pairs.values()}
+    title = "The Markov chain and the matches agree on the length"
+    if "differ" in outcomes:
+        title = "The Markov chain and the matches differ on the length"
+    elif outcomes != {"agree"}:
+        title = "Where the Markov chain simplifies the game, trust the matches"
+    metric = result.declared[f"{length}.mean"]
+    caption = f"{metric.label}, found in two independent ways: worked out step by step, and played."
+    rows = [(str(n), *_compared(*pair, metric.unit)) for n, pair in pairs.items()]
+    yield listing("length", title, caption, Rows(("Players", *_COMPARED), rows))
+
+
+def cross_check_in_full(result: Result) -> Iterator[Exhibit]:
+    """The rest of what both methods give, at the featured table size."""
+    table = result.featured
+    size = count_of(table.players, "player")
+    for length in _CHECKED:
+        chain, played = (table.distribution(length, study) for study in ("chain", "matches"))
+        if chain and played:
+            title = f"With {size}, the whole spread of lengths by the chain and by matches"
+            yield length_chart(title, length, {"Matches": played, "Chain": chain})
+            break
+    rows = [
+        (metric.label, *_compared(*pair, metric.unit))
+        for name, metric in result.declared.items()
+        if name.endswith((".mean", ".win")) and (pair := _both(table, name))
+    ]
+    if rows:
+        title = f"With {size}, the averages and seats that both methods give"
+        yield listing("length", title, "", Rows(("Figure", *_COMPARED), rows))
+
+
+def _compared(chain: Figure, played: Figure, unit: Unit) -> tuple[str | Cell, ...]:
+    difference = Cell(chain - played, "points" if unit == "chance" else unit, signed=True)
+    return Cell(chain, unit), Cell(played, unit), difference, _agreement(chain, played)
+
+
+def _agreement(chain: Figure, played: Figure) -> str:
+    if chain.method == "approximate":
+        return "the chain is simplified"
+    return "agree" if agree(chain, played) else "differ"

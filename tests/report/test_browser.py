@@ -1,0 +1,138 @@
+"""Each kind of page, made by its real command and opened in Chromium."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from bgb_analyse.cli import run
+from bgb_analyse.report.page import render_page
+from bgb_analyse.report.verdicts import verdicts
+from tests.design.files import save_game
+from tests.report.made_up import AS_TYPED, HOSTILE, full_result
+
+PHONE, A4_LESS_MARGINS = 380, 688
+QUICK = ["--effort", "quick", "--matches", "400"]
+COMMANDS = {
+    "dice": "{examples}/liars_dice.md --set dice=2",
+    "liar-liar": "{folder}/race.md --preset liar-liar",
+    "track": "{folder}/race.md --preset chutes-and-ladders",
+    "alone": "{folder}/race.md --preset goose --players 1",
+    "sketch": "{folder}/canvas.md",
+    "plugin": "{examples}/plugins/liars_die.md --plugin {examples}/plugins/liars_die.py",
+    "compare": "compare {examples}/liars_dice.md --set wild_ones=true --metric seat.gap",
+    "sweep": "sweep {examples}/liars_dice.md --vary dice=1..3 --metric length.minutes.mean",
+    "sweep-grid": "sweep {examples}/liars_dice.md --vary dice=1..3 --vary faces=2..12 --players 3"
+    " --target length.minutes.mean=5",
+    "check": "check {examples}/liars_dice.md",
+}
+CANVAS = save_game(
+    "We race, and fib about our throws.",
+    mechanics={
+        "core-mechanic": ["roll-and-move", "special-squares"],
+        "victory-condition": ["race-to-finish"],
+        "information-visibility": ["bluffing"],
+    },
+)
+
+# Anything wider than the window, any table that scrolls sideways, and any chart's text cut off.
+OVERFLOWING = """() => {
+  const beyond = (inner, outer) => {
+    const a = inner.getBoundingClientRect(), b = outer.getBoundingClientRect();
+    return a.width > 0 && (a.left < b.left - 2 || a.right > b.right + 2);
+  };
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  return [
+    ...all("html, .rows, .card, .exhibit, .notice").filter(e => e.scrollWidth > e.clientWidth + 1),
+    ...all("div.plot .main-svg, div.plot text").filter(e => beyond(e, e.closest("div.plot"))),
+  ].map(e => `${e.tagName}: ${e.textContent.trim().slice(0, 80)}`);
+}"""
+
+
+def assert_sound(visit, path):
+    page = visit(path)
+    for plot in page.locator("div.plot").all():
+        assert plot.locator(".trace path, .hm image").count() > 0
+        assert plot.locator(".xtitle").text_content()
+        assert plot.locator(".ytitle").text_content()
+    assert page.locator(".modebar-btn").count() == 0
+    assert page.evaluate(OVERFLOWING) == []
+    page.set_viewport_size({"width": A4_LESS_MARGINS, "height": 900})
+    page.emulate_media(media="print")
+    assert page.evaluate(OVERFLOWING) == []
+    assert visit(path, PHONE).evaluate(OVERFLOWING) == []
+
+    plain = visit(path, PHONE, scripts=False)
+    assert plain.locator(".card").first.inner_text() == page.locator(".card").first.inner_text()
+    for figure in plain.locator(":not(details) > figure:has(.plot)").all():
+        assert figure.locator("tbody tr").first.is_visible()
+        assert not figure.locator(".plot").is_visible()
+
+
+def written(result, folder):
+    path = folder / "report.html"
+    path.write_text(render_page(result), encoding="utf-8")
+    return path
+
+
+@pytest.mark.slow
+def test_every_kind_of_exhibit(visit, tmp_path):
+    result = full_result()
+    path = written(result, tmp_path)
+    assert_sound(visit, path)
+    text = visit(path, scripts=False).locator("#verdicts").inner_text()
+    assert all(sentence in text for verdict in verdicts(result) for sentence in verdict.sentences)
+
+
+def test_hostile_text_shows_as_typed_and_does_nothing(visit, tmp_path):
+    page = visit(written(full_result(HOSTILE), tmp_path))
+    assert page.locator("h1").inner_text() == AS_TYPED
+    assert page.title().startswith(AS_TYPED)
+    plot = page.locator("figure", has_text=f"{AS_TYPED} pays").locator("div.plot").nth(1)
+    legend = plot.locator(".legendtext").first.text_content()
+    assert legend.replace(" ", "") == AS_TYPED.replace(" ", "")
+    plot.locator(".point path").first.hover(force=True)
+    assert "<b>bold</b>" in plot.locator(".hovertext").text_content()
+    assert "%{x}" in plot.locator(".hovertext").text_content()
+    assert page.locator("main img, main b, main a:not([href^='#'])").count() == 0
+    assert page.evaluate("window.ran") is None
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", COMMANDS)
+def test_each_kind_of_report(kind, visit, examples, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "race.md").write_text("# A race\n\nThrow, and move.\n")
+    (tmp_path / "canvas.md").write_text(CANVAS)
+    words = [word.format(examples=examples, folder=tmp_path) for word in COMMANDS[kind].split()]
+    assert run([*words, *QUICK]) in (0, 1)
+    pages = list(tmp_path.glob("reports/**/*.html"))
+    assert pages
+    for path in pages:
+        assert_sound(visit, path)
+
+
+@pytest.mark.slow
+def test_a_hostile_design_file_shows_as_typed(visit, examples, tmp_path):
+    text = (examples / "liars_dice.md").read_text(encoding="utf-8").partition("\n")[2]
+    hostile = HOSTILE.replace("&amp;", "&")
+    step = f"7. **Twist.** Sing {hostile}\n\n## After playing"
+    design, path = tmp_path / "game.md", tmp_path / "game.html"
+    design.write_text(f"# {hostile}\n" + text.replace("\n## After playing", step), encoding="utf-8")
+    assert run([str(design), "--players", "3", "-o", str(path), *QUICK]) == 0
+    page = visit(path, PHONE)
+    for place in ("h1", "#basis"):
+        assert AS_TYPED.replace("&amp;", "&") in page.locator(place).inner_text()
+    assert page.evaluate("window.ran") is None
+    assert page.evaluate(OVERFLOWING) == []
+
+
+@pytest.mark.slow
+def test_the_same_input_gives_the_same_bytes(examples, tmp_path):
+    """In fresh processes, whose sets are ordered differently; the second reads the cache."""
+    for name in ("1", "2"):
+        command = [sys.executable, "-c", "from bgb_analyse.cli import main; main()"]
+        command += [examples / "liars_dice.md", "--players", "3", "-o", tmp_path / name, *QUICK]
+        subprocess.run(command, env=os.environ | {"PYTHONHASHSEED": name}, check=True)
+    assert (tmp_path / "1").read_bytes() == (tmp_path / "2").read_bytes()

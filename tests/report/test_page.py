@@ -1,0 +1,101 @@
+import re
+from dataclasses import replace
+from itertools import pairwise
+from math import dist
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from markupsafe import escape
+
+from bgb_analyse.analysis.evidence import Distribution, Evidence
+from bgb_analyse.analysis.figure import METHODS, Figure, approximate, exact
+from bgb_analyse.analysis.result import Table
+from bgb_analyse.report.board import WIDTH, draw_board
+from bgb_analyse.report.histogram import length_chart
+from bgb_analyse.report.page import render_page
+from bgb_analyse.report.verdicts import verdicts
+from tests.report.made_up import AS_TYPED, HOSTILE, board, full_result, result_of, sampled
+
+
+def body(result):
+    return render_page(result).partition("<main>")[2].partition("</main>")[0]
+
+
+def test_the_sections_come_in_the_readers_order():
+    sections = re.findall(r'<section id="(\w+)"', body(full_result()))
+    assert " ".join(sections) == "verdicts findings length lying progress fairness rules method"
+
+
+def test_what_was_not_read_comes_before_the_verdicts():
+    top = body(full_result()).partition('id="verdicts"')[0]
+    assert "Partly understood" in top
+    assert "line 12: not understood" in top
+    assert "Our game: Bluff" in top
+
+
+def test_settings_carry_their_quoted_line_and_a_models_own_metrics_show():
+    page = body(full_result())
+    assert "stated on line 7: “The board is Bluff”" in page
+    assert "Chance that the supply runs dry" in page.partition('id="rules"')[0]
+    assert page.count("Noted: Bluff") == 1
+
+
+def test_hostile_text_is_escaped_everywhere():
+    page = body(full_result(HOSTILE))
+    assert str(escape(AS_TYPED)) in page
+    assert not any(raw in page for raw in ("<b>", "<img", "<script>", "\x1b"))
+
+
+def test_plotly_is_embedded_once_and_only_for_a_chart():
+    assert render_page(full_result()).count("* plotly.js v") == 1
+    assert "<script" not in render_page(result_of({}))
+
+
+@pytest.mark.parametrize(
+    ("chain", "words"),
+    [(exact(30.05), "agree on"), (exact(33), "differ on"), (approximate(25), "simplifies")],
+)
+def test_the_chain_stands_beside_the_matches(chain, words):
+    figures = {"matches": sampled(30, 0.1), "chain": chain}
+    studies = {name: Evidence({"length.turns.mean": figure}) for name, figure in figures.items()}
+    assert words in body(replace(result_of({}), tables={4: Table(4, studies)}))
+
+
+@settings(max_examples=60)
+@given(st.data(), st.integers(1, 4))
+def test_any_set_of_figures_gives_a_page(data, players):
+    names = [*full_result().tables[2].metrics, "seat.3.win", "seat.4.win", "waiting.minutes.mean"]
+    ends = st.lists(st.floats(0, 1), min_size=3, max_size=3).map(sorted)
+    figures = st.builds(
+        lambda x, how: Figure(x[1], x[0], x[2], how), ends, st.sampled_from(METHODS)
+    )
+    result = result_of(data.draw(st.dictionaries(st.sampled_from(names), figures)), players)
+    page = body(result)
+    assert all(str(escape(verdict.answer)) in page for verdict in verdicts(result))
+    assert not re.search(r"\b(None|nan)\b", page)
+
+
+def test_drawn_lengths_keep_their_total_and_their_mean():
+    found = Distribution((3.1, 7.75, 20.4), (0.5, 0.3, 0.2), "exact")
+    (series,) = length_chart("", "length.minutes", {"": found}).series
+    assert sum(series.y) == pytest.approx(1)
+    assert sum(x * y for x, y in zip(series.x, series.y, strict=True)) == pytest.approx(7.955)
+
+
+@pytest.mark.parametrize(
+    "levels", [(2,), (11,), (64,), (101,), (40, 32, 24, 16, 1), (30, 30), (5,) * 40]
+)
+def test_each_square_is_drawn_next_to_the_last_and_inside_the_picture(levels):
+    drawing = draw_board(board(levels))
+    centres = [tile.centre for tile in drawing.tiles]
+    assert len(set(centres)) == sum(levels)
+    assert all(0 < x < WIDTH and 0 < y < drawing.height for x, y in centres)
+    assert all(dist(a, b) < 90 for a, b in pairwise(centres))
+
+
+def test_a_huge_board_is_drawn_in_runs_and_says_so():
+    drawing = draw_board(board((20_000,), tuple((n, n + 900) for n in range(0, 9000, 30))))
+    assert len(drawing.tiles) == 2_500
+    assert "average of 8 squares" in drawing.caption
+    assert "longest jumps" in drawing.caption
