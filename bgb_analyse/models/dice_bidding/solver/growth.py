@@ -1,0 +1,127 @@
+"""Decide from a best response where the tree should grow, and what it no longer needs.
+
+A bid deserves a place when the responder gains by making it and being called. Each hand's gain
+counts only beyond its *slack*: what that hand gave up, against its best play, to get there. Slack
+is divided among the strategy's moves as their chances are, so that it is not spent twice.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bgb_analyse.common.kernels import inlined, kernel
+from bgb_analyse.models.dice_bidding.solver.game import Game, may_bid, showdown
+from bgb_analyse.models.dice_bidding.solver.lanes import Lanes, Rows, larger, total, where
+from bgb_analyse.models.dice_bidding.solver.proof import (
+    FAINT,
+    Response,
+    follow,
+    list_exits,
+    permitted,
+)
+from bgb_analyse.models.dice_bidding.solver.tree import Indices, Tree, is_call, regrow
+
+P = dict(grow=0.15, floor=3.0, need=0.03, use=3.0, base=30000, K=10, seed=100)
+
+
+class Appraisal(NamedTuple):
+    """Each array is by node."""
+
+    use: NDArray[np.float32]
+    """How likely the player who makes the move is to play this way."""
+    need: NDArray[np.float32]
+    """What the move gains that player, or would if it were simply called."""
+    bid: Indices
+    """The best bid that leaves the tree from here."""
+    gain: NDArray[np.float32]
+    """What that bid gains."""
+    slack: Rows
+    """Working space, by depth."""
+
+
+def blank_appraisal(game: Game, tree: Tree) -> Appraisal:
+    """Room to appraise this tree."""
+    size = len(tree.rung)
+    use, need, gain = np.zeros((3, size), np.float32)
+    slack = Rows(len(game.quantity) + 2, game.chance.width)
+    return Appraisal(use, need, np.zeros(size, np.int64), gain, slack)
+
+
+@kernel
+def appraise(
+    game: Game, tree: Tree, player: int, found: Response, visits: int, appraisal: Appraisal
+) -> None:
+    """Fill in `player`'s half of the appraisal, from their best response."""
+    for place in range(visits):
+        node = found.visited[place]
+        if found.mass[node] < FAINT:
+            continue
+        reach = follow(game, tree, player, node, found)
+        slack = _slack(game, tree, player, node, found, appraisal.slack)
+        if tree.depth[node] & 1 == player and not is_call(tree, node):
+            appraisal.use[node] = found.mass[node]
+            _weigh_bids(game, tree, player, node, reach, slack, found, appraisal)
+
+
+@inlined
+def _slack(game: Game, tree: Tree, player: int, node: int, found: Response, stack: Rows) -> Lanes:
+    depth, parent = tree.depth[node], tree.parent[node]
+    if node == 0:
+        stack[0] = 0.0
+    elif depth & 1 == player:
+        stack[depth] = stack[depth - 1] * (found.mass[node] / found.mass[parent])
+    else:
+        slack = stack[depth - 1] + found.value[parent] - found.value[node]
+        stack[depth] = where(permitted(game, tree, node) > 0.0, slack, 1.0)
+    return stack[depth]
+
+
+@inlined
+def _weigh_bids(
+    game: Game,
+    tree: Tree,
+    player: int,
+    node: int,
+    reach: Lanes,
+    slack: Lanes,
+    found: Response,
+    appraisal: Appraisal,
+) -> None:
+    """Measure each bid that `player` can make at `node` against their best other move."""
+    best = second = reach * 0.0
+    if tree.end[node] == node + 1:
+        best = showdown(game, tree.rung[node], player, False, reach)
+    child = node + 1
+    while child < tree.end[node]:
+        value = found.value[child] * permitted(game, tree, child)
+        second = where(value > best, best, larger(second, value))
+        best = larger(best, value)
+        child = tree.end[child]
+
+    child = node + 1
+    while child < tree.end[node]:
+        called = showdown(game, tree.rung[child], player, True, reach)
+        worth = larger(called, found.value[child]) * permitted(game, tree, child)
+        rival = where(found.value[child] == best, second, best)
+        appraisal.need[child] = total(larger(worth - rival - slack, 0.0) * game.chance[player])
+        child = tree.end[child]
+
+    for place in range(list_exits(game, tree, node, found)):
+        rung = found.exits[place]
+        won = showdown(game, rung, player, True, reach) * may_bid(game, tree.depth[node], rung)
+        gain = total(larger(won - best - slack, 0.0) * game.chance[player])
+        if gain > appraisal.gain[node]:
+            appraisal.gain[node] = gain
+            appraisal.bid[node] = rung
+
+
+def tend(tree: Tree, appraisal: Appraisal, gap: float, most: int) -> Tree:
+    """Add the best bids, up to about `most` nodes, and cut those that matter far less."""
+    size = len(tree.rung)
+    bar = P["floor"] * gap / max(size, P["base"])
+    stems = np.flatnonzero(appraisal.gain > bar)
+    room = max(min(int(P["grow"] * size) + P["seed"], (most - size) // 2), 0)
+    stems = stems[np.argsort(-appraisal.gain[stems], kind="stable")[:room]]
+    wanted = (appraisal.need > P["need"] * bar) | (appraisal.use > P["use"] * bar)
+    return regrow(tree, wanted, stems, appraisal.bid[stems])
