@@ -1,20 +1,34 @@
 """Dice bidding as the analysis sees it."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 import numpy as np
+from msgspec.structs import replace
 
 from bgb_analyse.analysis.budget import Budget
-from bgb_analyse.analysis.game import Floats, Game, Matches
+from bgb_analyse.analysis.evidence import Evidence
+from bgb_analyse.analysis.game import Floats, Game, Matches, WinChances
 from bgb_analyse.analysis.metrics import TABLES
 from bgb_analyse.analysis.story import Move
+from bgb_analyse.common.threads import once
+from bgb_analyse.models.dice_bidding import progress
+from bgb_analyse.models.dice_bidding.chain import DiceChain
+from bgb_analyse.models.dice_bidding.duel import exact_rounds, is_small_duel
 from bgb_analyse.models.dice_bidding.matches import ROUNDS, TURNS, Sitting
-from bgb_analyse.models.dice_bidding.players import RANDOM, Player, habitual
+from bgb_analyse.models.dice_bidding.players import RANDOM, TRAINED, Player, habitual
 from bgb_analyse.models.dice_bidding.referee import NOBODY
 from bgb_analyse.models.dice_bidding.rules import rules_from
+from bgb_analyse.models.dice_bidding.steps import Lumping, Sampler, explore
 from bgb_analyse.models.dice_bidding.telling import tell_match
+from bgb_analyse.models.dice_bidding.trained.school import school_for
 from bgb_analyse.models.dice_bidding.wording import call_thresholds, describe_lie, describe_styles
 from bgb_analyse.rules.setting import Values
+
+_MOST_STATES = (4_000, 20_000, 60_000)
+"""Of a chain, by effort."""
+_MOST_CHAIN_ROUNDS = 2_000_000
+"""The chain keeps every round that it samples, so this bounds its memory."""
 
 
 class DiceGame(Game[Player]):
@@ -31,15 +45,22 @@ class DiceGame(Game[Player]):
         self.chunk = max(50, 40_000 // sum(self.rules.dice))
         self.pace = np.array([values["pace.bid"], values["pace.reveal"]], float)
         """Seconds for a turn and for a round."""
+        self._school = school_for(self.rules, budget)
+        self._lumping = Lumping(self.rules)
         self._call_below = call_thresholds(values)
         self._lie_rate = values["table.lie_rate"]
 
     def player(self, style: str) -> Player:
         if style == "random":
             return Player(RANDOM)
+        if style == "strong":
+            return self._school.strong(self.players)
         if style == "honest":
             return self.with_habits(0, None)
         return habitual(self._call_below[style], self._lie_rate)
+
+    def best_replies(self, table: str, *, honest: bool) -> Sequence[Player]:
+        return [self._school.reply(self.player(table), honest, self.players)]
 
     def with_habits(self, lie_rate: float, challenge_rate: float | None) -> Player:
         return habitual(self._call_below["typical"], lie_rate)
@@ -67,6 +88,45 @@ class DiceGame(Game[Player]):
     def tell(self, seats: Sequence[Player], seed: int, number: int) -> Sequence[Move]:
         sitting = Sitting(self.rules, seats, seed, range(number, number + 1))
         return list(tell_match(self.rules, sitting))
+
+    def chain(self) -> Evidence:
+        chain = self._chain()
+        if not chain:
+            note = (
+                f"With {self.players} players the Markov chain would have too many states "
+                f"(up to {self._lumping.most_states:,}), so length and seats rest on matches alone."
+            )
+            return Evidence(notes=(note,))
+        how = (
+            "worked out over every pair of hands"
+            if chain.method == "exact"
+            else "sampled round by round, and its intervals carry that error"
+        )
+        note = f"With {self.players} players the Markov chain has {len(chain.states):,} states of who holds how many dice. Its steps are {how}."
+        return replace(
+            chain.evidence(self.pace),
+            exhibits=tuple(progress.exhibits(chain, self.pace)),
+            notes=(note,),
+        )
+
+    def win_chances(self, seed: int, numbers: range) -> WinChances:
+        sitting = Sitting(self.rules, [self.player(self.style)] * self.players, seed, numbers)
+        return progress.win_chances(sitting, self._lumping, self._chain())
+
+    @once
+    def _chain(self) -> DiceChain | None:
+        if self._lumping.most_states > self.budget.by_effort(*_MOST_STATES):
+            return None
+        player = self.player(self.style)
+        if player.kind != TRAINED and is_small_duel(self.rules):
+            return DiceChain(
+                self._lumping,
+                explore(self._lumping, partial(exact_rounds, self.rules, player)),
+                None,
+            )
+        matches = min(self.matches, _MOST_CHAIN_ROUNDS // sum(self.rules.dice))
+        sampler = Sampler(self._lumping, player, self.budget.training_seed(), matches)
+        return DiceChain(self._lumping, explore(self._lumping, sampler), matches)
 
     def _waiting(self, sitting: Sitting) -> dict[str, Floats]:
         scores, minutes = sitting.scores, self.pace / 60

@@ -7,21 +7,20 @@ from bgb_analyse.models.dice_bidding.rulebook import (
     NO_EXACT_CALL,
     Record,
     quantity_of,
+    wild_in,
 )
 from bgb_analyse.models.dice_bidding.view import (
     Ints,
     chance_true,
-    is_backed,
     is_lie,
     offer,
+    shortfall,
     support,
     unseen,
 )
 
 NOISE = 0.1
 """The chance below which a player calls wanders this far either way from turn to turn."""
-SAFE_OPENING = 0.75
-"""An opener bids as many dice as they can with this chance of being right."""
 
 
 @compiled
@@ -98,11 +97,6 @@ def _offer_bids(
 
 @inlined
 def _opening(book: Record, view: Record, hand: Ints, player: Record, bid: int) -> int:
-    most = support(hand, bid) + unseen(view)
-    while (
-        quantity_of(bid) < most
-        and chance_true(book, view, hand, bid + 1) >= SAFE_OPENING
-        and (not player.honest or is_backed(book, hand, bid + 1))
-    ):
-        bid += 1
-    return bid
+    """As many dice as are safe, or for a player who must be sure, as they hold."""
+    hoped = 0 if player.honest and book.strict else book.safe[wild_in(bid), unseen(view)]
+    return int(bid + max(hoped - shortfall(hand, bid), 0))

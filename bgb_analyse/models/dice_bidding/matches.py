@@ -6,15 +6,13 @@ own: it stops the kernel between rounds and looks.
 """
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bgb_analyse.common import limits
 from bgb_analyse.common.chance import Streams, start_streams
 from bgb_analyse.common.kernels import inlined, kernel
-from bgb_analyse.models.dice_bidding.players import Player, ask, seat_players
+from bgb_analyse.models.dice_bidding.players import Player, Records, ask, seat_players
 from bgb_analyse.models.dice_bidding.referee import (
     ALL_HANDS,
     NOBODY,
@@ -28,6 +26,7 @@ from bgb_analyse.models.dice_bidding.referee import (
 )
 from bgb_analyse.models.dice_bidding.rulebook import MOST_BIDS, Record, blank, compile_rules
 from bgb_analyse.models.dice_bidding.rules import DiceRules
+from bgb_analyse.models.dice_bidding.trained.mind import THOUGHT
 from bgb_analyse.models.dice_bidding.view import MENU, VIEW, Ints, is_lie, shortfall
 
 TURNS, ROUNDS = range(2)
@@ -52,7 +51,7 @@ class Sitting:
     def __init__(
         self, rules: DiceRules, players: Sequence[Player], seed: int, numbers: range
     ) -> None:
-        seats = len(players)
+        seats = len(rules.dice)
         self.positions = np.zeros(len(numbers), POSITION)
         self.positions["dice"][:, :seats] = rules.dice
         self.scores = np.zeros(len(numbers), SCORE)
@@ -62,28 +61,30 @@ class Sitting:
         self.hands = empty_hands()
         self.lies = np.zeros(MOST_BIDS + 2, np.int64)
         """For each turn, whether its bid was a lie."""
-        self._table = compile_rules(rules), seat_players(players), seed, numbers.start
+        self._table = compile_rules(rules), *seat_players(players), seed, numbers.start
 
     def play(self, rounds: int = limits.TURNS) -> bool:
         """Play on for at most so many rounds of each match, and say whether there were any."""
         streams = np.zeros(2 * self.view.seats, np.uint64)
-        room = self.view, self.hands, self.lies, blank(MENU), streams
+        room = self.view, self.hands, self.lies, blank(MENU), blank(THOUGHT), streams
         return _play(*self._table, rounds, self.positions, self.scores, *room)
 
 
 @kernel
 def _play(
     book: Record,
-    players: NDArray[Any],
+    players: Records,
+    minds: Records,
     seed: int,
     first: int,
     rounds: int,
-    positions: NDArray[Any],
-    scores: NDArray[Any],
+    positions: Records,
+    scores: Records,
     view: Record,
     hands: Ints,
     lies: Ints,
     menu: Record,
+    thought: Record,
     streams: Streams,
 ) -> bool:
     played = False
@@ -96,7 +97,7 @@ def _play(
             deal(book, position, view, hands, streams)
             while view.bids[view.turn] >= 0:
                 seat = view.movers[view.turn]
-                ask(book, view, hands[seat], players[seat], menu)
+                ask(book, view, hands[seat], players[seat], minds, menu, thought)
                 move = menu.moves[draw(view, menu, streams)]
                 _count_go(score, seat)
                 if move >= 0:

@@ -1,20 +1,32 @@
 """Ways of playing, and the one function through which each is asked for its move."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bgb_analyse.common.kernels import compiled
+from bgb_analyse.common.kernels import kernel
 from bgb_analyse.models.dice_bidding.habits import at_random, by_habit
 from bgb_analyse.models.dice_bidding.rulebook import Record
+from bgb_analyse.models.dice_bidding.trained.mind import MIND, by_training
 from bgb_analyse.models.dice_bidding.view import Ints
 
-RANDOM, HABIT = range(2)
+Records = NDArray[Any]
 
-SEAT = np.dtype([("kind", "i8"), ("honest", "i8"), ("call_below", "f8"), ("lie_rate", "f8")])
+RANDOM, HABIT, TRAINED = range(3)
+
+SEAT = np.dtype(
+    [
+        ("kind", "i8"),
+        ("honest", "i8"),
+        ("call_below", "f8"),
+        ("lie_rate", "f8"),
+        ("decisive", "i8"),
+        ("minds", "i8"),  # add the players still in, to find this seat's mind
+    ]
+)
 
 
 @dataclass(frozen=True)
@@ -25,6 +37,10 @@ class Player:
     honest: bool = False
     call_below: float = 0
     lie_rate: float = 0
+    decisive: bool = False
+    """Always makes the move that it scores highest, where otherwise it mixes its moves."""
+    minds: tuple[bytes, ...] = field(default=(), repr=False)
+    """A `MIND` for two players still in, for three, and so on."""
 
 
 def habitual(call_below: float, lie_rate: float) -> Player:
@@ -32,16 +48,31 @@ def habitual(call_below: float, lie_rate: float) -> Player:
     return Player(HABIT, lie_rate == 0, call_below, lie_rate)
 
 
-def seat_players(players: Sequence[Player]) -> NDArray[Any]:
-    """The players as kernels take them."""
-    return np.array([(p.kind, p.honest, p.call_below, p.lie_rate) for p in players], SEAT)
+def seat_players(players: Sequence[Player]) -> tuple[Records, Records]:
+    """The seats and all their minds, as kernels take them."""
+    minds, offsets = bytearray(), {}
+    for player in dict.fromkeys(players):
+        offsets[player] = len(minds) // MIND.itemsize - 2
+        minds += b"".join(player.minds)
+    seats = [(p.kind, p.honest, p.call_below, p.lie_rate, p.decisive, offsets[p]) for p in players]
+    return np.array(seats, SEAT), np.frombuffer(minds, MIND)
 
 
-@compiled
-def ask(book: Record, view: Record, hand: Ints, player: Record, menu: Record) -> None:
+@kernel
+def ask(
+    book: Record,
+    view: Record,
+    hand: Ints,
+    player: Record,
+    minds: Records,
+    menu: Record,
+    thought: Record,
+) -> None:
     """Fill the menu with the moves that this player might make."""
     menu.length = 0
     if player.kind == HABIT:
         by_habit(book, view, hand, player, menu)
+    elif player.kind == TRAINED:
+        by_training(book, view, hand, player, minds[player.minds + view.players], menu, thought)
     else:
         at_random(book, view, menu)

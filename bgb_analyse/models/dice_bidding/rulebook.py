@@ -34,6 +34,9 @@ NO_EXACT_CALL, CALZA, SPOT_ON = range(len(get_args(ExactCall)))
 LOSER_DROPS, WINNER_SHEDS, BY_DIFFERENCE = range(len(get_args(Loss)))
 LOSER_OPENS, WINNER_OPENS, IN_ROTATION = range(len(get_args(NextOpener)))
 
+_SAFE = 0.75
+"""The safe count among unseen dice is the most that they hold with this chance."""
+
 RULEBOOK = np.dtype(
     [
         ("faces", "i8"),
@@ -45,6 +48,7 @@ RULEBOOK = np.dtype(
         ("opening", "i8", (limits.PLAYERS + 1, MOST_DICE + 1)),  # by players and dice
         ("least", "i8", (2 * PALIFICO, limits.FACES + 1)),  # by standing bid: a face's least raise
         ("tail", "f8", (2, MOST_DICE + 1, FACE + 1)),  # see `at_least`
+        ("safe", "i8", (2, MOST_DICE + 1)),  # by wildness and unseen dice: see `_SAFE`
     ]
 )
 
@@ -78,7 +82,7 @@ def at_least(book: Record, bid: int, count: int, dice: int) -> float:
     return float(book.tail[wild_in(bid), dice, max(count, 0)])
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=32)
 def compile_rules(rules: DiceRules) -> Record:
     """The rulebook. It serves any position with no more dice than `rules` starts with."""
     book, dice = blank(RULEBOOK), sum(rules.dice)
@@ -95,7 +99,14 @@ def compile_rules(rules: DiceRules) -> Record:
         each = [comb(unseen, k) * hit**k * (1 - hit) ** (unseen - k) for k in range(unseen + 1)]
         book.tail[wild, unseen, : unseen + 1] = np.cumsum(each[::-1])[::-1].clip(max=1)
         book.tail[wild, unseen, 0] = 1
+    book.safe = (book.tail[..., 1:] >= _SAFE).sum(axis=-1)
     return book
+
+
+def legal_bids(book: Record, dice: int) -> list[int]:
+    """Every bid that a round with so many dice may hold, unless it is palifico."""
+    bids = np.flatnonzero(book.least[:PALIFICO, 0]).tolist()
+    return [bid for bid in bids if face_of(bid) and quantity_of(bid) <= dice]
 
 
 def _list_raises(book: Record, rules: DiceRules, palifico: bool) -> None:

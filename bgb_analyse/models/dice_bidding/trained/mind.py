@@ -1,0 +1,202 @@
+"""A trained player's turn: form beliefs, describe each sensible move, and let the network weigh it."""
+
+from math import exp
+
+import numpy as np
+
+from bgb_analyse.common.kernels import compiled, inlined
+from bgb_analyse.models.dice_bidding.rulebook import (
+    CALL,
+    EXACT,
+    NO_EXACT_CALL,
+    PALIFICO,
+    Record,
+    at_least,
+    face_of,
+    quantity_of,
+    wild_in,
+)
+from bgb_analyse.models.dice_bidding.trained.network import (
+    FEATURES,
+    NETWORK,
+    UNITS,
+    Singles,
+    score,
+)
+from bgb_analyse.models.dice_bidding.trained.tells import (
+    BELIEF,
+    TELLS_SHAPE,
+    believe,
+    call_chance,
+    rest_hold,
+)
+from bgb_analyse.models.dice_bidding.view import (
+    Ints,
+    chance_true,
+    is_lie,
+    offer,
+    shortfall,
+    support,
+)
+
+MIND = np.dtype([("network", NETWORK), ("tells", "f4", TELLS_SHAPE)])
+"""All that was learned, for rounds with one number of players still in."""
+
+MOST_MOVES = 162
+THOUGHT = np.dtype(
+    [
+        ("features", "f4", (MOST_MOVES, FEATURES)),
+        ("units", "f4", (MOST_MOVES, UNITS)),
+        ("belief", BELIEF),
+    ]
+)
+"""Room to think in. Its rows are those of the menu."""
+
+LOSES_NOW, WINS_NOW = range(2)
+"""The features that hold the chance of losing or winning a call that this move makes or draws."""
+
+_HOPELESS, _RASH, _TIMID = 0.002, 0.1, 0.95
+"""Not weighed: a raise less likely than the first, or a jump outside the other two."""
+
+
+@compiled
+def by_training(
+    book: Record,
+    view: Record,
+    hand: Ints,
+    player: Record,
+    mind: Record,
+    menu: Record,
+    thought: Record,
+) -> None:
+    """Offer the sensible moves, each weighted by the exponential of its score."""
+    standing = view.bids[view.turn]
+    for face in range(1, book.faces + 1):
+        least = book.least[standing, face]
+        answering = face == face_of(standing)
+        if not answering and not _is_sensible(
+            book, view, hand, player, least, _HOPELESS * view.turn
+        ):
+            continue
+        believe(book, view, mind.tells, standing if answering else least, thought.belief)
+        first = menu.length
+        if answering:
+            offer(menu, CALL, 0.0)
+            if book.exact_call != NO_EXACT_CALL:
+                offer(menu, EXACT, 0.0)
+        _offer_bids(book, view, hand, player, least, menu)
+        for item in range(first, menu.length):
+            move, features = menu.moves[item], thought.features[item]
+            _describe(book, view, hand, mind, thought.belief, move, features)
+            menu.weights[item] = score(mind.network, features, thought.units[item])
+    best = -np.inf
+    for item in range(menu.length):
+        best = max(best, menu.weights[item])
+    for item in range(menu.length):
+        gap = menu.weights[item] - best
+        menu.weights[item] = 1.0 * (gap == 0) if player.decisive else exp(gap)
+
+
+@inlined
+def _offer_bids(
+    book: Record, view: Record, hand: Ints, player: Record, least: int, menu: Record
+) -> None:
+    bid, room = least, menu.length + (MOST_MOVES - 2) // book.faces
+    while menu.length < room and _is_sensible(
+        book, view, hand, player, bid, _RASH if bid > least else _HOPELESS * view.turn
+    ):
+        timid = at_least(book, bid, quantity_of(bid) + 1, view.total) > _TIMID
+        if bid == least or not timid or (player.honest and book.strict):
+            offer(menu, bid, 0.0)
+        bid += 1
+
+
+@compiled
+def _is_sensible(
+    book: Record, view: Record, hand: Ints, player: Record, bid: int, chance: float
+) -> bool:
+    """Whether the bid is allowed, and looks this likely to the bidder or to the others."""
+    if quantity_of(bid) > view.total or (player.honest and is_lie(book, view, hand, bid)):
+        return False
+    to_others = at_least(book, bid, quantity_of(bid), view.total)
+    return max(to_others, chance_true(book, view, hand, bid)) >= chance
+
+
+@inlined
+def _describe(
+    book: Record,
+    view: Record,
+    hand: Ints,
+    mind: Record,
+    belief: Record,
+    move: int,
+    features: Singles,
+) -> None:
+    standing, mover = view.bids[view.turn], view.movers[view.turn]
+    bid, following = move if move >= 0 else standing, view.left_of[mover]
+    need = shortfall(hand, bid)
+    true = over = near = called = upheld = 0.0
+    for held in range(view.dice[following] + 1):
+        chance = belief.next[held]
+        calls, enough = (
+            call_chance(book, view, mind.tells, following, bid, held),
+            rest_hold(belief, need - held),
+        )
+        true += chance * enough
+        over += chance * rest_hold(belief, need - held + 1)
+        near += chance * rest_hold(belief, need - held - 1)
+        called += chance * calls
+        upheld += chance * calls * enough
+    if move < 0:
+        called, upheld = 1.0, 1 - true if move == CALL else true - over
+    best_after, mean_after, best_beyond = _ways_on(book, view, hand, bid)
+    described = (
+        called - upheld,
+        upheld,
+        1.0,
+        1.0 * (move == CALL),
+        1.0 * (move == EXACT),
+        2 * true - 1,
+        2 * over - 1,
+        2 * near - 1,
+        2 * chance_true(book, view, hand, bid) - 1,
+        2 * at_least(book, bid, quantity_of(bid), view.total) - 1,
+        2 * at_least(book, bid, quantity_of(bid) + 1, view.total) - 1,
+        2 * best_after - 1,
+        2 * mean_after - 1,
+        2 * best_beyond - 1,
+        1.0 * (support(hand, bid) == 0),
+        2 * support(hand, bid) / view.dice[mover] - 1,
+        (2 * face_of(bid) - 1) / book.faces - 1,
+        1.0 * (face_of(bid) == face_of(standing)),
+        1.0 * (bid == book.least[standing, face_of(bid)]),
+        1.0
+        * (
+            view.turn >= view.players
+            and face_of(bid) == face_of(view.bids[max(view.turn + 1 - view.players, 0)])
+        ),
+        1.0 * (view.turn == 0),
+        1.0 * (view.turn >= view.players - 1),
+        1.0 * wild_in(bid),
+        1.0 * (bid >= PALIFICO),
+        2 / view.dice[mover] - 1,
+        2 / view.dice[following] - 1,
+        2 * view.players / view.total - 1,
+        1.0 * (view.dice[mover] == view.full[mover] and book.exact_call != NO_EXACT_CALL),
+    )
+    for feature in range(FEATURES):
+        features[feature] = described[feature]
+
+
+@inlined
+def _ways_on(book: Record, view: Record, hand: Ints, bid: int) -> tuple[float, float, float]:
+    """By the mover's own dice: the best and the mean chance of the least raises over this bid, and
+    the best chance of a die more than those."""
+    best = total = beyond = 0.0
+    for face in range(1, book.faces + 1):
+        following = book.least[bid, face]
+        if quantity_of(following) <= view.total:
+            chance = chance_true(book, view, hand, following)
+            best, total = max(best, chance), total + chance
+            beyond = max(beyond, chance_true(book, view, hand, following + 1))
+    return best, total / book.faces, beyond

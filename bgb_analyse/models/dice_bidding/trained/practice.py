@@ -1,0 +1,176 @@
+"""The kernel that trains a mind, by playing rounds.
+
+At each of the learner's turns, every move that it might make is played out to the call on the same
+dice and the same random numbers. With Q(a) what a move then brought and p(a) its chance, the
+network climbs Σ p(a) · (Q(a) - doubt · log p(a)). The second term keeps moves in play until they
+are known to be worse and, in self-play, damps the cycle of bluffing more and calling more.
+"""
+
+from math import log, sqrt
+
+import numpy as np
+
+from bgb_analyse.analysis.game import Floats
+from bgb_analyse.common import limits
+from bgb_analyse.common.chance import Streams, start_streams, uniform
+from bgb_analyse.common.kernels import inlined, kernel
+from bgb_analyse.models.dice_bidding.players import Records, ask
+from bgb_analyse.models.dice_bidding.referee import POSITION, deal, draw, make_move, reveal
+from bgb_analyse.models.dice_bidding.rulebook import Record
+from bgb_analyse.models.dice_bidding.trained.mind import MOST_MOVES, THOUGHT
+from bgb_analyse.models.dice_bidding.trained.network import NETWORK, add_gradient
+from bgb_analyse.models.dice_bidding.trained.tells import TELLS_SHAPE, watch
+from bgb_analyse.models.dice_bidding.view import MENU, VIEW, Ints
+
+WEIGHTS = NETWORK.itemsize // 4
+
+LESSON = np.dtype(
+    [
+        ("learner", "i8"),  # the index of its mind
+        ("learners", "i8"),  # how many seats, from the first, it sits in
+        ("seed", "i8"),
+        ("rounds", "i8"),
+        ("doubt", "f8"),
+        ("rate", "f8"),
+        ("steps", "i8"),
+        ("strength", "f8", (limits.DICE_EACH + 1,)),  # see `strengths`
+        ("counts", "f4", TELLS_SHAPE),
+        ("gradient", NETWORK),
+        ("drift", "f8", (WEIGHTS,)),
+        ("square", "f8", (WEIGHTS,)),
+        # The rest is room to work in: for the round itself, and for playing moves out.
+        ("public", VIEW),
+        ("after", POSITION),
+        ("menu", MENU),
+        ("thought", THOUGHT),
+        ("trial_menu", MENU),
+        ("trial_thought", THOUGHT),
+        ("gains", "f8", (MOST_MOVES,)),
+    ]
+)
+
+_ALWAYS_TRIED = 0.1
+"""A move of less chance than this is played out only now and then, and counts for more."""
+_DECISIONS = 64
+"""The turns that one step of the weights learns from."""
+
+
+@kernel
+def practise(
+    book: Record,
+    seats: Records,
+    minds: Records,
+    positions: Records,
+    lesson: Record,
+    weights: Floats,
+    gradient: Floats,
+    hands: Ints,
+    streams: Streams,
+    trial_streams: Streams,
+    steps: int,
+) -> None:
+    """Take so many steps. `weights` and `gradient` are flat views of the learner's and the lesson's."""
+    view, decisions = lesson.public, 0
+    while decisions < steps * _DECISIONS:
+        lesson.rounds += 1
+        start_streams(streams, lesson.seed, lesson.rounds)
+        deal(book, positions[lesson.rounds % len(positions)], view, hands, streams)
+        while view.bids[view.turn] >= 0:
+            seat = view.movers[view.turn]
+            ask(book, view, hands[seat], seats[seat], minds, lesson.menu, lesson.thought)
+            move = lesson.menu.moves[draw(view, lesson.menu, streams)]
+            if seat < lesson.learners:
+                if lesson.menu.length > 1:
+                    _try_moves(book, seats, minds, lesson, hands, streams, trial_streams)
+                    _learn(lesson, minds[lesson.learner].network)
+                decisions += 1
+                if decisions % _DECISIONS == 0:
+                    _step(lesson, weights, gradient)
+            make_move(view, move)
+            if seat > 0 or lesson.learners > 1:
+                watch(book, view, hands[seat], lesson.counts)
+
+
+@inlined
+def _try_moves(
+    book: Record,
+    seats: Records,
+    minds: Records,
+    lesson: Record,
+    hands: Ints,
+    streams: Streams,
+    trial_streams: Streams,
+) -> None:
+    """Turn the menu's weights into chances, and estimate each move's gain over the likeliest's."""
+    view, menu = lesson.public, lesson.menu
+    turn, seat = view.turn, view.movers[view.turn]
+    total, likeliest = 0.0, 0
+    for item in range(menu.length):
+        total += menu.weights[item]
+        likeliest = item if menu.weights[item] > menu.weights[likeliest] else likeliest
+    usual, stake = 0.0, _stake(lesson, seat)
+    for place in range(menu.length):
+        item = (likeliest + place) % menu.length
+        menu.weights[item] /= total
+        tried = min(menu.weights[item] / _ALWAYS_TRIED, 1.0) if place else 1.0
+        lesson.gains[item] = 0
+        if uniform(streams, seat) < tried:
+            for lane in range(len(streams)):
+                trial_streams[lane] = streams[lane]
+            make_move(view, menu.moves[item])
+            while view.bids[view.turn] >= 0:
+                mover, other = view.movers[view.turn], lesson.trial_menu
+                ask(book, view, hands[mover], seats[mover], minds, other, lesson.trial_thought)
+                make_move(view, other.moves[draw(view, other, trial_streams)])
+            reveal(book, view, hands, lesson.after)
+            view.turn = turn
+            worth = _worth(lesson, seat) / stake
+            usual = usual if place else worth
+            lesson.gains[item] = (worth - usual) / tried
+
+
+@inlined
+def _worth(lesson: Record, seat: int) -> float:
+    """Roughly the seat's chance to win from `lesson.after`."""
+    total = 0.0
+    for other in range(lesson.public.seats):
+        total += lesson.strength[lesson.after.dice[other]]
+    return float(lesson.strength[lesson.after.dice[seat]] / total)
+
+
+@inlined
+def _stake(lesson: Record, seat: int) -> float:
+    """What a die of the seat's own and a die of the next player's are worth together."""
+    view, stake = lesson.public, 0.0
+    for side in range(2):
+        for other in range(view.seats):
+            lesson.after.dice[other] = view.dice[other]
+        lesson.after.dice[view.left_of[seat] if side else seat] -= 1
+        stake = _worth(lesson, seat) - stake
+    return abs(stake)
+
+
+@inlined
+def _learn(lesson: Record, network: Record) -> None:
+    menu, thought, mean = lesson.menu, lesson.thought, 0.0
+    for item in range(menu.length):
+        lesson.gains[item] -= lesson.doubt * log(menu.weights[item] + 1e-30)
+        mean += menu.weights[item] * lesson.gains[item]
+    for item in range(menu.length):
+        pull = menu.weights[item] * (lesson.gains[item] - mean)
+        if abs(pull) > 1e-5:
+            add_gradient(
+                network, thought.features[item], thought.units[item], pull, lesson.gradient
+            )
+
+
+@inlined
+def _step(lesson: Record, weights: Floats, gradient: Floats) -> None:
+    """Adam, after Kingma and Ba."""
+    lesson.steps += 1
+    rate = lesson.rate * sqrt(1 - 0.99**lesson.steps)
+    for index in range(WEIGHTS):
+        lesson.drift[index] += 0.2 * (gradient[index] - lesson.drift[index])
+        lesson.square[index] += 0.01 * (gradient[index] ** 2 - lesson.square[index])
+        weights[index] += rate * lesson.drift[index] / (sqrt(lesson.square[index]) + 1e-3)
+        gradient[index] = 0
