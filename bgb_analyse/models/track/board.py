@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from bgb_analyse.common import limits
 from bgb_analyse.models.track import codes
 from bgb_analyse.models.track.machine import (
     Board,
@@ -16,6 +17,9 @@ from bgb_analyse.models.track.machine import (
     records,
 )
 from bgb_analyse.models.track.program import Program
+
+_TURNS_SHOWN = 50
+"""How long to play a match that cannot end."""
 
 
 def make_board(program: Program, players: int) -> Board:
@@ -65,6 +69,7 @@ def _setup(program: Program, players: int) -> Setup:
     setup.turn, setup.top = program.turn, program.top
     setup.lap, setup.landing = program.lap, program.landing
     setup.patience = 1000 + 4 * layout.length
+    setup.most_turns = limits.TURNS if program.can_end else _TURNS_SHOWN
     setup.levels = len(layout.starts)
     setup.starts[: setup.levels + 2] = [*layout.starts, layout.length, layout.length + 1]
     setup.outcomes = len(program.outcomes)

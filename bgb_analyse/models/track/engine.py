@@ -259,7 +259,7 @@ def _pass_the_dice(setup: Setup, squares: Records, match: Match) -> None:
         match.mover += 1
         if match.mover == setup.players:
             match.mover = 0
-            if match.rounds_begun == setup.rounds:
+            if 0 < setup.rounds <= match.rounds_begun:
                 _end_on_standings(setup, match)
                 return
             match.rounds_begun += 1

@@ -40,6 +40,7 @@ class Setup:
     """These four are the first instructions of their effects. The last three may be NONE."""
     patience: int
     """More landings than this with no question between them must be a loop."""
+    most_turns: int
     levels: int
     starts: Annotated[Ints, LEVELS + 2]
     """The first square of each level; then the finish, as a level of one square."""

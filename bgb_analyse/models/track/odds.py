@@ -4,7 +4,8 @@ A strategy is a table that is looked up by a player's *view*, and `inclination` 
 that reads one. So a strategy sees these four things and nothing else:
 
     to go    how far the player is from the goal; with a fixed number of rounds, the rounds left
-    rival    how far the best rival is from the goal; with no goal, how far ahead that rival is
+    rival    how far the best rival, or the player who speaks to them, is from the goal; with no
+             goal, how far ahead that rival is
     held     how many the player holds of the watched counter
     number   the player's own throw or running total, or the number claimed to them
 
@@ -52,7 +53,9 @@ def inclination(setup: Setup, plans: Plans, match: Match, line: Instruction) -> 
     cell = _cut(to_go, layout[seat, decision, 1])
     size = layout[seat, decision, 2]
     if size > 1:
-        _, best = rivals(setup, match, seat)
+        best = standing(setup, match, match.mover)
+        if line.who == codes.YOU:
+            _, best = rivals(setup, match, seat)
         cell = cell * size + _cut(setup.goal - best if setup.goal else best - own, size)
     size = layout[seat, decision, 3]
     cell = cell * size + _cut(match.counters[seat, setup.watched], size)

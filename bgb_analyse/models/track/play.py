@@ -18,11 +18,11 @@ from bgb_analyse.models.track.machine import (
     Match,
     Plans,
     Records,
+    Setup,
     records,
 )
 from bgb_analyse.models.track.odds import weigh
 
-MOST_TURNS = limits.TURNS
 MOST_QUESTIONS = 50 * limits.TURNS
 """Ends a match in which a single go never does."""
 
@@ -115,7 +115,7 @@ def _play(
         while True:
             line, option = board.code[match.at], codes.NONE
             if line.op == codes.TURN and match.ending == codes.PLAYING:
-                _begin_go(account, match, scratch.rested_at, last_mover)
+                _begin_go(board.setup, account, match, scratch.rested_at, last_mover)
                 last_mover = match.mover
             if account.questions == MOST_QUESTIONS and match.ending == codes.PLAYING:
                 match.ending = codes.CAPPED
@@ -149,8 +149,10 @@ def _draw(streams: Streams, match: Match, line: Instruction, odds: Floats, optio
 
 
 @inlined
-def _begin_go(account: Account, match: Match, rested_at: Floats, last_mover: int) -> None:
-    if account.turns == MOST_TURNS:
+def _begin_go(
+    setup: Setup, account: Account, match: Match, rested_at: Floats, last_mover: int
+) -> None:
+    if account.turns == setup.most_turns:
         match.ending = codes.CAPPED
         return
     if account.turns:

@@ -69,6 +69,30 @@ class Program:
         """Whether any instruction is one of these operations."""
         return any(step.op in ops for step in self.steps)
 
+    def following(self, at: int) -> list[int]:
+        """The instructions that may come next within the same throw of a go."""
+        step = self.steps[at]
+        if step.op == codes.SETTLE:
+            return [n for n in (*self.entries, self.top, self.lap, self.landing) if n != codes.NONE]
+        if step.op == codes.DRAW:
+            return list(range(step.then, step.then + step.amount))
+        if step.op == codes.LUCK and step.chance in (0, 1):
+            return [step.then if step.chance else step.otherwise]
+        forks = step.op in (codes.TEST, codes.DECIDE, codes.LUCK)
+        return [step.then, step.otherwise] if forks else [step.then]
+
+    @property
+    def can_end(self) -> bool:
+        """False when no instruction that ends a match can ever be reached."""
+        rules, reached, waiting = self.rules, {self.turn}, [self.turn]
+        while waiting:
+            new = set(self.following(waiting.pop())) - reached
+            reached |= new
+            waiting += new
+        by_effect = any(self.steps[at].op in (codes.WIN, codes.DROP_OUT) for at in reached)
+        by_count = rules.target or rules.rounds or rules.counter("lives") != codes.NONE
+        return bool(by_effect or by_count or (rules.is_race and not rules.top))
+
     def named(self, kind: Kind) -> list[str]:
         """The names of the decisions of one kind."""
         return [decision.name for decision in self.decisions if decision.kind == kind]
