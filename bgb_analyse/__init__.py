@@ -13,9 +13,12 @@ if TYPE_CHECKING:
     from bgb_analyse.analysis.figure import Figure
     from bgb_analyse.analysis.result import Result
     from bgb_analyse.api.analyse import analyse
+    from bgb_analyse.api.check import check
+    from bgb_analyse.api.compare import compare
     from bgb_analyse.api.init import init
     from bgb_analyse.api.options import Options
     from bgb_analyse.api.replay import replay
+    from bgb_analyse.api.sweep import sweep
     from bgb_analyse.api.understand import explain
     from bgb_analyse.common.errors import InputError
     from bgb_analyse.report.document import result_document
@@ -30,11 +33,14 @@ __all__ = [
     "Rules",
     "__version__",
     "analyse",
+    "check",
+    "compare",
     "explain",
     "init",
     "render_page",
     "replay",
     "result_document",
+    "sweep",
 ]
 
 _HOMES = {
@@ -44,11 +50,14 @@ _HOMES = {
     "Result": "analysis.result",
     "Rules": "rules.settle",
     "analyse": "api.analyse",
+    "check": "api.check",
+    "compare": "api.compare",
     "explain": "api.understand",
     "init": "api.init",
     "render_page": "report.page",
     "replay": "api.replay",
     "result_document": "report.document",
+    "sweep": "api.sweep",
 }
 
 

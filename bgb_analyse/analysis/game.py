@@ -84,6 +84,11 @@ class Game(ABC, Generic[Player]):
         usual = self.usual_matches
         return self.budget.matches or self.budget.by_effort(usual // 5, usual, usual * 10)
 
+    @property
+    def trial_matches(self) -> int:
+        """How many a trial of one player against a table rests on. A report makes many trials."""
+        return self.matches
+
     @abstractmethod
     def player(self, style: str) -> Player:
         """One of `styles`."""

@@ -163,7 +163,7 @@ def _best(game: Game[Player], candidates: Sequence[Player], table: Player) -> Pl
 
 
 def _quick_win(game: Game[Player], player: Player, table: Player, seed: int) -> Figure:
-    return trial(game, player, table, seed=seed, matches=game.matches // 4).win
+    return trial(game, player, table, seed=seed, matches=game.trial_matches // 4).win
 
 
 def _fair_share(game: Game[Any]) -> str:

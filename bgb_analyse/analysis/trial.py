@@ -28,7 +28,7 @@ def trial(
 ) -> Trial:
     """By default on the game's own seed and matches, so that trials can be subtracted in pairs."""
     # Whole batches in each seat, or batches would differ by the seats that they happen to hold.
-    each = BATCHES * ceil((matches or game.matches) / game.players / BATCHES)
+    each = BATCHES * ceil((matches or game.trial_matches) / game.players / BATCHES)
 
     def play(numbers: range) -> Tally:
         seat = numbers.start // each

@@ -47,6 +47,6 @@ def _without_each_block(rules: Rules, options: Options, players: int) -> dict[st
         design = replace(rules.design, blocks=tuple(b for b in rules.design.blocks if b != block))
         with suppress(InputError):  # the designer's own settings may need the block
             sketch = understand(design, options)
-            if sketch.model == rules.model and players in sketch.spec.sizes(sketch.values):
+            if sketch.model == rules.model and players in sketch.sizes:
                 sketches[BLOCKS[block].name] = sketch
     return sketches

@@ -12,3 +12,8 @@ SWEEP_POINTS = 400
 TURNS = 10_000
 DESIGN_LINES = 10_000
 REQUIREMENT_LETTERS = 300
+PLUGIN_STATES = 50_000
+PLUGIN_MOVES = 300_000
+PLUGIN_STAGES = 200
+RULE_TEXT = 20_000
+"""Characters of a design's prose that are read for rules. The rest is listed as not read."""

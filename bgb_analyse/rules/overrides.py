@@ -58,6 +58,15 @@ class Layer:
                 raise self.error(unknown("setting", key, declared), key)
 
 
+def edited(earlier: Any, edit: Any) -> Any:
+    """Edit a table's entries. A single number that becomes a table stays as its entry `other`."""
+    if not isinstance(edit, dict) or not edit:
+        return edit
+    if not isinstance(earlier, dict):
+        earlier = {"other": earlier} if isinstance(earlier, int | float) else {}
+    return earlier | {key: edited(earlier.get(key), item) for key, item in edit.items()}
+
+
 def rules_file_for(design: Path) -> Path:
     """The rules file that is read with a design when none is named."""
     return design.with_name(f"{design.stem}.rules.toml")
@@ -120,7 +129,7 @@ def _loads(text: str) -> dict[str, Any]:
     ):
         raise too_deep
     try:
-        table = tomllib.loads(text)
+        table = tomllib.loads(text + "\n")
     except RecursionError:
         raise too_deep from None
     level: list[Any] = [table]

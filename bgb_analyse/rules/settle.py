@@ -9,7 +9,7 @@ from bgb_analyse.common.toml import as_toml
 from bgb_analyse.design.design import Design
 from bgb_analyse.rules.choose import choose_model
 from bgb_analyse.rules.header import read_header
-from bgb_analyse.rules.overrides import Layer
+from bgb_analyse.rules.overrides import Layer, edited
 from bgb_analyse.rules.presets import Preset
 from bgb_analyse.rules.setting import Values
 from bgb_analyse.rules.shared import SHARED_SETTINGS, table_sizes
@@ -128,7 +128,8 @@ def settle(
         rest = {key: value for key, value in layer.table.items() if key != "preset"}
         _apply(settings, spec, replace(layer, table=rest), "override")
     preset = spec.presets.get(settings["preset"].value)
-    notes = (*(preset.notes if preset else ()), *reading.notes, *header_notes, *design.notes)
+    supplied = (*spec.notes, *(preset.notes if preset else ()))
+    notes = (*supplied, *reading.notes, *header_notes, *design.notes)
     return _checked(
         Rules(
             design,
@@ -162,22 +163,13 @@ def _apply_preset(settings: dict[str, Settled], spec: ModelSpec, named: Settled)
 def _apply(settings: dict[str, Settled], spec: ModelSpec, layer: Layer, source: Source) -> None:
     for setting, value, edits in layer.entries(spec.declared):
         try:
-            value = setting.accept(_edited(settings[setting.name].value, value) if edits else value)
+            value = setting.accept(edited(settings[setting.name].value, value) if edits else value)
         except InputError as error:
             raise layer.error(error.message, setting.name) from None
         line = layer.line_of(setting.name)
         in_rules_file = line and layer.path and layer.path.name == layer.origin
         origin = f"{layer.origin}, line {line}" if in_rules_file else layer.origin
         settings[setting.name] = Settled(value, source, None if in_rules_file else line, origin)
-
-
-def _edited(earlier: Any, edit: Any) -> Any:
-    """Edit a table's entries. A single number that becomes a table stays as its entry `other`."""
-    if not isinstance(edit, dict) or not edit:
-        return edit
-    if not isinstance(earlier, dict):
-        earlier = {"other": earlier} if isinstance(earlier, int | float) else {}
-    return earlier | {key: _edited(earlier.get(key), item) for key, item in edit.items()}
 
 
 def _checked(rules: Rules) -> Rules:

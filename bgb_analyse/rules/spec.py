@@ -91,6 +91,8 @@ class ModelSpec:
     """The table sizes at which the game can be played."""
     blocks: Mapping[str, str] = field(default_factory=dict)
     """The rule that a sketch gives each block, in a few words."""
+    notes: Sequence[str] = ()
+    """Said of every game of this model."""
 
     @property
     def declared(self) -> dict[str, Setting]:

@@ -1,0 +1,166 @@
+import json
+import os
+import re
+import shlex
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from jsonschema import validate
+
+import bgb_analyse
+from bgb_analyse.common.schemas import schema
+
+QUICK = ("--effort", "quick", "--players", "2", "--matches", "400", "--set", "dice=1")
+
+
+@pytest.fixture
+def design(examples, tmp_path):
+    return shutil.copy(examples / "liars_dice.md", tmp_path / "my dés.md")
+
+
+def python(*words, **options):
+    return subprocess.run([sys.executable, *map(str, words)], capture_output=True, **options)
+
+
+def test_the_main_job_writes_verdicts_a_report_and_json(bgb, design):
+    done = bgb(design, *QUICK, "--json", "out.json")
+    assert (done.code, done.err) == (0, "")
+    assert "minutes" in done.out
+    assert (
+        Path("reports/my dés.html")
+        .read_text(encoding="utf-8")
+        .lower()
+        .startswith("<!doctype html>")
+    )
+    document = json.loads(Path("out.json").read_text())
+    validate(document, schema("result"))
+    perfect = document["tables"]["2"]["metrics"]["seat.1.win.perfect"]
+    assert perfect["low"] <= 4 / 9 <= perfect["high"]
+
+
+def test_json_on_standard_output_stands_alone_and_matches_the_library(bgb, design):
+    printed = json.loads(bgb(design, *QUICK, "--json", "-").out)
+    options = bgb_analyse.Options(effort="quick", players=2, matches=400, settings={"dice": 1})
+    assert printed == bgb_analyse.result_document(bgb_analyse.analyse(design, options))
+    explained = json.loads(bgb("explain", design, *QUICK, "--json", "-").out)
+    validate(explained, schema("result"))
+    assert "tables" not in explained
+    assert explained.items() <= printed.items()
+
+
+def test_the_reports_own_command_gives_the_same_bytes_without_the_cache(bgb, design):
+    options = bgb_analyse.Options(effort="quick", players=2, seed=5, settings={"dice": 1})
+    result = bgb_analyse.analyse(design, options)
+    assert bgb(*shlex.split(result.command)[1:], "--no-cache", "-o", "again.html").code == 0
+    assert Path("again.html").read_bytes() == bgb_analyse.render_page(result).encode()
+
+
+@pytest.mark.parametrize(
+    ("content", "flags", "cause"),
+    [
+        (None, [], "no such file|not exist|not found|no file"),
+        (b"", [], "empty"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0", [], "binary|not.* text"),
+        (b"# Shopping\n\n- eggs\n", [], "not a boardgameBuilder design"),
+        ("design", ["--set", "dise=4"], "Did you mean 'dice'"),
+        ("design", ["--set", "dice"], "KEY=VALUE"),
+        ("design", ["--set", "faces=1000"], "from 2 to 20"),
+        ("design", ["--players", "99"], "players must be"),
+        ("design", ["--matches", "1000000000000"], "number of matches"),
+        ("design", ["--seed", "-1"], "seed"),
+        ("design", ["--effort", "heroic"], "quick"),
+        ("design", ["--rules", "absent.toml"], "absent.toml"),
+        ("design", ["-o", "game.md"], "never overwritten"),
+        ("design", ["--json", "./game.md"], "never overwritten"),
+        ("design", ["--json", "x", "-o", "x"], "Two outputs"),
+        ("design", ["--frobnicate"], "No such option"),
+    ],
+)
+def test_bad_input_gives_one_line_and_exit_2(bgb, examples, content, flags, cause):
+    if content == "design":
+        content = (examples / "liars_dice.md").read_bytes()
+    if content is not None:
+        Path("game.md").write_bytes(content)
+    done = bgb("game.md", *flags)
+    assert (done.code, done.out, len(done.err.splitlines())) == (2, "", 1)
+    assert re.search(cause, done.err, re.IGNORECASE)
+    assert [path.read_bytes() for path in Path().iterdir()] == [content] * (content is not None)
+
+
+def test_a_mistyped_command_suggests_the_nearest(bgb, design):
+    assert "Did you mean 'compare'" in bgb("compair", design).err
+
+
+def test_an_internal_error_is_exit_2_with_no_traceback(bgb, design, monkeypatch):
+    monkeypatch.setattr("bgb_analyse.api.understand.explain", lambda *_: 1 / 0)
+    done = bgb("explain", design)
+    assert (done.code, len(done.err.splitlines())) == (2, 1)
+    assert "Internal error (ZeroDivisionError" in done.err
+
+
+def test_replay_repeats_by_seed_and_the_longest_is_longest(bgb, design):
+    def story(*flags):
+        return json.loads(
+            bgb("replay", design, "--players", 2, "--matches", 400, *flags, "--json", "-").out
+        )
+
+    assert story("--seed", 7) == story("--seed", 7)
+    assert story("--seed", 7)["moves"] != story("--seed", 8)["moves"]
+    assert story("--longest")["turns"] > story("--typical")["turns"]
+    assert "[LIE]" in bgb("replay", design, "--longest", "--matches", 400).out
+
+
+def test_list_gives_every_block_a_status(bgb):
+    blocks = {
+        row["block"]: row["status"] for row in json.loads(bgb("list", "blocks", "--json", "-").out)
+    }
+    assert len(blocks) == 219
+    assert [blocks[name] for name in ("bluffing", "fantasy", "drafting")] == [
+        "modelled",
+        "no bearing",
+        "not modelled",
+    ]
+    assert "chutes-and-ladders" in bgb("list", "presets").out
+    assert "lying.value.T" in bgb("list", "metrics").out
+
+
+@pytest.mark.parametrize("example", [None, "liars_dice.md", "liar_liar.md"])
+def test_help_and_explain_load_nothing_heavy(examples, example):
+    words = ["explain", examples / example] if example else ["--help"]
+    done = python("-X", "importtime", "-m", "bgb_analyse", *words, text=True)
+    assert done.returncode == 0
+    assert not re.findall(r"\| +(numpy|numba|scipy|plotly)$", done.stderr, re.MULTILINE)
+
+
+def test_output_survives_a_terminal_that_is_not_utf8(design):
+    ascii_only = {**os.environ, "PYTHONIOENCODING": "ascii"}
+    for words in (["explain", design], [design, *QUICK]):
+        done = python("-m", "bgb_analyse", *words, env=ascii_only, cwd=design.parent)
+        assert (done.returncode, done.stderr) == (0, b"")
+        assert b"Liar's Dice" in done.stdout
+
+
+def test_ctrl_c_inside_a_kernel_leaves_the_last_report_whole(design, tmp_path):
+    report = tmp_path / "report.html"
+    report.write_text("the last report")
+    announce_play = (
+        "from bgb_analyse.analysis import tally; from bgb_analyse.cli import main\n"
+        "tally._tally = lambda *args, add=tally._tally: print(flush=True) or add(*args); main()"
+    )
+    words = [design, "-o", report, "--matches", "100000000", "--players", "6"]
+    with subprocess.Popen(
+        [sys.executable, "-c", announce_play, *words], stdout=-1, stderr=-1
+    ) as process:
+        process.stdout.readline()
+        process.send_signal(signal.SIGINT)
+        _, complaint = process.communicate()
+    assert (process.returncode, report.read_text()) == (130, "the last report")
+    assert b"Traceback" not in complaint
+
+
+def test_every_public_name_loads():
+    assert all(getattr(bgb_analyse, name) for name in bgb_analyse.__all__)
