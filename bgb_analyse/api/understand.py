@@ -1,5 +1,6 @@
 """From a design file to its rules, with no analysis."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,6 +9,7 @@ from bgb_analyse.api.options import DEFAULTS, Options, StrPath
 from bgb_analyse.design import load_design
 from bgb_analyse.design.design import Design
 from bgb_analyse.models import MODELS
+from bgb_analyse.models.plugin.loading import from_files, with_plugins
 from bgb_analyse.rules.overrides import gather_layers
 from bgb_analyse.rules.settle import Rules, settle
 
@@ -17,7 +19,7 @@ if TYPE_CHECKING:
 
 def available_models(options: Options = DEFAULTS) -> dict[str, Model]:
     """The models that may be chosen, by name, in the order in which they are tried."""
-    return {model.spec.name: model for model in MODELS}
+    return with_plugins(MODELS, options.plugins)
 
 
 def explain(path: StrPath, options: Options = DEFAULTS) -> Rules:
@@ -29,7 +31,12 @@ def understand(design: Design, options: Options) -> Rules:
     """Settle the rules of a design that is already loaded."""
     layers = gather_layers(design, Path(options.rules) if options.rules else None, options.flags)
     specs = [model.spec for model in available_models(options).values()]
-    return settle(design, specs, layers, sketch=options.sketch)
+    rules = settle(design, specs, layers, sketch=options.sketch)
+    offered = [model.spec.name for model in from_files(options.plugins)]
+    if offered and rules.model not in offered:
+        note = f"No plugin was used for this design. To use one, add --set model={offered[0]}."
+        return replace(rules, notes=(note, *rules.notes))
+    return rules
 
 
 def analyst_for(rules: Rules, options: Options) -> "Analyst":

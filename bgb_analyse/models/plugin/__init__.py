@@ -1,0 +1,1 @@
+"""The adaptor that turns a plugin into a model."""

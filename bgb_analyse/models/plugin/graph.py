@@ -1,0 +1,106 @@
+"""Every state of a game, listed once, and the Markov chain that a way of playing makes of them."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+from scipy.sparse.linalg import splu
+
+from bgb_analyse.analysis.absorbing import Chain, Floats
+from bgb_analyse.common.threads import stop_if_abandoned
+from bgb_analyse.models.plugin.referee import Node, Odds, Referee, View
+
+Plan = Floats
+"""The chance of each move at each view, by `View.slots`. It says how every seat plays."""
+
+_CHECKED_TWICE = 200
+
+
+class _OrderedChain(Chain):
+    """Takes its loops in the order of play, so that the factors fill in only within a loop."""
+
+    @cached_property
+    def _solve(self) -> Callable[[Floats, str], Floats]:
+        steps = self._steps()
+        loops = connected_components(steps, connection="strong")[1]
+        order = np.argsort(-loops, kind="stable")
+        back = np.argsort(order)
+        columns = "COLAMD" if 2 * np.bincount(loops).max() > self.states else "NATURAL"
+        system = (sparse.eye_array(self.states) - steps).tocsr()[order][:, order].tocsc()
+        factors = splu(system, permc_spec=columns, diag_pivot_thresh=0)
+        return lambda right, transposed: np.asarray(factors.solve(right[order], transposed)[back])
+
+
+class Graph:
+    """The nodes in breadth-first order. An end steps out of the chain to each of its winners."""
+
+    def __init__(self, nodes: Sequence[Node], players: int) -> None:
+        self.nodes, self.players = nodes, players
+        self.views = list(dict.fromkeys(node.view for node in nodes if node.view))
+        self.slots = 0
+        for view in self.views:
+            view.slots = range(self.slots, self.slots + len(view.moves))
+            self.slots += len(view.moves)
+        sources: list[int] = []
+        targets: list[int] = []
+        slots: list[int] = []
+        odds: list[float] = []
+        for node in nodes:
+            chances = node.shares or node.odds or [1] * len(node.moves)
+            sources += [node.index] * len(chances)
+            targets += [other.index for other in node.following] or range(-1, ~players, -1)
+            slots += node.view.slots if node.view else [-1] * len(chances)
+            odds += chances
+        self.sources, self.targets = np.array(sources), np.array(targets)
+        self._slots, self._odds = np.array(slots), np.array(odds)
+        # Matches stop as soon as they are stuck, which spares them the whole cap on turns.
+        for index in self.chain(np.ones(self.slots)).trapped.nonzero()[0].tolist():
+            nodes[index].shares = (0.0,) * players
+
+    def plan(self, odds: Callable[[View], Odds]) -> Plan:
+        """The plan in which every seat plays one way."""
+        return np.array([chance for view in self.views for chance in odds(view)], dtype=float)
+
+    def chain(self, plan: Plan) -> Chain:
+        """The chain of a plan. Its outcomes are the seats."""
+        chances = self._odds * np.append(plan, 1)[self._slots]
+        return _OrderedChain(self.sources, self.targets, chances, self.players)
+
+    def per_step(self, cost: Callable[[Node], float]) -> Floats:
+        """For each step of the chain, a cost that depends on the node that it leaves."""
+        return np.array([cost(node) for node in self.nodes], dtype=float).take(self.sources)
+
+    @cached_property
+    def before(self) -> list[list[Node]]:
+        """By index, the node that each move into a node comes from."""
+        before: list[list[Node]] = [[] for _ in self.nodes]
+        for node in self.nodes:
+            for other in node.following:
+                before[other.index].append(node)
+        return before
+
+
+def list_states(referee: Referee, most_states: int, most_moves: int) -> Graph | None:
+    """The game's graph, or `None` as soon as it proves too large."""
+    referee.most_views = most_states + 1
+    nodes = [referee.node(referee.start())]
+    by_state = {nodes[0].state: nodes[0]}
+    moves = 0
+    for index, node in enumerate(nodes):
+        stop_if_abandoned()
+        moves += len(node.moves)
+        if len(nodes) > most_states or moves > most_moves:
+            return None
+        if index < _CHECKED_TWICE:
+            referee.check_steady(node)
+        following = []
+        for move in range(len(node.moves)):
+            state = referee.after(node, move)
+            if not (other := by_state.get(state)):
+                other = by_state[state] = referee.node(state)
+                nodes.append(other)
+            following.append(other)
+        node.index, node.following = index, following
+    return Graph(nodes, referee.players)

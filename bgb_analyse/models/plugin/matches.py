@@ -1,0 +1,91 @@
+"""Play matches by the plugin's own rules. Where the game is listed, its answers are remembered."""
+
+from bisect import bisect
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from hashlib import blake2b
+from itertools import count
+from struct import Struct
+
+import numpy as np
+
+from bgb_analyse.analysis.game import Matches
+from bgb_analyse.analysis.story import Move
+from bgb_analyse.common import limits
+from bgb_analyse.models.plugin.players import Player
+from bgb_analyse.models.plugin.referee import Node, Referee
+
+_MOST_STEPS = 10 * limits.TURNS
+"""Ends a match that goes round and round inside one turn."""
+
+_KEY, _BLOCK = Struct("<4Q"), Struct("<16I")
+
+
+@dataclass(slots=True)
+class Match:
+    """One match as it was played."""
+
+    nodes: list[Node]
+    """From the start to where it stopped."""
+    choices: list[tuple[Node, int]]
+    moves: list[int]
+    """The move made at each node but the last."""
+    turns: int
+    shares: Sequence[float]
+
+
+def play_match(
+    referee: Referee, node: Node, seats: Sequence[Player], seed: int, number: int
+) -> Match:
+    """Play from a node. Throws and choices draw apart, so that players can meet the same dice."""
+    dice, whims = _draws(seed, number, 0), _draws(seed, number, 1)
+    nodes, choices, moves, turns = [node], [], [], 0
+    for _ in range(_MOST_STEPS):
+        if node.shares or (node.new_turn and turns == limits.TURNS):
+            break
+        if node.view:
+            move = bisect(seats[node.seat].cuts(node.view), next(whims))
+            choices.append((node, move))
+        else:
+            move = bisect(node.cuts, next(dice))
+        turns += node.new_turn
+        node = node.following[move] if node.following else referee.node(referee.after(node, move))
+        nodes.append(node)
+        moves.append(move)
+    return Match(nodes, choices, moves, turns, node.shares or (0,) * len(seats))
+
+
+def tabulate(matches: Iterator[Match], players: int, throw: float, decision: float) -> Matches:
+    """Winners, lengths and claims, with the seconds that a throw and a choice take."""
+    wins, counts, claims = [], [], []
+    for match in matches:
+        wins.append(match.shares)
+        counts.append((match.turns, len(match.moves) - len(match.choices), len(match.choices)))
+        made = [0] * (3 * players)
+        for node, move in match.choices:
+            if node.view and (lie := node.view.lies[move]) is not None:
+                made[3 * node.seat] += 1
+                made[3 * node.seat + 1] += lie
+                made[3 * node.seat + 2] += node.false[move]
+        claims.append(made)
+    turns, throws, choices = np.array(counts).T
+    seconds = throws * throw + choices * decision
+    lengths = {"turns": turns, "rounds": -(-turns // players), "seconds": seconds}
+    by_seat = np.array(claims).reshape(-1, players, 3)
+    return Matches(np.array(wins, dtype=float), lengths, claims=by_seat)
+
+
+def tell(referee: Referee, match: Match) -> Iterator[Move]:
+    """A match in the plugin's words, with a heading for each round."""
+    turns = 0
+    for node, move in zip(match.nodes, match.moves, strict=False):
+        if node.new_turn and turns % referee.players == 0:
+            yield Move(f"Round {turns // referee.players + 1}", heading=True)
+        turns += node.new_turn
+        yield Move(referee.words(node, move), lie=bool(node.view and node.view.lies[move]))
+
+
+def _draws(seed: int, number: int, lane: int) -> Iterator[int]:
+    """A stream of its own for each match and lane. Hashing starts far sooner than a generator."""
+    for block in count():
+        yield from _BLOCK.unpack(blake2b(_KEY.pack(seed, number, lane, block)).digest())
