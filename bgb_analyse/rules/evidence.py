@@ -14,20 +14,20 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Literal
 
+from bgb_analyse.common import limits
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.common.text import shortened
 from bgb_analyse.design.design import Design, Step
 from bgb_analyse.rules.grammar import Facts, Grammar, Text, Value
-from bgb_analyse.rules.spec import Mismatch, Omission, Settled
-from bgb_analyse.rules.words import STOP
-
-RULE_LETTERS = 20_000
+from bgb_analyse.rules.spec import Basis, Mismatch, Omission, Settled
+from bgb_analyse.rules.words import STOP, words_of
 
 Part = Literal["step", "version", "needs", "introduction", "added"]
 
 _WATCHED = {"version": "RuleWord", "added": "RuleWord", "needs": "Alarm", "introduction": "Alarm"}
 _JOINING = frozenset({STOP, "and", "so", "but"})
 _LONGEST_LABEL = 6
+_MOST_QUOTED = 4
 
 
 @dataclass(frozen=True)
@@ -60,6 +60,11 @@ class Evidence:
     """By line."""
 
     @property
+    def basis(self) -> Basis:
+        """The basis of a game whose required steps are all there."""
+        return "partial" if self.unread else "as-written"
+
+    @property
     def omissions(self) -> tuple[Omission, ...]:
         """What was not understood, in the file's order."""
         return tuple(self.unread[line] for line in sorted(self.unread))
@@ -69,9 +74,9 @@ class Evidence:
         found = (each for each in self.statements if each.name in names)
         return sorted(found, key=lambda each: each.line)
 
-    def in_steps(self, name: str) -> bool:
-        """Whether some step states this fact, firmly or not."""
-        return any(each.part == "step" for each in self.all(name))
+    def in_steps(self, name: str) -> Statement | None:
+        """The first statement of a fact in a step, firm or not."""
+        return next((each for each in self.all(name) if each.part == "step"), None)
 
     def agreed(self, name: str, topic: str) -> Statement | None:
         """The firm statement of a fact. Two that differ are an error; a doubtful one is unread."""
@@ -101,8 +106,9 @@ class Evidence:
 
     def mismatch(self, reason: str, required: dict[str, str]) -> Mismatch:
         """Say which of the `required` facts, each with its description, were found."""
-        found = [words for name, words in required.items() if self.in_steps(name)]
-        missing = [words for words in required.values() if words not in found]
+        firm = {each.name for each in self.statements if each.firm and each.part == "step"}
+        found = [words for name, words in required.items() if name in firm]
+        missing = [words for name, words in required.items() if not self.in_steps(name)]
         details = [
             f"{label}: {'; '.join(rules)}."
             for label, rules in (("Found", found), ("Missing", missing))
@@ -110,8 +116,11 @@ class Evidence:
         ]
         details += [
             f"Not understood, line {each.line}: “{shortened(each.text, 140)}”"
-            for each in self.omissions[:4]
+            for each in self.omissions[:_MOST_QUOTED]
         ]
+        if more := self.omissions[_MOST_QUOTED:]:
+            lines = shortened(", ".join(str(each.line) for each in more))
+            details.append(f"Also not understood: {'lines' if more[1:] else 'line'} {lines}.")
         return Mismatch(reason, tuple(details))
 
 
@@ -125,15 +134,17 @@ def gather(design: Design, grammar: Grammar) -> Evidence:
         "introduction": [Step("", each.text, each.line) for each in design.introduction],
         "added": design.added,
     }
-    evidence, room = Evidence(design), RULE_LETTERS
+    evidence, room = Evidence(design), limits.RULE_TEXT
     for part, steps in passages.items():
+        heading = ""  # a title with no text stands over the steps that follow it
         for step in steps:
+            heading = heading if step.text else step.title[:200]
             if len(str(step)) > room:
-                reason = f"It takes the rules over the limit of {RULE_LETTERS:,} characters."
+                reason = f"It takes the rules over the limit of {limits.RULE_TEXT:,} characters."
                 evidence.unread[step.line] = Omission(shortened(str(step)), reason, step.line)
             else:
                 room -= len(str(step))
-                _read(evidence, grammar, step, part)
+                _read(evidence, grammar, step, part, heading)
     return evidence
 
 
@@ -146,15 +157,15 @@ class _Match:
     """It starts and ends where clauses do."""
 
 
-def _read(evidence: Evidence, grammar: Grammar, step: Step, part: Part) -> None:
-    title = grammar.text(step.title[:200])
-    is_label = len(title.words) <= _LONGEST_LABEL and not grammar.finds("Telling", title)
-    typed = step.text if is_label or part == "added" else str(step)
+def _read(evidence: Evidence, grammar: Grammar, step: Step, part: Part, heading: str) -> None:
+    is_label = part == "added" or _is_label(grammar, step.title)
+    typed = step.text if is_label and step.text else str(step)
+    watched = "Alarm" if is_label and not step.text else _WATCHED.get(part)
     text = grammar.text(typed)
-    matches = _cover(grammar, text)
-    covered = {at for match in matches if match.whole for at in range(match.start, match.end)}
+    matches = _matches(grammar, text)
+    covered = _covered(matches)
     # Under a title such as "Optional", nothing is known to be a rule of this game.
-    qualified = optional = grammar.finds("Optional", title)
+    qualified = optional = grammar.finds("Optional", grammar.text(f"{heading}. {step.title}"))
     doubts = []
     for start, stop in _sentences(text, covered):
         gaps = list(_gaps(text, range(start, stop), covered))
@@ -170,13 +181,19 @@ def _read(evidence: Evidence, grammar: Grammar, step: Step, part: Part) -> None:
         doubts += [
             typed[text.words[gap.start].start : text.words[gap.stop - 1].end]
             for gap in gaps
-            if part == "step" or grammar.finds(_WATCHED[part], text, gap.start, gap.stop)
+            if not watched or grammar.finds(watched, text, gap.start, gap.stop)
         ]
-    if part == "step" and is_label and not text.words and grammar.finds("Alarm", title):
-        doubts.append(step.title)
     if doubts:
         words = shortened(", ".join(f"“{doubt}”" for doubt in doubts))
         evidence.unread[step.line] = Omission(str(step), f"Not understood: {words}", step.line)
+
+
+def _is_label(grammar: Grammar, title: str) -> bool:
+    """Whether a step's title only names it, as "Reveal" does and "Sixes are wild" does not."""
+    words = [word.text for word in words_of(title)]
+    states = not title.endswith("?") and bool({"is", "are"} & set(words))
+    long = len(words) > _LONGEST_LABEL
+    return not (long or states or grammar.finds("Telling", grammar.text(title)))
 
 
 def _is_break(text: Text, at: int) -> bool:
@@ -186,14 +203,26 @@ def _is_break(text: Text, at: int) -> bool:
     return words[at].after_pause or bool({words[at - 1].text, words[at].text} & _JOINING)
 
 
-def _cover(grammar: Grammar, text: Text) -> list[_Match]:
+def _matches(grammar: Grammar, text: Text) -> list[_Match]:
+    """Cover the text, looking inside clauses only where no whole one is understood."""
+    breaks = {at for at in range(len(text.words)) if _is_break(text, at)}
+    covered = _covered(_cover(grammar, text, breaks))
+    loose = {at for at, word in enumerate(text.words) if grammar.knows(word)} - covered
+    return _cover(grammar, text, breaks | loose)
+
+
+def _covered(matches: Iterable[_Match]) -> set[int]:
+    return {at for match in matches if match.whole for at in range(match.start, match.end)}
+
+
+def _cover(grammar: Grammar, text: Text, starts: set[int]) -> list[_Match]:
     """Choose the matches that put most words in whole clauses, then in any, in fewest pieces."""
     size = len(text.words)
     scores = [(0, 0, 0)] * (size + 1)
     choices: list[_Match | None] = [None] * size
     for start in reversed(range(size)):
         scores[start] = scores[start + 1]
-        for end, facts in grammar.ends("Rule", text, start).items():
+        for end, facts in grammar.ends("Rule", text, start).items() if start in starts else ():
             whole = _is_break(text, start) and _is_break(text, end)
             length = sum(word.text not in _JOINING for word in text.words[start:end])
             in_whole, in_any, pieces = scores[end]

@@ -66,6 +66,10 @@ class Grammar:
         words = [replace(word, text=self._stem(word.text)) for word in words_of(typed)]
         return Text(list(self._reworded(words)))
 
+    def knows(self, word: Word) -> bool:
+        """Whether any pattern could match this word."""
+        return word.text in self.terms or word.number is not None
+
     def ends(self, name: str, text: Text, start: int) -> Ends:
         """Match the named pattern at a position."""
         key = (name, start)

@@ -21,10 +21,10 @@ _PIECE = re.compile(
     r"""(?P<word>(?:e\.g|i\.e)\b\.?
         | \d{1,3}(?:,\d{3}){1,2}(?![,\d])
         | \d{1,9}\.\d{1,9}
-        | [^\W_]++(?:['’‘`´ʼ][^\W_]++)?
+        | [^\W_]++(?:['’‘`\u00b4\u02bc][^\W_]++)?
         | ->|[+=<>%~&×→]
         | (?<![\w-])[-−](?=\d))
-    | (?P<range>(?<=\d)(?:[-‐‑–—−]|\ [-–]\ |\.\.)(?=\d))
+    | (?P<range>(?<=\d)(?:[-−\u2010-\u2014]|\ [-–]\ |\.\.)(?=\d))
     | (?P<stop>[.!?])
     | (?P<pause>[,;:()\[\]–—…]|(?<=\s)-|--)""",
     re.VERBOSE,
@@ -90,7 +90,7 @@ def _pieces(text: str) -> Iterator[Word]:
 
 
 def _spelt_out(typed: str) -> str:
-    word = re.sub("[’‘`´ʼ]", "'", unicodedata.normalize("NFC", typed).lower())
+    word = re.sub("[’‘`\u00b4\u02bc]", "'", unicodedata.normalize("NFC", typed).lower())
     word = word.rstrip(".").replace(",", "")
     if word in _SPELT_OUT:
         return _SPELT_OUT[word]

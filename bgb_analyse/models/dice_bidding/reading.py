@@ -3,17 +3,16 @@
 The wordings are in `reading.grammar`. Here the facts that they give are weighed against each other.
 """
 
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from bgb_analyse.design import vocabulary
+from bgb_analyse.common import limits
 from bgb_analyse.design.design import Design
-from bgb_analyse.rules.blocks import has_no_bearing
+from bgb_analyse.rules.blocks import left_out_of_sketch
 from bgb_analyse.rules.evidence import Evidence, Statement, gather
 from bgb_analyse.rules.grammar import Grammar
-from bgb_analyse.rules.spec import Mismatch, Omission, Reading, Settled
+from bgb_analyse.rules.spec import Mismatch, Reading, Settled
 
 BLOCKS = {
     "bidding": "With bluffing and last standing: bid on the dice under everyone's cups",
@@ -56,6 +55,8 @@ _WHOLE_RULES = {
         "from_ones": "a switch back doubles it and adds one",
         "no_opening_ones": "nobody opens on ones",
     },
+    ("exact_call", "calza"): {"exact_wrong": "a wrong exact call costs the caller a die"},
+    ("exact_call", "spot-on"): {"exact_wrong": "a wrong exact call costs the caller a die"},
     ("loss", "difference"): {"exact_bid": "an exact bid costs everyone but the bidder a die"},
 }
 """House rules that are only played whole, with the facts that make up each."""
@@ -80,15 +81,17 @@ def read(design: Design) -> Reading | Mismatch | None:
         return evidence.mismatch(reason, _REQUIRED)
     _name_the_opener(evidence)
     _count_loose_dice(evidence)
+    _check_order(evidence)
     agreed = {name: evidence.agreed(name, topic) for name, topic in _TOPICS.items()}
+    for name in ("dice", "faces"):  # a count in a step that is only half understood beats a default
+        agreed[name] = agreed[name] or evidence.in_steps(name)
     stated = {name: statement for name, statement in agreed.items() if statement}
     _check_goal(evidence, stated.get("loss"))
     notes = _completed_rules(evidence, stated)
     settings: dict[str, Settled] = {name: each.settled for name, each in stated.items()}
     if "wild-cards" in design.blocks and "wild_ones" not in stated:
         notes.append("The blocks include wild cards, but the text makes nothing wild.")
-    basis = "partial" if evidence.unread else "as-written"
-    return Reading(basis, settings, not_modelled=evidence.omissions, notes=tuple(notes))
+    return Reading(evidence.basis, settings, not_modelled=evidence.omissions, notes=tuple(notes))
 
 
 def _name_the_opener(evidence: Evidence) -> None:
@@ -102,11 +105,20 @@ def _name_the_opener(evidence: Evidence) -> None:
 
 def _count_loose_dice(evidence: Evidence) -> None:
     """A bare "five dice" is each player's, unless it could be the whole box's."""
-    each_has = next((int(each.value) for each in evidence.all("dice")), None)
+    each_has = next((int(each.value) for each in evidence.all("dice")), 0)
     for loose in evidence.all("loose_dice"):
-        could_be_total = each_has is None or int(loose.value) >= 2 * each_has
-        if loose.part == "step" or (loose.part == "version" and int(loose.value) <= 10) or (loose.part == "needs" and not could_be_total):
+        least_total = 2 * each_has if loose.part == "needs" else limits.DICE_EACH + 1
+        if loose.firm and int(loose.value) < least_total:
             evidence.statements.append(replace(loose, name="dice"))
+
+
+def _check_order(evidence: Evidence) -> None:
+    """Showing dice before the call, or rolling them again before the loss, is another game."""
+    for late, early in (("show", "call"), ("again", "short")):
+        due = min(each.line for each in evidence.all(early) if each.part == "step")
+        for each in evidence.all(late):
+            if each.part == "step" and each.line < due:
+                evidence.leave_out(each, "It comes earlier in the round than the model has it.")
 
 
 def _check_goal(evidence: Evidence, loss: Statement | None) -> None:
@@ -120,12 +132,12 @@ def _completed_rules(evidence: Evidence, stated: dict[str, Statement]) -> list[s
     """Flag each house rule that the text gives only in part."""
     notes = []
     for (name, value), parts in _WHOLE_RULES.items():
-        if name in stated and stated[name].value == value:
-            if missing := [words for part, words in parts.items() if not evidence.all(part)]:
-                notes.append(
-                    f"The rule on line {stated[name].line} is played in its usual whole form, "
-                    f"which adds that {' and '.join(missing)}."
-                )
+        missing = [words for part, words in parts.items() if not evidence.all(part)]
+        if missing and name in stated and stated[name].value == value:
+            notes.append(
+                f"The rule on line {stated[name].line} is played in its usual whole form, "
+                f"which adds that {' and '.join(missing)}."
+            )
     if "ones_bids" not in stated or stated["ones_bids"].value not in ("perudo", "barred"):
         for alone in evidence.all("no_opening_ones"):
             evidence.leave_out(alone, "This is modelled only as part of Perudo's bids on ones.")
@@ -140,23 +152,6 @@ def sketch(design: Design) -> Reading | None:
     return Reading(
         "sketch",
         {"wild_ones": Settled(True, "answer", origin="the block wild cards")} if wild else {},
-        not_modelled=tuple(_left_out_of_sketch(design)),
+        not_modelled=tuple(left_out_of_sketch(design, BLOCKS)),
         optional_blocks=("wild-cards",) if wild else (),
     )
-
-
-def _left_out_of_sketch(design: Design) -> Iterator[Omission]:
-    for block in design.blocks:
-        if has_no_bearing(block):
-            continue
-        name = vocabulary.BLOCKS[block].name
-        if block not in BLOCKS:
-            yield Omission(name, "This block has no rule in dice bidding.")
-        for question, answer in design.answers.get(block, {}).items():
-            yield Omission(f"{name}: {question} = {answer}", "This answer changes no rule.")
-    for name in design.unknown_blocks:
-        yield Omission(name, "This block is not known.")
-    for step in design.steps:
-        yield Omission(str(step), "A sketch reads no steps.", step.line)
-    if narrative := design.narrative:
-        yield Omission(narrative.text, "Your own description was not read.", narrative.line)
