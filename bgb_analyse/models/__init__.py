@@ -5,6 +5,6 @@ from bgb_analyse.models.dice_bidding import settings as dice
 from bgb_analyse.models.track import spec as track
 
 MODELS: tuple[Model, ...] = (
-    Model(dice.SPEC, "bgb_analyse.models.dice_bidding.game:DiceGame"),
+    Model(dice.SPEC, "bgb_analyse.models.dice_bidding.game:DiceGame", dice.METRICS),
     Model(track.SPEC, "bgb_analyse.models.track.game:TrackGame", track.METRICS),
 )

@@ -61,7 +61,7 @@ class Round:
 
 
 def match_value(rules, table, hero, tiny=1e-7):
-    """The hero's chance to win a match in which the loser drops a die and opens, over both seats."""
+    """The hero's chance, over both seats, in a match where the loser drops a die and opens."""
     most = rules.dice[0]
     wins = {}
     for own, other, opener in product(range(most + 1), range(most + 1), range(2)):

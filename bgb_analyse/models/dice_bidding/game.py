@@ -11,11 +11,14 @@ from bgb_analyse.analysis.evidence import Evidence
 from bgb_analyse.analysis.game import Floats, Game, Matches, WinChances
 from bgb_analyse.analysis.metrics import TABLES
 from bgb_analyse.analysis.story import Move
+from bgb_analyse.analysis.trial import trial
 from bgb_analyse.common.threads import once
 from bgb_analyse.models.dice_bidding import progress
 from bgb_analyse.models.dice_bidding.chain import DiceChain
 from bgb_analyse.models.dice_bidding.duel import exact_rounds, is_small_duel
+from bgb_analyse.models.dice_bidding.insights import habits_by_dice, weakness
 from bgb_analyse.models.dice_bidding.matches import ROUNDS, TURNS, Sitting
+from bgb_analyse.models.dice_bidding.perfect import perfect_play
 from bgb_analyse.models.dice_bidding.players import RANDOM, TRAINED, Player, habitual
 from bgb_analyse.models.dice_bidding.referee import NOBODY
 from bgb_analyse.models.dice_bidding.rules import rules_from
@@ -102,12 +105,27 @@ class DiceGame(Game[Player]):
             if chain.method == "exact"
             else "sampled round by round, and its intervals carry that error"
         )
-        note = f"With {self.players} players the Markov chain has {len(chain.states):,} states of who holds how many dice. Its steps are {how}."
+        note = (
+            f"With {self.players} players the Markov chain has {len(chain.states):,} states of "
+            f"who holds how many dice. Its steps are {how}."
+        )
         return replace(
             chain.evidence(self.pace),
             exhibits=tuple(progress.exhibits(chain, self.pace)),
             notes=(note,),
         )
+
+    def perfect(self) -> Evidence:
+        return perfect_play(self.rules, self.budget.effort) if self.players == 2 else Evidence()
+
+    def insights(self) -> Evidence:
+        strong = self.player("strong")
+        rival = trial(self, self._school.rival(self.players), strong, matches=self.matches // 2)
+        watched = range(self.budget.by_effort(500, 2_000, 10_000))
+        chart = habits_by_dice(
+            Sitting(self.rules, [strong] * self.players, self.budget.seed, watched)
+        )
+        return replace(weakness(rival.win, self.players), exhibits=(chart,) if chart else ())
 
     def win_chances(self, seed: int, numbers: range) -> WinChances:
         sitting = Sitting(self.rules, [self.player(self.style)] * self.players, seed, numbers)

@@ -58,7 +58,7 @@ def _time_by_players(chain: DiceChain, pace: Floats) -> Chart:
     left = range(chain.seats, 1, -1)
     return Chart(
         section="progress",
-        title=f"All {chain.seats} players are still in for {minutes[-1] / minutes.sum():.0%} of a match",
+        title=f"Nobody is out for the first {minutes[-1] / minutes.sum():.0%} of a match",
         method=chain.method,
         caption="On average, at the assumed pace.",
         kind="bars",

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import get_args
 
+from bgb_analyse.analysis.metrics import Metric
 from bgb_analyse.common import limits
 from bgb_analyse.common.toml import as_toml
 from bgb_analyse.models.dice_bidding.reading import BLOCKS, read, sketch
@@ -82,7 +83,7 @@ _SETTINGS = (
     ),
     Setting(
         "table.style",
-        one_of("typical", "trusting", "suspicious", "honest", "random"),
+        one_of("typical", "trusting", "suspicious", "honest", "random", "strong"),
         "typical",
         "Who sits in every seat for the figures of length and fairness",
     ),
@@ -102,6 +103,16 @@ _SETTINGS = (
     ),
     Setting("pace.bid", SECONDS, 8, "Seconds for a bid or a call", guesses=(5, 12)),
     Setting("pace.reveal", SECONDS, 20, "Seconds for a reveal and a new roll", guesses=(12, 30)),
+)
+
+
+METRICS = (
+    Metric(
+        "skill.strong_weakness",
+        "points",
+        "What a player trained against a table of strong players wins beyond a fair share",
+        ["insights"],
+    ),
 )
 
 

@@ -118,7 +118,7 @@ def explore(lumping: Lumping, rounds_from: Callable[[Ints], Rounds]) -> Rounds:
 
 
 def follow(sitting: Sitting) -> Iterator[tuple[Ints, Ints]]:
-    """Play matches a round at a time: after each, the matches that played it and their positions."""
+    """Play matches a round at a time: after each, those that played it and their positions."""
     played = 0
     while sitting.play(rounds=1):
         stop_if_abandoned()

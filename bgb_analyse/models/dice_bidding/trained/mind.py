@@ -1,4 +1,4 @@
-"""A trained player's turn: form beliefs, describe each sensible move, and let the network weigh it."""
+"""A trained player's turn: form beliefs, describe each sensible move, and weigh it."""
 
 from math import exp
 

@@ -1,6 +1,6 @@
 """The small network that scores a move from its features, and its gradient.
 
-score = direct · x + output · max(0, hiddenᵀ x). Sums run in a fixed order, so that training repeats.
+score = direct · x + output · max(0, hiddenᵀ x). Sums run in a fixed order, so training repeats.
 """
 
 import numpy as np

@@ -69,7 +69,7 @@ def practise(
     trial_streams: Streams,
     steps: int,
 ) -> None:
-    """Take so many steps. `weights` and `gradient` are flat views of the learner's and the lesson's."""
+    """Take so many steps. `weights` and `gradient` view the network and its gradient flat."""
     view, decisions = lesson.public, 0
     while decisions < steps * _DECISIONS:
         lesson.rounds += 1
