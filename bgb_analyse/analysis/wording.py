@@ -1,7 +1,7 @@
 """Figures as text, with no more digits than their intervals support."""
 
-from collections.abc import Sequence
-from math import floor, log10
+from collections.abc import Callable, Sequence
+from math import ceil, floor, log10
 
 from bgb_analyse.analysis.figure import Figure, Method, Unit, exact
 from bgb_analyse.analysis.judgement import FAIR_GAP
@@ -24,6 +24,7 @@ METHOD_MEANINGS: dict[Method, str] = {
 }
 
 _NOISE = 1e-9
+_MOST_PLACES = 9
 SCALES: dict[Unit, int] = {"chance": 100, "points": 100, "minutes": 1, "count": 1}
 _SUFFIXES: dict[Unit, str] = {
     "chance": "%",
@@ -61,17 +62,19 @@ def show(figure: Figure, unit: Unit, *, signed: bool = False, limits: Sequence[f
 
     Rounding never carries a figure on to or past a limit that its whole interval is clear of.
     """
-    return _rounded(figure, unit, _places(figure, unit, limits), signed=signed)
+    clear = _cleared(figure, unit, signed, limits)
+    _, places = _rounded_clear(figure.value, round, decimals(figure, unit), SCALES[unit], clear)
+    return _with_unit(figure, unit, places, signed=signed)
 
 
 def show_alike(figures: Sequence[Figure], unit: Unit) -> list[str]:
     """Figures that a sentence compares, rounded alike unless that would make them look equal."""
-    places = min(_places(figure, unit, ()) for figure in figures)
-    alike = [_rounded(figure, unit, places) for figure in figures]
+    places = min(decimals(figure, unit) for figure in figures)
+    alike = [_with_unit(figure, unit, places) for figure in figures]
     return alike if len(set(alike)) == len(alike) else [show(figure, unit) for figure in figures]
 
 
-def _rounded(figure: Figure, unit: Unit, places: int, *, signed: bool = False) -> str:
+def _with_unit(figure: Figure, unit: Unit, places: int, *, signed: bool = False) -> str:
     text = digits(figure.value, unit, places, signed=signed)
     # What may happen must not read as never, nor what may fail as always.
     if unit == "chance" and text == "0" and figure.value > 1e-12:
@@ -82,14 +85,33 @@ def _rounded(figure: Figure, unit: Unit, places: int, *, signed: bool = False) -
     return text + (suffix.removesuffix("s") if text.lstrip("+−") == "1" else suffix)
 
 
-def _places(figure: Figure, unit: Unit, limits: Sequence[float]) -> int:
-    """A difference of chances is always judged against nothing, and a gap against the fair one."""
-    places, scale = decimals(figure, unit), SCALES[unit]
-    for limit in (*limits, 0, FAIR_GAP) if unit == "points" else limits:
-        side = (figure.low > limit + _NOISE) - (figure.high < limit - _NOISE)
-        while side and side * (round(figure.value * scale, places) - limit * scale) < _NOISE:
-            places += 1
-    return places
+def _rounded_clear(
+    number: float,
+    rounding: Callable[[float], int],
+    places: int,
+    scale: int,
+    limits: Sequence[float],
+) -> tuple[float, int]:
+    """Round, with as many more places as it takes to stay on the same side of each limit."""
+
+    def sides(x: float) -> list[int]:
+        return [(x > limit + _NOISE) - (x < limit - _NOISE) for limit in limits]
+
+    while True:
+        steps = scale * 10.0**places
+        rounded = rounding(round(number * steps, 7)) / steps
+        if sides(rounded) == sides(number) or places >= _MOST_PLACES:
+            return rounded, places
+        places += 1
+
+
+def _cleared(figure: Figure, unit: Unit, signed: bool, limits: Sequence[float]) -> list[float]:
+    """The limits on which a verdict may hang: those that the interval does not straddle.
+
+    A difference is always judged against nothing, and a gap between chances against the fair one.
+    """
+    usual = (0, FAIR_GAP) if unit == "points" else (0,) * signed
+    return [limit for limit in (*limits, *usual) if not figure.low < limit < figure.high]
 
 
 def show_value(value: float, unit: Unit) -> str:
@@ -97,25 +119,38 @@ def show_value(value: float, unit: Unit) -> str:
     return show(exact(value), unit)
 
 
-def show_range(figure: Figure, unit: Unit) -> str:
-    """Such as "52.4 to 53.4%", rounded outwards; empty for a figure that has no interval."""
+def show_range(
+    figure: Figure, unit: Unit, *, signed: bool = False, limits: Sequence[float] = ()
+) -> str:
+    """Such as "52.4 to 53.4%"; empty for a figure that has no interval.
+
+    The ends are rounded outwards, but never on to or past a limit that they are clear of.
+    """
     if figure.low == figure.high:
         return ""
-    places = _places(figure, unit, ())
-    steps = SCALES[unit] * 10**places
-    low, high = (
-        floor(figure.low * steps + 1e-9) / steps,
-        -floor(-figure.high * steps + 1e-9) / steps,
+    places, clear = decimals(figure, unit), _cleared(figure, unit, signed, limits)
+    ends = (
+        _rounded_clear(end, outwards, places, SCALES[unit], clear)
+        for end, outwards in ((figure.low, floor), (figure.high, ceil))
     )
-    return f"{digits(low, unit, places)} to {digits(high, unit, places)}{_SUFFIXES[unit]}"
+    low, high = (digits(end, unit, its_places, signed=signed) for end, its_places in ends)
+    return f"{low} to {high}{_SUFFIXES[unit]}"
+
+
+def show_trust(
+    figure: Figure, unit: Unit, *, signed: bool = False, limits: Sequence[float] = ()
+) -> str:
+    """Such as "exact" or "sampled: 52.4 to 53.4%"."""
+    interval = show_range(figure, unit, signed=signed, limits=limits)
+    return ": ".join(filter(None, (METHOD_WORDS[figure.method], interval)))
 
 
 def show_fully(
     figure: Figure, unit: Unit, *, signed: bool = False, limits: Sequence[float] = ()
 ) -> str:
     """Such as "52.9% (sampled: 52.4 to 53.4%)"."""
-    trust = ": ".join(filter(None, (METHOD_WORDS[figure.method], show_range(figure, unit))))
-    return f"{show(figure, unit, signed=signed, limits=limits)} ({trust})"
+    value, trust = (say(figure, unit, signed=signed, limits=limits) for say in (show, show_trust))
+    return f"{value} ({trust})"
 
 
 def count_of(count: int, noun: str) -> str:

@@ -16,7 +16,10 @@ def basis_sentence(rules: Rules) -> str:
     """How far the game that was analysed is the game in the file."""
     changes = _origins_of_changes(rules)
     by_preset = f"the preset {rules.preset.name}" if rules.preset else ""
+    changed = f" Some settings were changed in {listed(changes)}." * bool(changes)
     if rules.basis == "configured":
+        if rules.spec.notes:
+            return " ".join(rules.spec.notes) + changed
         sources = listed([*filter(None, [by_preset]), *changes]) or "the model's defaults"
         return f"The rules came from {sources}, so edits to the file's text were not read."
     sentence = {
@@ -27,7 +30,13 @@ def basis_sentence(rules: Rules) -> str:
     }[rules.basis]
     if by_preset and rules.settings["preset"].source == "override":
         sentence += f" Its rules were then replaced by {by_preset}."
-    return sentence + f" Some settings were changed in {listed(changes)}." * bool(changes)
+    return sentence + changed
+
+
+def reading_notes(rules: Rules) -> list[str]:
+    """The notes on how the design was read, less those that the basis has told already."""
+    told = basis_sentence(rules)
+    return [note for note in rules.notes if note not in told]
 
 
 def left_out(rules: Rules) -> list[Omission]:

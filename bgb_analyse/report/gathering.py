@@ -1,6 +1,7 @@
 """Gather a result's figures into listings and bar charts."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
 from bgb_analyse.analysis.evidence import (
     Cell,
@@ -8,11 +9,11 @@ from bgb_analyse.analysis.evidence import (
     Listing,
     Mark,
     Section,
-    Series,
 )
-from bgb_analyse.analysis.figure import METHODS, Figure, Method, Unit
+from bgb_analyse.analysis.figure import Figure, Unit
 from bgb_analyse.analysis.result import Result
 from bgb_analyse.analysis.wording import count_of, show
+from bgb_analyse.report.series import series_of, weakest_method
 from bgb_analyse.report.tables import Rows
 from bgb_analyse.report.verdicts import (
     fair_share,
@@ -20,6 +21,9 @@ from bgb_analyse.report.verdicts import (
 
 Column = str | Mapping[int, str | Cell]
 """A metric's id, or a cell for each table size."""
+
+Bars = Mapping[str, Mapping[Any, Figure]]
+"""By series, then by place on the axis."""
 
 UNCLEAR = "too close to call"
 
@@ -80,11 +84,11 @@ def by_metric(result: Result, names: Iterable[str], *, ids: bool = False) -> Row
 def listing(section: Section, title: str, caption: str, table: Rows) -> Listing:
     """Rows as an exhibit."""
     rows = tuple(map(tuple, table.rows))
-    method = _weakest(cell.figure for row in rows for cell in row if isinstance(cell, Cell))
+    figures = [cell.figure for row in rows for cell in row if isinstance(cell, Cell)]
     return Listing(
         section=section,
         title=title,
-        method=method,
+        method=weakest_method(figures) if figures else "exact",
         caption=caption,
         columns=tuple(table.columns),
         rows=rows,
@@ -96,28 +100,19 @@ def win_bars(
     title: str,
     caption: str,
     x_label: str,
-    bars: Mapping[str, Mapping[str, Figure]],
+    bars: Bars,
     players: int,
 ) -> Chart:
-    """Win chances, by series and then by place on the axis, against the fair share."""
-
-    def series(name: str, wins: Mapping[str, Figure]) -> Series:
-        values, lows, highs = zip(*((w.value, w.low, w.high) for w in wins.values()), strict=True)
-        return Series(name, tuple(wins), values, lows, highs)
-
+    """Win chances against the fair share."""
     return Chart(
         section=section,
         title=title,
-        method=_weakest(win for wins in bars.values() for win in wins.values()),
+        method=weakest_method(win for wins in bars.values() for win in wins.values()),
         caption=caption,
         kind="bars",
         x_label=x_label,
         y_label="Win chance",
         unit="chance",
-        series=tuple(series(name, wins) for name, wins in bars.items()),
+        series=tuple(series_of(name, wins) for name, wins in bars.items()),
         marks=(Mark("fair share", "y", 1 / players),),
     )
-
-
-def _weakest(figures: Iterable[Figure]) -> Method:
-    return max((figure.method for figure in figures), key=METHODS.index, default="exact")

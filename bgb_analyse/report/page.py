@@ -14,7 +14,7 @@ from bgb_analyse.analysis.result import Result
 from bgb_analyse.common.text import shortened
 from bgb_analyse.common.toml import as_toml
 from bgb_analyse.report import board, plots, sections, tables
-from bgb_analyse.report.basis import BASIS_NAMES, basis_sentence, left_out
+from bgb_analyse.report.basis import BASIS_NAMES, basis_sentence, left_out, reading_notes
 from bgb_analyse.report.text import visible
 from bgb_analyse.report.verdicts import verdicts
 from bgb_analyse.rules.settle import where
@@ -31,6 +31,7 @@ def render_page(result: Result) -> str:
         basis_name=BASIS_NAMES[rules.basis],
         basis=basis_sentence(rules),
         omissions=left_out(rules),
+        reading_notes=reading_notes(rules),
         verdicts=verdicts(result),
         parts=sections.parts(result),
         settings=settings,

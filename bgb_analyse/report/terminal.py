@@ -7,7 +7,7 @@ from rich.text import Text
 
 from bgb_analyse.analysis.result import Result
 from bgb_analyse.common.text import shortened
-from bgb_analyse.report.basis import BASIS_NAMES, basis_sentence, left_out
+from bgb_analyse.report.basis import BASIS_NAMES, basis_sentence, left_out, reading_notes
 from bgb_analyse.report.text import for_terminal
 from bgb_analyse.report.verdicts import verdicts
 
@@ -47,7 +47,7 @@ def _entries(result: Result) -> Iterator[Entry]:
     if more := omissions[_MOST_OMISSIONS:]:
         yield "Left out", "yellow", "", f"and {len(more):,} more: see `bgb-analyse explain`."
     yield from (("Warning", "yellow", "", warning) for warning in rules.design.warnings)
-    yield from (("Note", "dim", "", note) for note in rules.notes)
+    yield from (("Note", "dim", "", note) for note in reading_notes(rules))
     for verdict in verdicts(result):
         yield verdict.topic, _COLOURS[verdict.tone], f"{verdict.answer}.", verdict.text
     for finding in result.findings:

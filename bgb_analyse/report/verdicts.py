@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from bgb_analyse.analysis.figure import METHODS, Figure, exact
+from bgb_analyse.analysis.figure import Figure, exact
 from bgb_analyse.analysis.judgement import FAIR_GAP, TIME_SLACK, fits_time, seats_fair, sign_of
 from bgb_analyse.analysis.metrics import TABLES
 from bgb_analyse.analysis.result import Result, Table
@@ -16,6 +16,7 @@ from bgb_analyse.analysis.wording import (
     show_fully,
     sizes_of,
 )
+from bgb_analyse.report.series import weakest_method
 from bgb_analyse.rules.settle import Rules
 
 Tone = Literal["good", "warn", "bad", "plain"]
@@ -91,8 +92,7 @@ def best_and_worst(seats: Mapping[int, Figure]) -> tuple[int, int]:
 
 def _trust(*figures: Figure | None) -> str:
     """The weakest method among a sentence's figures."""
-    weakest = max((figure.method for figure in figures if figure), key=METHODS.index)
-    return f"({METHOD_WORDS[weakest]})"
+    return f"({METHOD_WORDS[weakest_method(filter(None, figures))]})"
 
 
 def _about(figure: Figure) -> str:
@@ -217,7 +217,7 @@ def _fairness(result: Result) -> Verdict | None:
         "fair": f"Up to {limit} points counts as near fair.",
         "unfair": f"More than {limit} points counts as unfair.",
         "unclear": f"That could be either side of the {limit} points that count as near fair"
-        + ("; a higher --effort would narrow it." if gap.sampled else "."),
+        + ("; more matches would narrow it." if gap.sampled else "."),
     }[judged]
     sentences = [f"With {size} {_extremes(gap, seats)} {show_fully(gap, 'points')}. {remark}"]
     answer = {"fair": "Near fair", "unfair": "Unfair seats", "unclear": "Unclear"}[judged]

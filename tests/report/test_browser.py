@@ -31,8 +31,8 @@ CANVAS = save_game(
     "We race, and fib about our throws.",
     mechanics={
         "core-mechanic": ["roll-and-move", "special-squares"],
-        "victory-condition": ["race-to-finish"],
-        "information-visibility": ["bluffing"],
+        "victory-condition": "race-to-finish",
+        "information": "bluffing",
     },
 )
 

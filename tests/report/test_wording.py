@@ -53,6 +53,13 @@ def test_a_limit_adds_digits_only_where_it_must():
     assert show(sampled(15.04, 0.3), "minutes", limits=[15]) == "15.0 minutes"
 
 
+def test_an_end_of_a_range_keeps_clear_of_a_limit():
+    assert show_range(Figure(0.08, 0.0503, 0.11, "simulated"), "points") == "5.03 to 11 points"
+    change = Figure(-5, -9.6, -0.4, "simulated")
+    assert show_range(change, "minutes", signed=True) == "−10 to −0.4 minutes"
+    assert show_range(sampled(13.5, 1.4), "minutes", limits=[15]) == "12 to 14.9 minutes"
+
+
 def test_compared_figures_are_rounded_alike():
     assert show_alike([sampled(0.291, 0.012), sampled(0.221, 0.009)], "chance") == ["29%", "22%"]
 
