@@ -62,6 +62,8 @@ HOUSE_RULES = {
     "Aces are wild.": WILD,
     "**Wild ones.** 1s are wild and count towards every bid.": WILD,
     "**Ones are wild.**": WILD,
+    "When counting, ones count as the face that was bid.": WILD,
+    "Bids on ones are not allowed.": {"ones_bids": "barred"},
     "A 1 counts as any face.": WILD,
     "There are no wild ones.": {"wild_ones": False},
     "Ones aren’t wild in this version.": {"wild_ones": False},

@@ -1,0 +1,41 @@
+import re
+from pathlib import Path
+
+import pytest
+
+import bgb_analyse
+from bgb_analyse.models.dice_bidding.settings import SPEC
+from bgb_analyse.rules.grammar import Grammar
+from tests.reading.dice_wordings import HOUSE_RULES
+
+PACKAGE = Path(bgb_analyse.__file__).parent
+
+
+def test_the_notation(tmp_path):
+    path = tmp_path / "toy.grammar"
+    path.write_text(
+        "// Toy\nhop ~ jump, leap over\nRule = ^ [Player] hop #far {and #far}\n  | rest <far=0>\n"
+    )
+    grammar = Grammar(path)
+    text = grammar.text("The player leaps over two and 3, resting")
+    assert grammar.ends("Rule", text, 0) == {3: (("far", 2),), 5: (("far", 2), ("far", 3))}
+    assert grammar.ends("Rule", text, 1) == {}
+    assert grammar.ends("Rule", text, 5) == {6: (("far", 0),)}
+
+
+@pytest.mark.parametrize(
+    "path", sorted(PACKAGE.glob("models/*/*.grammar")), ids=lambda p: p.parent.name
+)
+def test_a_grammar_defines_what_it_uses_and_can_meet_its_words(path):
+    source = (PACKAGE / "rules" / "english.grammar").read_text("utf-8") + path.read_text("utf-8")
+    source = re.sub("//.*", "", source)
+    defined = re.findall(r"(?m)^(\w+) =", source)
+    assert sorted(defined) == sorted(set(re.findall(r"\b[A-Z]\w*", source)))
+    grammar = Grammar(path)
+    for term in grammar.terms - {".", *re.findall(r"(?m)^(\S+) ~", source)}:
+        assert [word.text for word in grammar.text(term).words] == [term]
+
+
+def test_every_house_rule_that_is_read_is_a_setting():
+    for stated in HOUSE_RULES.values():
+        assert all(SPEC.declared[name].accept(value) == value for name, value in stated.items())
