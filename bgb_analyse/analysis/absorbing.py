@@ -7,7 +7,6 @@ and left out first, so I - Q is never singular. Lengths are those of matches tha
 from i to j counts with weight v[i] · chance · (the chance of finishing from j).
 """
 
-from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -15,8 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.csgraph import breadth_first_order
-from scipy.sparse.linalg import splu
 
+from bgb_analyse.analysis.linear import Solver, solver
 from bgb_analyse.common.threads import stop_if_abandoned
 
 Floats = NDArray[np.float64]
@@ -50,9 +49,15 @@ class Chain:
     @cached_property
     def visits(self) -> Floats:
         """Expected visits to each state. For a trap, the chance of falling in at that state."""
-        start = np.zeros(self.states)
-        start[0] = 1
-        return self._solve(start, "T")
+        return self.visits_from(0)
+
+    def visits_from(self, state: int) -> Floats:
+        """As `visits`, in a match that starts at another state."""
+        return self._solve(np.eye(1, self.states, state)[0], "T")
+
+    def to_come(self, costs: NDArray[Any] | float = 1) -> Floats:
+        """The mean total of the steps' costs from each state on, up to an ending or a trap."""
+        return self._solve(np.bincount(self.sources, self.chances * costs, self.states), "N")
 
     @cached_property
     def outcome_chances(self) -> Floats:
@@ -69,11 +74,7 @@ class Chain:
 
     def mean(self, costs: NDArray[Any] | float = 1) -> float:
         """The mean total of the steps' costs, in matches that finish."""
-        weights = self.visits[self.sources] * self.chances
-        if self.trapped.any():
-            finishes = self.outcome_chances.sum(axis=1)
-            weights *= np.where(self.targets < 0, 1, finishes[self.targets.clip(0)]) / finishes[0]
-        return float((weights * costs).sum())
+        return float((self._taken * costs).sum())
 
     def distribution(self, costs: Ints, longest: int, tail: float = 1e-10) -> Floats:
         """The chance of each total cost from 0 up, in matches that finish. Costs may be 0.
@@ -88,10 +89,10 @@ class Chain:
             cost: np.bincount(self.sources, self.chances * (ends & (costs == cost)), self.states)
             for cost in np.unique(costs[ends]).tolist()
         }
-        free_steps = _solver(moves.pop(0)) if 0 in moves else lambda mass, _: mass
+        free_steps = solver(moves.pop(0)) if 0 in moves else lambda mass, _: mass
         arriving = {0: np.eye(1, self.states)[0]}
         ended = np.zeros(longest + int(costs.max()) + 1)
-        finishes, told = 1 - self.unfinished, 0.0
+        finishes, told = self._finishes[0], 0.0
         for total in range(longest + 1):
             stop_if_abandoned()
             if total in arriving:
@@ -105,17 +106,23 @@ class Chain:
                 break
         return ended[: total + 1] / finishes
 
+    @cached_property
+    def _finishes(self) -> Floats:
+        return self.to_come(self.targets < 0) if self.trapped.any() else np.ones(self.states)
+
+    @cached_property
+    def _taken(self) -> Floats:
+        """How often each step is taken, in a match that finishes."""
+        taken = self.visits[self.sources] * self.chances
+        if self.trapped.any():
+            taken *= np.append(self._finishes, 1)[self.targets.clip(-1)] / self._finishes[0]
+        return taken
+
     def _steps(self, chosen: NDArray[np.bool_] | bool = True) -> Any:
         kept = chosen & (self.targets >= 0) & ~self.trapped[self.sources]
         entries = (self.chances[kept], (self.sources[kept], self.targets[kept]))
         return sparse.csr_array(entries, shape=(self.states, self.states))
 
     @cached_property
-    def _solve(self) -> Callable[[Floats, str], Floats]:
-        return _solver(self._steps())
-
-
-def _solver(steps: Any) -> Callable[[Floats, str], Floats]:
-    """Solves (I - steps) x = b, or with "T" its transpose."""
-    factors = splu((sparse.eye_array(steps.shape[0]) - steps).tocsc())
-    return lambda right, transposed: np.asarray(factors.solve(right, transposed))
+    def _solve(self) -> Solver:
+        return solver(self._steps())

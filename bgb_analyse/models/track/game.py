@@ -8,7 +8,7 @@ import numpy as np
 from bgb_analyse.analysis.budget import Budget
 from bgb_analyse.analysis.evidence import Evidence, Exhibit
 from bgb_analyse.analysis.figure import BATCHES
-from bgb_analyse.analysis.game import Game, Matches
+from bgb_analyse.analysis.game import Game, Matches, WinChances
 from bgb_analyse.analysis.metrics import TABLES
 from bgb_analyse.analysis.story import Move
 from bgb_analyse.analysis.trial import trial
@@ -17,6 +17,7 @@ from bgb_analyse.models.track import codes, replies, stopping
 from bgb_analyse.models.track.advice import Adviser
 from bgb_analyse.models.track.alone import Process, explore
 from bgb_analyse.models.track.board import make_board, opening
+from bgb_analyse.models.track.chains.study import ChainStudy
 from bgb_analyse.models.track.insights import kinds_of_lie, maps, stopping_rules
 from bgb_analyse.models.track.machine import Floats, Ints, Plans, Records
 from bgb_analyse.models.track.observations import observe
@@ -132,6 +133,17 @@ class TrackGame(Game[Plan]):
     @once
     def _stopping(self) -> stopping.Stopping:
         return stopping.solve(self.program)
+
+    @once
+    def chain_study(self) -> ChainStudy:
+        """The game's Markov chain, which is solved when first asked."""
+        return ChainStudy(self)
+
+    def chain(self) -> Evidence:
+        return self.chain_study().evidence()
+
+    def win_chances(self, seed: int, numbers: range) -> WinChances | None:
+        return self.chain_study().win_chances(seed, numbers)
 
     def perfect(self) -> Evidence:
         if self.players != 2 or not stopping.is_plain_push_race(self.program):

@@ -1,0 +1,1 @@
+"""Markov chains of track games. `study.py` chooses among them."""

@@ -1,0 +1,131 @@
+"""Exhibits on progress: where a match spends its time, and how the players move apart."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from bgb_analyse.analysis.evidence import BoardMap, Chart, Mark, Series
+from bgb_analyse.analysis.figure import Method
+from bgb_analyse.analysis.wording import count_of
+from bgb_analyse.models.track import codes
+from bgb_analyse.models.track.chains.solution import Occupancy
+from bgb_analyse.models.track.chains.watching import Watched
+from bgb_analyse.models.track.drawing import board_map
+from bgb_analyse.models.track.machine import Floats, Ints, Setup
+from bgb_analyse.models.track.rules import Rules
+
+_MOST_POINTS = 40
+_FEWEST_MATCHES = 20
+_STILL_GOING = 0.1
+"""Charts stop when fewer than this share of matches are left."""
+
+
+def boards(rules: Rules, players: int, found: Occupancy, method: Method) -> Iterator[BoardMap]:
+    """The board by time and, where that tells another story, by the goes begun on each square."""
+    size, seconds, goes = count_of(players, "player"), found.seconds, found.goes
+    if seconds.any():
+        busiest = int(seconds.argmax())
+        yield board_map(
+            rules,
+            seconds / seconds.sum(),
+            section="progress",
+            title=f"More time is spent on {rules.layout.name(busiest)} than anywhere else",
+            method=method,
+            caption=f"With {size}, at the assumed pace. Time counts for the square on which the "
+            "mover stands.",
+            value_label="Share of playing time",
+            unit="chance",
+        )
+    if not (seconds.any() and np.allclose(seconds * goes.sum(), goes * seconds.sum())):
+        yield board_map(
+            rules,
+            goes,
+            section="progress",
+            title=f"More goes begin on {rules.layout.name(int(goes.argmax()))} than anywhere else",
+            method=method,
+            caption=f"With {size}, all seats together, in an average match.",
+            value_label="Goes begun here",
+            unit="count",
+        )
+
+
+def progress(rules: Rules, setup: Setup, watched: Watched) -> Iterator[Chart]:
+    """How the players stand as each round begins, and how safe the lead is."""
+    rounds = watched.goes["rounds_begun"]
+    first = (np.diff(rounds, prepend=0) != 0) | (np.diff(watched.match_of, prepend=-1) != 0)
+    standings, rounds = watched.goes.only(first).standings(setup), rounds[first]
+    going = np.bincount(rounds)
+    (shown,) = np.nonzero(going >= _STILL_GOING * len(watched.accounts))
+    shown = shown[:: len(shown) // _MOST_POINTS + 1]
+    if len(shown) < 2:
+        return
+    yield _standings(rules, standings, rounds, shown)
+    if setup.players > 1:
+        leads = standings == standings.max(axis=1, keepdims=True)
+        wins = watched.wins[watched.match_of[first]]
+        kept = watched.finished[first] & ~leads.all(axis=1)
+        shown = shown[np.bincount(rounds[kept], minlength=len(going))[shown] >= _FEWEST_MATCHES]
+        if len(shown) > 1:
+            lasts = standings == standings.min(axis=1, keepdims=True)
+            yield _safety_of_the_lead(wins[kept], leads[kept], lasts[kept], rounds[kept], shown)
+
+
+def _by_round(name: str, values: Floats | Ints, rounds: Ints, shown: Ints, most: float) -> Series:
+    count, total, squares = (
+        np.bincount(rounds, values.astype(float) ** n)[shown] for n in range(3)
+    )
+    mean = total / count
+    margin = 1.96 * np.sqrt((squares / count - mean**2).clip(0) / np.maximum(count - 1, 1))
+    low, high = (tuple((mean + side * margin).clip(0, most).tolist()) for side in (-1, 1))
+    return Series(name, tuple(shown.tolist()), tuple(mean.tolist()), low, high)
+
+
+def _standings(rules: Rules, standings: Ints, rounds: Ints, shown: Ints) -> Chart:
+    players, by_position = standings.shape[1], rules.ranked_by == codes.POSITION
+    noun = "squares" if by_position else rules.counter_name(rules.ranked_by)
+    lines = {"The player": standings[:, 0]}
+    if players > 1:
+        lines = {"First place": standings.max(axis=1), "Last place": standings.min(axis=1)}
+    series = tuple(_by_round(name, line, rounds, shown, np.inf) for name, line in lines.items())
+    middle = len(shown) // 2
+    best, worst = series[0].y[middle], series[-1].y[middle]
+    title = f"By round {shown[middle]} " + (
+        f"first and last place are about {best - worst:,.0f} {noun} apart"
+        if players > 1
+        else f"a player has {'come' if by_position else 'got'} about {best:,.0f} {noun}"
+    )
+    return Chart(
+        section="progress",
+        title=title,
+        method="simulated",
+        caption=f"With {count_of(players, 'player')}: averages as each round begins, over the "
+        "matches that are still going.",
+        kind="lines",
+        x_label="Round",
+        y_label="Squares from the start" if by_position else noun.capitalize(),
+        unit="count",
+        series=series,
+        marks=(Mark("goal", "y", rules.goal),) if rules.goal else (),
+    )
+
+
+def _safety_of_the_lead(wins: Floats, leads: Ints, lasts: Ints, rounds: Ints, shown: Ints) -> Chart:
+    first, last = (
+        _by_round(name, (wins * placed).sum(axis=1) / placed.sum(axis=1), rounds, shown, 1)
+        for name, placed in (("First place", leads), ("Last place", lasts))
+    )
+    middle, players = len(shown) // 2, wins.shape[1]
+    return Chart(
+        section="progress",
+        title=f"Whoever leads as round {shown[middle]} begins wins about "
+        f"{round(first.y[middle] * 10)} times in 10",
+        method="simulated",
+        caption=f"With {count_of(players, 'player')}, over the matches that are still going and "
+        "will finish.",
+        kind="lines",
+        x_label="Round",
+        y_label="Chance to go on and win",
+        unit="chance",
+        series=(first, last),
+        marks=(Mark("fair share", "y", 1 / players),),
+    )
