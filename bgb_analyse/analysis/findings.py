@@ -74,13 +74,15 @@ def _of_play(table: Table) -> Iterator[Finding]:
 
 def _of_method(table: Table) -> Iterator[Finding]:
     chain, matches = (table.studies.get(name, Evidence()).figures for name in ("chain", "matches"))
+    if matches.get("unfinished", exact(0)).value > 0 and "unfinished" not in chain:
+        return  # matches were cut off at the cap on turns, and a chain never is
     for name in _CROSS_CHECKED:
         checkable = name in chain and name in matches and chain[name].method != "approximate"
         if checkable and not agree(chain[name], matches[name]):
             yield Finding(
                 "disagreement",
                 f"With {count_of(table.players, 'player')}, the chain and the matches disagree.",
-                f"They differ on {name} by more than chance allows. Unless matches are being cut "
-                "off at the cap on turns, this is a fault in the analyser: please report it.",
+                f"They differ on {name} by more than chance allows. This is a fault in the "
+                "analyser: please report it.",
                 serious=True,
             )

@@ -17,6 +17,7 @@ _STRAIGHT = str.maketrans("“”„‘’\N{NO-BREAK SPACE}", '"""\'\' ')
 _BARE_VALUE = re.compile(
     r"^([\w.\- \t]{1,80}=[ \t]{0,40})([\w.%\-–]{1,40})(?=[ \t]*+(?:#|$))", re.M
 )
+_FENCE_LINE = re.compile(r"^(?:```|~~~).*", re.M)
 _PLACE = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)")
 
 
@@ -87,6 +88,7 @@ def gather_layers(design: Design, rules_file: Path | None, flags: Mapping[str, A
 
 def parse_toml(text: str, path: Path, first_line: int = 1) -> dict[str, Any]:
     """Parse TOML as people type it: curly quotes are quotes, and a bare word is a string."""
+    text = _FENCE_LINE.sub("", text)  # it may have been pasted with its Markdown fence
     try:
         try:
             return _loads(text)

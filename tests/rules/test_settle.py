@@ -59,7 +59,7 @@ def test_a_named_rules_file_replaces_the_one_beside_the_design(design, tmp_path)
 @pytest.mark.parametrize(
     "toml",
     [
-        'wild_ones = true\ntable.lie_rate = 0.25\ntable.style = "trusting"\ndice = 4',
+        '```toml\nwild_ones = true\ntable.lie_rate = 0.25\ntable.style = "trusting"\ndice = 4\n```',
         "wild_ones = yes\r\ntable.lie_rate = 25% # often\r\ntable.style = trusting\r\ndice = 4.0",
         'wild_ones = True\ndice = "4"\n[table]\nlie_rate = "25%"\nstyle = “Trusting”\n',
     ],
