@@ -19,8 +19,25 @@ def test_the_board_has_its_corners_evenly_spaced_and_its_cards_in_rotation():
     layout = table().program.rules.layout
     labels = [layout.labels[kind] for kind in layout.kind_of]
     assert (layout.starts, layout.length) == ([0, 40, 72, 96], TOP)
-    assert labels[:12] == "S QL MR T? QR M? TL Q? ML TR R QL".split()
-    assert labels[96:TOP] == "S QR M? TL R Q? ML TR X QL MR T? R QR M? TL".split()
+    assert labels[:12] == ["S", "QL", "MR", "T?", "QR", "M?", "TL", "Q?", "ML", "TR", "R", "QL"]
+    assert labels[96:TOP] == [
+        "S",
+        "QR",
+        "M?",
+        "TL",
+        "R",
+        "Q?",
+        "ML",
+        "TR",
+        "X",
+        "QL",
+        "MR",
+        "T?",
+        "R",
+        "QR",
+        "M?",
+        "TL",
+    ]
 
 
 @pytest.mark.parametrize("throw", ["4", "6"], ids=["question", "truth or lie"])

@@ -217,7 +217,9 @@ class Adviser:
 
     @once
     def _pair(self) -> Board:
-        return make_board(self.program, 2)
+        board = make_board(self.program, 2)
+        board.setup.gate_can_shut = 0
+        return board
 
 
 def _means(

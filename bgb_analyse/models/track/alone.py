@@ -50,7 +50,7 @@ def explore(program: Program) -> Process | None:
     board.setup.most[spare] = np.minimum(board.setup.most, found[0]["counters"][0, 0] + SPARE)[
         spare
     ]
-    board.setup.limited[:] = board.setup.returned[:] = 0
+    board.setup.limited[:] = board.setup.returned[:] = board.setup.gate_can_shut = 0
     plans = seat_plans(program, [dict.fromkeys(program.decisions, always(0.5))] * 2)
     live, odds = _live_numbers(program), np.ones((1, 1))
     numbers = {_keys(found[0])[0]: 0}
@@ -121,11 +121,7 @@ def _live_numbers(program: Program) -> Ints:
     while live != before:
         before = list(live)
         for at, step in enumerate(program.steps[1:], 1):
-            replaced = {
-                codes.THROW: 1 << codes.THROWN | 1 << codes.DICE,
-                codes.SAY: 1 << codes.SAID,
-                codes.SET: 1 << step.what if step.op == codes.SET else 0,
-            }.get(step.op, 0)
+            replaced = sum(1 << number for number in range(codes.NUMBERS) if step.sets(number))
             for after in program.following(at):
                 live[at] |= live[after] & ~replaced
             live[at] |= 1 << step.source

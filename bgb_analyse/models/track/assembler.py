@@ -21,6 +21,7 @@ from bgb_analyse.models.track.rules import Claim, Rules, no_such_counter
 SETTLE = 1
 """The instruction at which every list of effects ends."""
 
+_OF_SQUARES = ("squares", "levels", "pattern", "corners", "legend", "effects")
 _MOST_MISSED = 100
 _MOST_PATTERNS = 16
 _FLOW = {"again": codes.GO_AGAIN, "stay": codes.STAY, "win": codes.WIN, "drop out": codes.DROP_OUT}
@@ -50,6 +51,7 @@ class Assembler:
         self.patterns: list[tuple[int, ...]] = []
         self.holds = False
         """Set on meeting "wait to be freed"."""
+        self.in_use: set[str] = set()
         self._within: list[str] = []
         self._conditional = self._lists = 0
 
@@ -70,6 +72,7 @@ class Assembler:
         if len(self._within) > limits.NESTING:
             raise self._fault(f"effects nest more than {limits.NESTING} deep. Write some out.")
         self._within.append(where)
+        self.in_use.add(where)
         self._lists += 1
         if max(self._lists, len(self.steps)) > codes.INSTRUCTIONS:
             raise self._fault(f"the effects come to over {codes.INSTRUCTIONS:,} steps. Use fewer.")
@@ -96,6 +99,8 @@ class Assembler:
 
     def _effect(self, phrase: Phrase, then: int) -> int:
         kind, who = phrase.kind, phrase.who
+        if kind in ("take", "swap") and who in (codes.YOU, codes.EVERYONE):
+            raise self._fault(f"'{phrase.text}' must name another player, such as the target.")
         if kind in _MOVES:
             return self._move(phrase, then)
         if kind in _COUNTS:
@@ -128,7 +133,7 @@ class Assembler:
         return self._add(op, then, who=phrase.who, amount=amount, source=source)
 
     def _hold(self, then: int) -> int:
-        on_a_square = self._within[0].startswith(("squares", "levels", "pattern", "corners"))
+        on_a_square = self._within[0].startswith(_OF_SQUARES)
         plainly = all(where.startswith(("legend", "effects")) for where in self._within[1:])
         if self._conditional or not (on_a_square and plainly):
             raise self._fault("'wait to be freed' belongs on a square, with no 'if' before it.")

@@ -73,6 +73,7 @@ def _setup(program: Program, players: int) -> Setup:
     setup.levels = len(layout.starts)
     setup.starts[: setup.levels + 2] = [*layout.starts, layout.length, layout.length + 1]
     setup.outcomes = len(program.outcomes)
+    setup.even_chances = len({outcome.chance for outcome in program.outcomes}) == 1
     for index, outcome in enumerate(program.outcomes):
         setup.faces[index], setup.chances[index] = outcome.face, outcome.chance
         setup.patterns[index] = outcome.patterns
@@ -80,6 +81,8 @@ def _setup(program: Program, players: int) -> Setup:
         setup.most[index] = counter.most
         setup.limited[index] = counter.supply is not None
         setup.returned[index] = counter.supply is not None and counter.returned
+    if rules.gate != codes.NONE and setup.limited[rules.gate]:
+        setup.gate_can_shut = program.ends_only_at_the_finish
     return setup
 
 

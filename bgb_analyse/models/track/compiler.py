@@ -1,5 +1,7 @@
 """From settings to a checked `Program`. It needs no numpy, so `explain` can find a bad board."""
 
+from difflib import get_close_matches
+
 from bgb_analyse.models.track import codes
 from bgb_analyse.models.track.assembler import SETTLE, Assembler
 from bgb_analyse.models.track.layout import find_loop
@@ -9,6 +11,14 @@ from bgb_analyse.models.track.rules import Rules, read_rules
 from bgb_analyse.rules.setting import Values
 
 _LOOP_SHOWN = 8
+_MOST_UNUSED = 20
+_A_SLIP = 0.88
+"""How alike two names must be for one to be taken as a slip for the other."""
+_SET_BY = {
+    codes.THROWN: ("the throw", "throw"),
+    codes.TOTAL: ("the total", "push"),
+    codes.SAID: ("the claim", "a claim about a throw"),
+}
 
 
 def compile_game(values: Values) -> Program:
@@ -42,9 +52,12 @@ def compile_game(values: Values) -> Program:
         landing,
         entries,
         frozenset(holding),
+        frozenset(assembler.in_use),
     )
     _refuse_loops(program)
     _refuse_idle_rules(program, rules)
+    _refuse_unset_numbers(program)
+    _check_unused(program)
     return program
 
 
@@ -84,3 +97,31 @@ def _refuse_idle_rules(program: Program, rules: Rules) -> None:
     busts = any(face in rules.dice.chances for face in rules.push.bust_on)
     if program.named("push") and not busts and not rules.push.at_most:
         raise BoardError("push.bust_on", "no throw is a bust. Name a face that the dice show.")
+
+
+def _refuse_unset_numbers(program: Program) -> None:
+    """Refuse an effect that uses a number which nothing before it can have set."""
+    in_play = program.reachable([program.turn])
+    for number, (name, setter) in _SET_BY.items():
+        setting = (at for at in in_play if program.steps[at].sets(number))
+        for at in in_play - program.reachable(program.steps[at].then for at in setting):
+            if program.steps[at].source == number and program.steps[at].role != "choice":
+                raise BoardError("turn", f"a go uses {name} before there is one. Add {setter}.")
+
+
+def _check_unused(program: Program) -> None:
+    """A name that nothing uses must still make sense, and must not be a slip for one in use."""
+    rules, spare = program.rules, Assembler(program.rules)
+    asked = {step.name for step in program.steps}
+    tables = (
+        ("claims", rules.claims, asked),
+        ("decks", rules.decks, asked),
+        ("effects", rules.named, {n for n, e in rules.named.items() if e.where in program.in_use}),
+    )
+    for table, declared, used in tables:
+        for name in sorted(declared.keys() - used)[:_MOST_UNUSED]:
+            where = rules.named[name].where if table == "effects" else f"{table}.{name}"
+            if nearest := get_close_matches(name, sorted(declared.keys() & used), 1, _A_SLIP):
+                raise BoardError(where, f"nothing uses '{name}'. Did you mean '{nearest[0]}'?")
+            if table == "effects":
+                spare.effects(rules.named[name])

@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from bgb_analyse.analysis import wording
 from bgb_analyse.models.track import codes
-from bgb_analyse.models.track.phrases import Effects, Line, Phrase
+from bgb_analyse.models.track.phrases import Effects, Line, Phrase, plain, titled
 from bgb_analyse.models.track.program import Program
 from bgb_analyse.models.track.rules import Claim, Counter, Rules
 from bgb_analyse.models.track.settings import program_for
@@ -52,6 +53,9 @@ def describe(values: Values) -> list[str]:
     program = program_for(values)
     rules = program.rules
     in_use = {step.name for step in program.steps}
+    on_squares = {plain(label) for label in rules.layout.labels}
+    unused = [name for name, effects in rules.named.items() if effects.where not in program.in_use]
+    unused += [name for name in (*rules.claims, *rules.decks) if name not in in_use]
     return [
         *_board(rules),
         *map(_counter, rules.counters),
@@ -69,9 +73,10 @@ def describe(values: Values) -> list[str]:
         *(
             f"“{name.capitalize()}” means: {told(effects)}."
             for name, effects in rules.named.items()
-            if effects.where.startswith("effects")
+            if effects.where in program.in_use and name not in on_squares
         ),
         *_endings(program),
+        *([f"No rule uses {listed(f'“{name}”' for name in unused)}."] if unused else ()),
     ]
 
 
@@ -85,7 +90,7 @@ def listed(items: Iterable[object]) -> str:
     words = [str(item) for item in items]
     if len(words) > _MOST_LISTED:
         words[_MOST_LISTED:] = [f"{len(words) - _MOST_LISTED:,} more"]
-    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+    return wording.listed(words)
 
 
 def _line(line: Line) -> str:
@@ -98,7 +103,7 @@ def _line(line: Line) -> str:
 
 def _phrase(phrase: Phrase) -> str:
     if phrase.kind == "claim":
-        return f"make a “{phrase.name}” claim{_LISTENERS.get(phrase.word, '')}"
+        return f"make a {titled(phrase.name)} claim{_LISTENERS.get(phrase.word, '')}"
     if phrase.kind == "named":
         return f"“{phrase.name}”"
     return _WORDINGS.get(phrase.text, phrase.text.removeprefix("and ").removeprefix("then "))
@@ -195,7 +200,7 @@ def _claim(claim: Claim) -> str:
         for outcome, effects in claim.outcomes.items()
         if effects or outcome != "declined"
     )
-    return f"To make a “{claim.name}” claim, {how}. {outcomes}"
+    return f"To make a {claim.title} claim, {how}. {outcomes}"
 
 
 def _endings(program: Program) -> Iterator[str]:

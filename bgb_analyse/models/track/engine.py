@@ -108,7 +108,8 @@ def _measure(setup: Setup, match: Match, line: Instruction) -> int:
 def _affect_all(setup: Setup, match: Match, line: Instruction, amount: int) -> None:
     """Apply an effect to all whom it names, as if at once."""
     out_before = match.out
-    named, seat = named_by(setup, match, line.who), 0
+    named = named_by(setup, match, line.who)
+    seat = match.mover if line.who == codes.YOU else 0
     while named >> seat:
         if named >> seat & 1:
             if line.op <= codes.SWAP:
@@ -255,6 +256,8 @@ def _pass_the_dice(setup: Setup, squares: Records, match: Match) -> None:
     """Find the next player who can have a go."""
     _forget(match)
     match.at = match.nominated = match.hops = stuck = 0
+    if setup.gate_can_shut and match.supply[setup.gate] == 0 and _all_shut_out(setup, match):
+        stuck = setup.players
     while stuck < setup.players or setup.rounds:
         match.mover += 1
         if match.mover == setup.players:
@@ -274,6 +277,15 @@ def _pass_the_dice(setup: Setup, squares: Records, match: Match) -> None:
         else:
             return
     match.ending = codes.DEADLOCK
+
+
+@inlined
+def _all_shut_out(setup: Setup, match: Match) -> bool:
+    shut_out = 0
+    for seat in range(setup.players):
+        below = match.counters[seat, POSITION] < setup.length
+        shut_out += below and pieces.barred(setup, match, seat)
+    return shut_out == setup.players
 
 
 @inlined

@@ -38,15 +38,15 @@ def kinds_of_lie(game: "TrackGame") -> Iterator[Listing]:
     claims = program.named("lie")[:_MOST_CLAIMS]
     worth = {name: (wins(game.reply("typical", (name,))) - without).within(0, 1) for name in claims}
     ranked = sorted(claims, key=lambda name: -worth[name].value)
-    rows = []
+    rows, titles = [], {name: program.rules.claims[name].title for name in claims}
     for name in ranked:
         liar = with_rate(program, honest, "lie", 1, name)
         watchful = with_rate(program, typical, "challenge", 1, name)
         habits = (Cell(wins(liar, table), "chance") for table in (typical, watchful))
-        rows.append((name.title(), Cell(worth[name], "points", signed=True), *habits))
+        rows.append((titles[name], Cell(worth[name], "points", signed=True), *habits))
     title = "No kind of lie clearly pays at a typical table"
     if (best := worth[ranked[0]]).low > 0:
-        title = f"Lying on {ranked[0].title()} is worth {show(best, 'points')} to an expert"
+        title = f"Lying on {titles[ranked[0]]} is worth {show(best, 'points')} to an expert"
     yield Listing(
         section="lying",
         title=title,
@@ -74,7 +74,7 @@ def _where_to_lie(game: "TrackGame", adviser: Adviser) -> Iterator[BoardMap]:
     holdings = {0: "A lie"}
     if rules.counters:
         counter = rules.counter_name(rules.watched)
-        holdings = {0: f"With no {counter}, a lie", 1: f"With one of their {counter}, a lie"}
+        holdings = {0: f"With no {counter}, a lie", 1: f"With {counter} in hand, a lie"}
     for held, subject in holdings.items():
         cases = [table[::-1, 0, held] for table in savings if held < table.shape[2]]
         goes = _mean_of_known(np.hstack(cases)) if cases else np.zeros(0)
@@ -86,8 +86,9 @@ def _where_to_lie(game: "TrackGame", adviser: Adviser) -> Iterator[BoardMap]:
                 section="lying",
                 title=f"{subject} pays on {pays} of the {known} squares where one can be told",
                 method="approximate",
-                caption="For a lone player racing against a typical listener. Where a throw is "
-                "claimed, this is the mean over the throws that one could lie about.",
+                caption="For a lone player racing against a typical listener"
+                + (", holding one." if held else ".")
+                + " Where a throw is claimed, this is the mean over those that one could lie about.",
                 value_label="Goes saved by lying",
                 unit="count",
                 middle=0,
@@ -108,7 +109,7 @@ def _where_to_challenge(game: "TrackGame", adviser: Adviser) -> Iterator[BoardMa
             rules,
             np.append(goes, np.nan),
             section="lying",
-            title=f"Challenging on {name.title()} pays from {np.count_nonzero(goes > 0)} of "
+            title=f"Challenging on {rules.claims[name].title} pays from {np.count_nonzero(goes > 0)} of "
             f"{len(goes)} squares",
             method="approximate",
             caption="By where the listener stands, when they must guess and a typical speaker is "

@@ -31,6 +31,8 @@ class Setup:
     ranked_by: int
     lives: int
     gate: int
+    gate_can_shut: int
+    """The match can end only through the gate, and its counter can run out for good."""
     watched: int
     """The counter that a strategy sees."""
     turn: int
@@ -45,6 +47,7 @@ class Setup:
     starts: Annotated[Ints, LEVELS + 2]
     """The first square of each level; then the finish, as a level of one square."""
     outcomes: int
+    even_chances: int
     faces: Annotated[Ints, OUTCOMES]
     chances: Annotated[Floats, OUTCOMES]
     patterns: Annotated[Ints, OUTCOMES]
@@ -127,7 +130,7 @@ class Plans(NamedTuple):
     """Every seat's strategy: for each decision, a table of its chance to say yes."""
 
     layout: Ints
-    """By seat and decision: where the table starts in `chances`, then its four dimensions."""
+    """By seat and decision: the table's start in `chances`, its four dimensions, and its size."""
     chances: Floats
 
 

@@ -85,6 +85,7 @@ def _sources(game: "TrackGame", rows: Ints, numbers: range) -> Iterator[Listing]
     shares = {name: tally.chance(name) for name in sources}
     ranked = sorted(sources, key=lambda name: -shares[name].value)
     counter, first = rules.counter_name(rules.watched), ranked[0]
+    titles = {name: claim.title for name, claim in rules.claims.items()}
 
     def risk(name: str) -> str:
         return "" if not name else "yes" if rules.claims[name].optional else "no"
@@ -93,12 +94,12 @@ def _sources(game: "TrackGame", rows: Ints, numbers: range) -> Iterator[Listing]
     yield Listing(
         section="lying",
         title=f"{show(shares[first], 'chance')} of {counter} come from "
-        f"{first.title() or 'other things than claims'}{unchosen}",
+        f"{titles.get(first, 'other things than claims')}{unchosen}",
         method="simulated",
         caption=f"Of all won at a table of {game.players}, less any spent at once.",
         columns=("Won on", "Share", "Can be challenged"),
         rows=tuple(
-            (name.title() or "Anything else", Cell(shares[name], "chance"), risk(name))
+            (titles.get(name, "Anything else"), Cell(shares[name], "chance"), risk(name))
             for name in ranked
         ),
     )

@@ -48,6 +48,8 @@ def decider(match: Match, line: Instruction) -> int:
 def inclination(setup: Setup, plans: Plans, match: Match, line: Instruction) -> float:
     """The chance that the deciding player says yes."""
     seat, decision, layout = decider(match, line), line.what, plans.layout
+    if layout[seat, decision, 5] == 1:
+        return float(plans.chances[layout[seat, decision, 0]])
     own = standing(setup, match, seat)
     to_go = setup.goal - own if setup.goal else setup.rounds - match.rounds_begun
     cell = _cut(to_go, layout[seat, decision, 1])

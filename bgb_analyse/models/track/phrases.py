@@ -154,6 +154,12 @@ def plain(text: str) -> str:
     return " ".join(re.sub(r"(?<=[^\W\d])-|_", " ", text.lower()).split())
 
 
+def titled(name: str) -> str:
+    """A plain name as it stands within a sentence, such as "Truth or Lie"."""
+    small = ("a", "and", "of", "or", "the", "to")
+    return " ".join(word if word in small else word.capitalize() for word in name.split())
+
+
 def singular(name: str) -> str:
     """The form in which "lives" and "life", or "re-rolls" and "reroll", are the same counter."""
     word = plain(name).replace(" ", "")

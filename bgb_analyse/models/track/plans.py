@@ -18,7 +18,7 @@ _CHALLENGE_SCALES = {"trusting": 0.5, "suspicious": 2.0}
 
 def seat_plans(program: Program, seats: Sequence[Plan]) -> Plans:
     """Pack a plan for each seat into the arrays that kernels read."""
-    layout = np.zeros((len(seats), len(program.decisions), 5), np.int64)
+    layout = np.zeros((len(seats), len(program.decisions), 6), np.int64)
     tables, starts, size = [np.zeros(0)], {}, 0
     for seat, plan in enumerate(seats):
         for index, decision in enumerate(program.decisions):
@@ -26,7 +26,7 @@ def seat_plans(program: Program, seats: Sequence[Plan]) -> Plans:
             if id(table) not in starts:
                 starts[id(table)], size = size, size + table.size
                 tables.append(table.ravel())
-            layout[seat, index] = starts[id(table)], *table.shape
+            layout[seat, index] = starts[id(table)], *table.shape, table.size
     return Plans(layout, np.concatenate(tables))
 
 

@@ -120,8 +120,7 @@ def _play(
             if account.questions == MOST_QUESTIONS and match.ending == codes.PLAYING:
                 match.ending = codes.CAPPED
             if match.ending == codes.PLAYING:
-                options = weigh(board.setup, plans, match, line, scratch.odds)
-                option = _draw(scratch.streams, match, line, scratch.odds, options)
+                option = _draw(board.setup, plans, match, line, scratch)
                 _enter(account, match, line)
             if row < len(log.rows):
                 _write(log, row, scratch.cells, option)
@@ -134,13 +133,15 @@ def _play(
 
 
 @inlined
-def _draw(streams: Streams, match: Match, line: Instruction, odds: Floats, options: int) -> int:
+def _draw(setup: Setup, plans: Plans, match: Match, line: Instruction, scratch: _Scratch) -> int:
     """Each seat's dice have a stream to themselves, so that other rules meet the same throws."""
-    if options == 1:
+    if line.op == codes.TURN:
         return 0
-    left = uniform(streams, 2 * match.mover + (line.op == codes.THROW))
-    option = 0
-    for earlier in range(options - 1):
+    left = uniform(scratch.streams, 2 * match.mover + (line.op == codes.THROW))
+    if line.op == codes.THROW and setup.even_chances:
+        return int(left * setup.outcomes)
+    option, odds = 0, scratch.odds
+    for earlier in range(weigh(setup, plans, match, line, odds) - 1):
         left -= odds[earlier]
         option += left >= 0
     while odds[option] == 0:  # rounding can leave a sliver past the last real option

@@ -1,6 +1,6 @@
 """A game as a list of instructions, before it becomes arrays."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -45,6 +45,14 @@ class Step:
     name: str = ""
     """The claim, deck or choice that it belongs to."""
 
+    def sets(self, number: int) -> bool:
+        """Whether it replaces one of the go's numbers."""
+        if self.op == codes.THROW:
+            return number in (codes.THROWN, codes.DICE)
+        if self.op == codes.SAY:
+            return number == codes.SAID
+        return self.op == codes.SET and number == self.what
+
 
 @dataclass(frozen=True)
 class Program:
@@ -64,6 +72,8 @@ class Program:
     """The first instruction of each kind of square."""
     holding: frozenset[int]
     """The kinds of square on which a lone piece waits to be freed."""
+    in_use: frozenset[str]
+    """The keys of the lists of effects that play can come to."""
 
     def uses(self, *ops: int) -> bool:
         """Whether any instruction is one of these operations."""
@@ -81,17 +91,30 @@ class Program:
         forks = step.op in (codes.TEST, codes.DECIDE, codes.LUCK)
         return [step.then, step.otherwise] if forks else [step.then]
 
+    def reachable(self, starts: Iterable[int], avoiding: int = codes.NONE) -> set[int]:
+        """These instructions, and all that may follow them within the same throw of a go."""
+        reached = set(starts)
+        waiting = list(reached)
+        while waiting:
+            new = set(self.following(waiting.pop())) - reached - {avoiding}
+            reached |= new
+            waiting += new
+        return reached
+
+    def _ends_without_a_race(self, avoiding: int = codes.NONE) -> bool:
+        rules, reached = self.rules, self.reachable([self.turn], avoiding)
+        by_effect = any(self.steps[at].op in (codes.WIN, codes.DROP_OUT) for at in reached)
+        by_count = rules.target or rules.rounds or rules.counter("lives") != codes.NONE
+        return bool(by_effect or by_count)
+
     @property
     def can_end(self) -> bool:
         """False when no instruction that ends a match can ever be reached."""
-        rules, reached, waiting = self.rules, {self.turn}, [self.turn]
-        while waiting:
-            new = set(self.following(waiting.pop())) - reached
-            reached |= new
-            waiting += new
-        by_effect = any(self.steps[at].op in (codes.WIN, codes.DROP_OUT) for at in reached)
-        by_count = rules.target or rules.rounds or rules.counter("lives") != codes.NONE
-        return bool(by_effect or by_count or (rules.is_race and not rules.top))
+        return self._ends_without_a_race() or (self.rules.is_race and not self.rules.top)
+
+    @property
+    def ends_only_at_the_finish(self) -> bool:
+        return not self._ends_without_a_race(avoiding=self.top)
 
     def named(self, kind: Kind) -> list[str]:
         """The names of the decisions of one kind."""

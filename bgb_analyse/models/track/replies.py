@@ -86,8 +86,8 @@ def rules_of_thumb(program: Program, typical: Plan) -> dict[str, Plan]:
 
 
 def _lying(program: Program, name: str) -> str:
-    needs = program.rules.claims[name].needs
-    return f"lie on {name.title()}" if needs is None else f"claim a {needs} on {name.title()}"
+    claim = program.rules.claims[name]
+    return f"{'lie' if claim.needs is None else f'claim a {claim.needs}'} on {claim.title}"
 
 
 def _only(plan: Plan, kind: str) -> Plan:

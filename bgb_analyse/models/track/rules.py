@@ -8,7 +8,14 @@ from bgb_analyse.common.errors import unknown
 from bgb_analyse.models.track import codes
 from bgb_analyse.models.track.dice import Dice, read_dice
 from bgb_analyse.models.track.layout import Layout, Reader, read_layout
-from bgb_analyse.models.track.phrases import BoardError, Effects, plain, read_effects, singular
+from bgb_analyse.models.track.phrases import (
+    BoardError,
+    Effects,
+    plain,
+    read_effects,
+    singular,
+    titled,
+)
 from bgb_analyse.rules.setting import Values
 
 _CHALLENGED = ("truth_believed", "truth_challenged", "lie_believed", "lie_challenged")
@@ -50,6 +57,10 @@ class Claim:
     card: bool
     needs: int | None
     """The throw that a `roll` must be claimed to reach; without it, any number may be claimed."""
+
+    @property
+    def title(self) -> str:
+        return titled(self.name)
 
     @property
     def optional(self) -> bool:

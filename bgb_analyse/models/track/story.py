@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from bgb_analyse.analysis.story import Move
+from bgb_analyse.analysis.wording import listed
 from bgb_analyse.models.track import codes
-from bgb_analyse.models.track.describe import listed, told
+from bgb_analyse.models.track.describe import told
 from bgb_analyse.models.track.machine import Match
 from bgb_analyse.models.track.play import Account
 from bgb_analyse.models.track.program import Program, Step
@@ -67,7 +68,7 @@ class _Teller:
         speaker, listener = self.name(match.mover), self.name(match.other).lower()
         if claim is None:
             return
-        title = claim.name.capitalize()
+        title = claim.title
         if step.claims:
             said = "a lie" if step.lies else "the truth"
             if claim.form == "roll":

@@ -29,10 +29,10 @@ def styles_of(program: Program) -> dict[str, str]:
 def what_is_a_lie(program: Program) -> str:
     """A sentence or two for the report."""
     claims = program.rules.claims
-    chosen = listed([name.title() for name in reversed(program.named("lie"))])
+    chosen = listed([c.title for name, c in claims.items() if name in program.named("lie")])
     in_use = {step.name for step in program.steps}
-    forced = [name.title() for name, c in claims.items() if not c.optional and name in in_use]
-    invented = f" The invented answer that {listed(forced)} calls for is no choice, and is no lie."
+    forced = [c.title for name, c in claims.items() if not c.optional and name in in_use]
+    invented = f" On {listed(forced)} an invented answer is compulsory, so it is no lie."
     return (
         f"A lie is a false claim on {chosen}, made when the player could have told the truth or "
         f"kept quiet.{invented if forced else ''}"

@@ -1,0 +1,133 @@
+"""Strong players, what they may see, and the exhibits on how to play."""
+
+import numpy as np
+import pytest
+
+from bgb_analyse.analysis import lying
+from bgb_analyse.analysis.evidence import BoardMap
+from bgb_analyse.analysis.trial import trial
+from bgb_analyse.models.track.plans import hold_at, seat_plans
+from bgb_analyse.models.track.program import Decision
+from tests.track.games import game_of
+from tests.track.script import Script
+from tests.track.test_effects import BLUFF
+
+LIAR_LIAR = {"preset": "liar-liar"}
+
+
+def test_perfect_pig_meets_the_published_value_and_earns_it_in_real_matches():
+    game = game_of({"preset": "pig"})
+    assert game.perfect().figures["seat.1.win.perfect"].value == pytest.approx(0.53059273, abs=1e-8)
+    wins = game.play([game.player("strong")] * 2, 1, range(100_000)).wins[:, 0]
+    assert wins.mean() == pytest.approx(0.53059273, abs=0.005)
+
+
+def test_perfect_play_is_the_same_whether_the_score_is_squares_or_points():
+    points = {"target": 30, "counters.points": 0, "turn": "push, gain the total in points"}
+    squares = {"preset": "pig", "length": 30}
+    assert game_of(points).perfect().figures == game_of(squares).perfect().figures != {}
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"jumps": {"5": 1}}, {"push.bust": "move back 1"}, {"finish": "stay"}, {"push.at_least": 2}],
+)
+def test_a_push_race_with_any_other_rule_is_not_called_solved(change):
+    assert not game_of({"preset": "pig", **change}).perfect().figures
+
+
+def test_the_typical_pig_player_holds_at_20_or_at_the_goal():
+    def pushes(square, script):
+        return Script({"preset": "pig"}, at=[square]).play(script).odds()[1]
+
+    nineteen = "6 push 6 push 5 push 2"
+    assert (pushes(0, nineteen), pushes(0, "6 push 6 push 6 push 2")) == (1, 0)
+    assert (pushes(80, nineteen), pushes(81, nineteen)) == (1, 0)
+
+
+@pytest.mark.parametrize(
+    ("settings", "scripts"),
+    [
+        (LIAR_LIAR, ["4 truth", "4 lie"]),
+        (LIAR_LIAR | {"start": [9, 0]}, ["1 6 seat:1", "1 2 seat:1 lie", "1 5 seat:1 lie"]),
+        (BLUFF, ["5 truth", "1 lie says:5", "4 lie says:5"]),
+    ],
+)
+def test_no_listener_can_tell_a_lie_from_the_truth(settings, scripts):
+    """Every view has a chance of its own, so any leak would change the odds."""
+    table = np.random.default_rng(1).random((120, 120, 3, 8))
+    odds = set()
+    for script in scripts:
+        game = Script(settings).play(script)
+        if game.asks == "knows":
+            game.walk.answer(0)
+        assert game.asks == "challenge"
+        plan = dict.fromkeys(game.program.decisions, table)
+        odds.add(tuple(game.walk.odds(seat_plans(game.program, [plan, plan]))))
+    assert len(odds) == 1
+
+
+def test_the_best_players_of_liar_liar_beat_the_known_simple_ones():
+    found = lying.expert(game_of(LIAR_LIAR, 4), "typical").figures
+    assert found["lying.honest_win.typical"].low > 0.341
+    assert found["lying.free_win.typical"].low > 0.617
+
+
+def test_the_best_honest_player_never_lies():
+    game = game_of(LIAR_LIAR, 3, matches=300)
+    [honest] = game.best_replies("trusting", honest=True)
+    assert trial(game, honest, game.player("trusting")).lie_rate.value == 0
+
+
+def test_always_claiming_a_six_is_found_to_be_a_dull_winner():
+    [finding] = lying.dull_rules(game_of(LIAR_LIAR, 4, matches=1_600)).findings
+    assert "always claim a 6 on Risk It, and otherwise tell the truth" in finding.headline
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        BLUFF,
+        BLUFF | {"finish": "wrap", "laps": 2},
+        {
+            "rounds": 8,
+            "counters.points": 0,
+            "turn": ["throw", "claim bluff", "gain the throw in points"],
+            "claims.bluff": {"form": "roll", "lie_challenged": "lose 3 points, end the go"},
+        },
+    ],
+    ids=["a race", "laps", "points"],
+)
+def test_a_strong_bluffer_does_as_well_as_any_rule_of_thumb(settings):
+    game = game_of(settings, 3, matches=6_000)
+    typical = game.player("typical")
+    strong = trial(game, game.player("strong"), typical).win
+    assert all(
+        (strong - trial(game, simple, typical).win).high > 0
+        for simple in game.simple_players().values()
+    )
+
+
+def test_a_strong_pusher_does_as_well_as_any_fixed_total():
+    game = game_of({"preset": "pig", "length": 40, "push.bust": "move back 5"}, 3, matches=12_000)
+    typical = game.player("typical")
+    strong = trial(game, game.player("strong"), typical).win
+    for total in (8, 12, 16, 20, 30):
+        fixed = {Decision("push"): hold_at(game.program, total)}
+        assert (strong - trial(game, fixed, typical).win).high > 0
+
+
+def test_the_insights_of_liar_liar():
+    evidence = game_of(LIAR_LIAR, 4, effort="quick").insights()
+    by_columns = {e.columns[0]: e for e in evidence.exhibits if hasattr(e, "columns")}
+    assert by_columns["Claim"].rows[0][0] == "Risk It"
+    source, share, challenged = by_columns["Won on"].rows[0]
+    assert (source, challenged) == ("Multiple Choice", "no")
+    assert share.figure.value == pytest.approx(0.45, abs=0.02)
+    assert {finding.kind for finding in evidence.findings} == {"supply", "waiting"}
+
+    no_card, a_card, challenging, _ = (e for e in evidence.exhibits if isinstance(e, BoardMap))
+    assert no_card.squares[2].value is None  # Multiple Choice offers no choice to lie
+    assert no_card.squares[97].value > 0 > a_card.squares[111].value
+    assert a_card.squares[10].value > 0
+    assert challenging.squares[41].value > 0 > challenging.squares[71].value
