@@ -1,13 +1,13 @@
 """Hold a design to its requirements.
 
-A figure is judged by its whole interval, and one that straddles a limit gets more matches. Three
-looks are three chances to be wrong, so each look takes a third of the risk (Bonferroni): its
-interval is the 95% one widened by ln 120 / ln 40 = 1.3. That is what a chance never yet seen
-needs, and more than the 1.24 that Student's t asks. Over all its looks, a sampled figure then
-gets the wrong verdict at most once in forty times, however near its limit it lies.
+A figure is judged by its whole interval. One that straddles a limit is worked out exactly if the
+chain can do that, and otherwise gets more matches, twice. Three looks are three chances to be
+wrong, so each takes a third of the risk (Bonferroni): its interval is the 95% one widened by
+ln 120 / ln 40 = 1.3. That is what a chance never yet seen needs, and more than the 1.24 that
+Student's t asks. All the looks together are then no likelier to err than one plain interval.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import inf
 from pathlib import Path
@@ -32,6 +32,7 @@ STATUSES: tuple[Status, ...] = ("error", "failed", "warning", "passed", "skipped
 
 MORE_MATCHES = (4, 16)
 _WIDER = 1.3
+_CHAIN = "chain"
 _ROUNDING = 1e-9
 
 
@@ -137,6 +138,18 @@ def widened(figure: Figure, unit: Unit) -> Figure:
     return Figure(figure.value, low, high, figure.method)
 
 
+def first_look(
+    analyst: Analyst, rules: Rules, metrics: Iterable[str], sizes: Sequence[int]
+) -> Result:
+    """What the metrics need, less a chain for which matches can stand in: it costs far more, and
+    most figures are nowhere near their limits."""
+    declared = analyst.model.declared
+    needs = (declared[name].studies for name in metrics if name in declared)
+    studies = dict.fromkeys(s for need in needs for s in need if s != _CHAIN or len(need) == 1)
+    tables = {size: analyst.table(rules, size, studies) for size in sizes}
+    return replace(analyst.measure(rules, (), sizes), tables=tables)
+
+
 class Judge:
     """Judges the requirements of one analysed design, playing more matches where they help."""
 
@@ -165,21 +178,26 @@ class Judge:
         sides = [self.now, self.then] if requirement.of_change and self.then else [self.now]
         tables = [result.tables.get(players, Table(players, {})) for _, result in sides]
         yield self._look(requirement, tables)
+        name = requirement.metric
+        if _CHAIN in self.now[1].declared[name].studies:
+            chains = [self._study(side, players, _CHAIN) for side in range(len(sides))]
+            if all(name in c.metrics and c.metrics[name].method == "exact" for c in chains):
+                yield self._look(requirement, chains)
         first = self.now[0].game(self.now[1].rules, players).matches
         for matches in (first * times for times in MORE_MATCHES if first * times <= limits.MATCHES):
             tables = [
-                self._again(side, players, _study_of(requirement.metric, table), matches)
-                if table.metrics[requirement.metric].sampled
+                self._study(side, players, _study_of(name, table), matches)
+                if table.metrics[name].sampled
                 else table
                 for side, table in enumerate(tables)
             ]
             yield replace(self._look(requirement, tables), matches=matches)
 
     @once
-    def _again(self, side: int, players: int, study: str, matches: int) -> Table:
+    def _study(self, side: int, players: int, study: str, matches: int | None = None) -> Table:
         analyst, result = self.then if side and self.then else self.now
-        longer = replace(analyst, budget=replace(analyst.budget, matches=matches))
-        return longer.table(result.rules, players, [study])
+        budget = replace(analyst.budget, matches=matches or analyst.budget.matches)
+        return replace(analyst, budget=budget).table(result.rules, players, [study])
 
     def _look(self, requirement: Requirement, tables: Sequence[Table]) -> Outcome:
         name, table = requirement.metric, tables[0]

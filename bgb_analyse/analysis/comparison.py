@@ -23,6 +23,7 @@ from bgb_analyse.analysis.analyst import Analyst
 from bgb_analyse.analysis.figure import BATCHES, T_95, Figure, Unit, exact
 from bgb_analyse.analysis.metrics import Metric
 from bgb_analyse.analysis.result import Result, Table, featured_size
+from bgb_analyse.analysis.wording import sizes_of
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.rules.settle import Rules
 
@@ -116,7 +117,7 @@ def compare_rules(
         own = metrics and [name for name in metrics if name in analyst.model.declared]
         results.append(analyst.measure(rules, own, sizes))
     lone = sorted({*before[1].sizes} ^ {*after[1].sizes})
-    note = f"Only one side plays with {', '.join(map(str, lone))} players, so that is left out."
+    note = f"Only one side plays with {sizes_of(lone)}, so that is left out."
     return Comparison(results[0], results[1], notes=(note,) if lone else ())
 
 

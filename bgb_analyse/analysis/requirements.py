@@ -9,6 +9,7 @@ abs(change(length.minutes.mean)) <= 10%
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from math import inf
 from typing import Any, Literal
 
 from bgb_analyse.analysis.judgement import FAIR_GAP, TIME_SLACK
@@ -93,8 +94,10 @@ class Requirement:
     def confirm(self, declared: dict[str, Metric]) -> None:
         """Refuse an unknown metric, or a limit that does not suit it."""
         metric = find_metric(self.metric, declared)
-        for limit in self.limits:
-            self.bound(limit, metric)
+        bounds = {limit.side: self.bound(limit, metric, before=1) for limit in self.limits}
+        one_unit = len({limit.amount.suffix == "%" for limit in self.limits}) == 1
+        if one_unit and bounds.get("least", -inf) > bounds.get("most", inf):
+            raise InputError(f"Nothing can meet '{self}'. Write LEAST <= metric <= MOST.")
 
 
 def sizes_in_words(sizes: tuple[int, ...]) -> str:

@@ -7,8 +7,17 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from bgb_analyse.analysis.checking import Check, DesignCheck, Judge, Outcome, Remark, Status
+from bgb_analyse.analysis.checking import (
+    Check,
+    DesignCheck,
+    Judge,
+    Outcome,
+    Remark,
+    Status,
+    first_look,
+)
 from bgb_analyse.analysis.comparison import Comparison
+from bgb_analyse.analysis.findings import gather_findings
 from bgb_analyse.analysis.requirements import Requirement, default_requirements, read_requirement
 from bgb_analyse.analysis.result import Result
 from bgb_analyse.api.analyse import analyse_rules
@@ -104,51 +113,42 @@ def files_to_check(paths: StrPath | Iterable[StrPath]) -> dict[Path, bool]:
 def _check_file(job: _Job) -> DesignCheck | None:
     watcher.set(None)  # this thread's own setting: the bar counts files, and not their studies
     try:
-        if not _is_design(job):
-            return _no_design(job)
-        return _check_rules(job, explain(job.path, job.options))
+        if job.named or _is_design(_without_flags(job)):
+            return _check_rules(job, explain(job.path, job.options))
     except NotADesignError:
-        return _no_design(job)
+        pass
     except InputError as error:
-        elsewhere = error.path not in (None, job.path)
-        cause = (
-            str(InputError(error.message, path=error.path, line=error.line))
-            if elsewhere
-            else error.message
-        )
+        cause, line = error.message, error.line
+        if error.path not in (None, job.path):
+            cause, line = str(InputError(cause, path=error.path, line=line)), None
         text = " ".join((cause, *(f"{detail.rstrip('.')}." for detail in error.details)))
-        return DesignCheck(
-            job.path,
-            (Remark("error", "cannot be analysed", text, None if elsewhere else error.line),),
-        )
+        return DesignCheck(job.path, (Remark("error", "cannot be analysed", text, line),))
+    return _no_design(_without_flags(job))
+
+
+def _without_flags(job: _Job) -> _Job:
+    """For telling designs from other text, as --preset would make a game of any README."""
+    return replace(job, options=Options(plugins=job.options.plugins))
 
 
 def _is_design(job: _Job) -> bool:
-    """A file in a folder is tried with no flags, as --preset would make a game of a README."""
-    if job.named or rules_file_for(job.path).exists():
-        return True
+    """Markdown that cannot be read may be a damaged design, and so counts as one."""
     try:
-        explain(job.path, Options(plugins=job.options.plugins))
-    except NotADesignError:
-        return False
+        read_text(job.path)
     except InputError:
-        unreadable_text = job.path.suffix.lower() not in MARKDOWN and _is_unreadable(job.path)
-        return not (is_blank(job.path) or unreadable_text)
+        damaged = job.path.suffix.lower() in MARKDOWN and not is_blank(job.path)
+        return damaged or rules_file_for(job.path).exists()
+    try:
+        explain(job.path, job.options)
+    except InputError as error:
+        return not isinstance(error, NotADesignError)
     return True
-
-
-def _is_unreadable(path: Path) -> bool:
-    try:
-        read_text(path)
-    except InputError:
-        return True
-    return False
 
 
 def _no_design(job: _Job) -> DesignCheck | None:
     status: Status = "error" if job.strict else "warning"
     text = "It has no saved state and no list of blocks, so it was not checked."
-    if _earlier(job)[0] and not (job.options.preset or job.options.rules or job.options.settings):
+    if _earlier(job)[0]:
         status, text = "error", "It was a design at the earlier commit. Restore it, or delete it."
     elif not job.named:
         return None
@@ -161,13 +161,17 @@ def _check_rules(job: _Job, rules: Rules) -> DesignCheck:
     for requirement in requirements:
         requirement.confirm(analyst.model.declared)
     metrics = [*_ALWAYS, *(requirement.metric for requirement in requirements)]
-    result = analyse_rules(rules, job.options, None if job.full else metrics)
+    if job.full:
+        result = analyse_rules(rules, job.options)
+    else:
+        result = first_look(analyst, rules, metrics, rules.sizes)
+        command = job.options.command(job.path.name)
+        result = replace(result, findings=gather_findings(result), command=command)
     old_rules, remarks = _earlier(job)
     then = None
     if old_rules and (sizes := [size for size in rules.sizes if size in old_rules.sizes]):
         old_analyst = analyst_for(old_rules, job.options)
-        known = [name for name in metrics if name in old_analyst.model.declared]
-        then = old_analyst, old_analyst.measure(old_rules, known, sizes)
+        then = old_analyst, first_look(old_analyst, old_rules, metrics, sizes)
     judge = Judge((analyst, result), then)
     outcomes = [
         outcome

@@ -9,10 +9,9 @@ from pathlib import Path
 from urllib.parse import quote
 
 from bgb_analyse.analysis.checking import STATUSES, Check, DesignCheck, Outcome, Remark, Status
-from bgb_analyse.analysis.wording import count_of
+from bgb_analyse.analysis.wording import count_of, show, show_trust
 from bgb_analyse.report.comparison import changes_document, is_clear, rule_in_words, sentence
 from bgb_analyse.report.document import SCHEMA_VERSION, Document, figure_document, result_document
-from bgb_analyse.report.margins import show_against
 from bgb_analyse.report.page import render
 
 _TALLIES: dict[Status, str] = {
@@ -160,10 +159,13 @@ def _remark(design: DesignCheck, outcome: Outcome, alike: Sequence[Outcome] = ()
     requirement, figure = outcome.requirement, outcome.figure
     sizes = tuple(each.players for each in alike or [outcome] if each.players)
     subject = str(replace(requirement, sizes=sizes or requirement.sizes))
-    text = f"{outcome.verdict}, as {outcome.reason}."
+    text = f"{outcome.reason}."
+    if outcome.verdict != "skipped":
+        text = f"{outcome.verdict}, as {text}"
     if figure:
-        value, trust = show_against(
-            figure, outcome.unit, outcome.bounds, signed=requirement.of_change
+        value, trust = (
+            say(figure, outcome.unit, signed=requirement.of_change, limits=outcome.bounds)
+            for say in (show, show_trust)
         )
         more = f", after {outcome.matches:,} matches" if outcome.matches else ""
         nearest = f", nearest with {count_of(outcome.players or 0, 'player')}" * (len(sizes) > 1)
@@ -179,6 +181,8 @@ def _way_out(outcome: Outcome) -> str:
         return " A rough estimate neither passes nor fails a design."
     if outcome.verdict != "too close to call" or not outcome.figure:
         return ""
+    if outcome.unit == "chance" and outcome.figure.value == 0 and 0 in outcome.bounds:
+        return " Matches cannot show that a thing never happens: allow a little, such as 0.1%."
     return f" {'More --matches' if outcome.figure.sampled else '--effort thorough'} may settle it."
 
 

@@ -12,12 +12,13 @@ from bgb_analyse.analysis.comparison import (
 )
 from bgb_analyse.analysis.figure import Figure, Unit, exact
 from bgb_analyse.analysis.judgement import sign_of
-from bgb_analyse.analysis.wording import count_of, show, show_fully
+from bgb_analyse.analysis.wording import count_of, show, show_fully, show_trust
 from bgb_analyse.common.text import shortened
 from bgb_analyse.common.toml import as_toml
+from bgb_analyse.report.basis import left_out
 from bgb_analyse.report.document import SCHEMA_VERSION, Document, figure_document, result_document
 from bgb_analyse.report.explanation import columns
-from bgb_analyse.report.margins import show_against
+from bgb_analyse.rules.settle import Rules
 
 NO_CLEAR_CHANGE = "no clear change"
 
@@ -38,10 +39,12 @@ def is_clear(change: Figure) -> bool:
 
 def change_in_words(change: Figure, unit: Unit) -> str:
     """Such as "+1.8 minutes (sampled: +1.7 to +1.9 minutes)" or "no clear change (...)"."""
-    value, trust = show_against(change, unit_of_change(unit), [0], signed=True)
+    unit = unit_of_change(unit)
     if is_clear(change) or change.method == "approximate":
-        return f"{value} ({trust})"
-    return "no change" if change.method == "exact" else f"{NO_CLEAR_CHANGE} ({trust})"
+        return show_fully(change, unit, signed=True)
+    if change.method == "exact":
+        return "no change"
+    return f"{NO_CLEAR_CHANGE} ({show_trust(change, unit, signed=True)})"
 
 
 def headline_metrics(comparison: Comparison) -> list[str]:
@@ -84,19 +87,21 @@ def sentence(comparison: Comparison, name: str, players: int) -> str:
     if change.method == "approximate":
         return f"By a rough estimate, which may be some way off, {topic} goes {span}."
     if not is_clear(change):
-        verdict, _, trust = change_in_words(change, unit).partition(" (")
-        about = f", which is {show(new, unit)}"
-        return (
-            f"{verdict.capitalize()} in {topic}{about}{f' (difference, {trust}' if trust else ''}."
-        )
-    size, trust = show_against(
-        change if change.value > 0 else exact(0) - change, unit_of_change(unit), [0]
+        steady = f"{topic}, which is {show(new, unit)}"
+        if change.method == "exact":
+            return f"No change in {steady}."
+        trust = show_trust(change, unit_of_change(unit), signed=True)
+        return f"No clear change in {steady} (the difference, {trust})."
+    rise = change.value > 0
+    size, trust = (
+        say(change if rise else exact(0) - change, unit_of_change(unit), limits=[0])
+        for say in (show, show_trust)
     )
     if name == "length.minutes.mean":
-        way = "longer" if change.value > 0 else "shorter"
-        return f"A {players}-player match is {size} {way} ({trust}): {span}."
+        way = "longer" if rise else "shorter"
+        return f"A {players}-player match is {size} {way} ({trust}), {span}."
     subject = topic if topic == name else topic[0].upper() + topic[1:]
-    return f"{subject} {'rises' if change.value > 0 else 'falls'} by {size} ({trust}): {span}."
+    return f"{subject} {'rises' if rise else 'falls'} by {size} ({trust}), {span}."
 
 
 def cautions(comparison: Comparison) -> Iterator[str]:
@@ -106,17 +111,19 @@ def cautions(comparison: Comparison) -> Iterator[str]:
             "This change alters what counts as honest, so the two sides' figures for lying measure "
             "different things. The share of claims that are in fact false means the same on both."
         )
-    sides = dict(
-        zip(comparison.names, (comparison.before.rules, comparison.after.rules), strict=True)
-    )
-    left_out: dict[str, list[str]] = {}
-    for name, rules in sides.items():
-        for omission in rules.not_modelled:
-            left_out.setdefault(omission.text, []).append(name)
-    for text, names in left_out.items():
-        yield f"Not modelled{'' if names[1:] else f' in {names[0]}'}: “{shortened(text)}”"
-    yield from dict.fromkeys(w for rules in sides.values() for w in rules.design.warnings)
+    old, new = (list(doubts(side.rules)) for side in (comparison.before, comparison.after))
+    for doubt in dict.fromkeys((*old, *new)):
+        both = doubt in old and doubt in new
+        yield doubt if both else f"{comparison.names[doubt in new]}: {doubt}"
     yield from comparison.notes
+
+
+def doubts(rules: Rules) -> Iterator[str]:
+    """How the game that was played falls short of the one in the file."""
+    if rules.basis == "sketch":
+        yield "This is a sketch with assumed numbers, so its figures may be far from your game's."
+    yield from (f"Not modelled: “{shortened(omission.text)}”" for omission in left_out(rules))
+    yield from rules.design.warnings
 
 
 def value_in_words(value: Any) -> str:

@@ -12,6 +12,7 @@ from bgb_analyse.analysis.sweep import Nearest, Point, Sweep, fresh_seed
 from bgb_analyse.analysis.wording import count_of, show, show_fully, show_value
 from bgb_analyse.common.text import shortened
 from bgb_analyse.common.toml import as_toml
+from bgb_analyse.report.comparison import doubts
 from bgb_analyse.report.document import SCHEMA_VERSION, Document, figure_document
 from bgb_analyse.report.explanation import columns
 from bgb_analyse.report.page import render
@@ -167,10 +168,7 @@ def _winner(sweep: Sweep, nearest: Nearest) -> str:
 
 
 def _cautions(sweep: Sweep) -> Iterator[str]:
-    yield from (
-        f"Not modelled: “{shortened(omission.text)}”" for omission in sweep.rules.not_modelled
-    )
-    yield from sweep.rules.design.warnings
+    yield from doubts(sweep.rules)
     for point in sweep.points:
         if point.problem:
             yield f"{_settings(point)} cannot be played. {point.problem}"
