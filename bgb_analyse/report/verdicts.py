@@ -125,7 +125,8 @@ def _length(result: Result) -> Verdict | None:
         sentences[0] += f" {says} {intended_time(rules)}, {_FITS[fit]}."
         tone = "good" if fit == "fits" else "warn"
     sentences += [*endless, " ".join([*_other_lengths(result), _pace(rules)])]
-    return Verdict("Length", f"About {mean}", tuple(sentences), "bad" if endless else tone)
+    answer = "Under a minute" if minutes.high < 1 else f"About {mean}"
+    return Verdict("Length", answer, tuple(sentences), "bad" if endless else tone)
 
 
 def _other_lengths(result: Result) -> Iterator[str]:

@@ -56,6 +56,7 @@ def assert_sound(visit, path):
         assert plot.locator(".trace path, .hm image").count() > 0
         assert plot.locator(".xtitle").text_content()
         assert plot.locator(".ytitle").text_content()
+    assert page.locator("h1").inner_text()
     assert page.locator(".modebar-btn").count() == 0
     assert page.evaluate(OVERFLOWING) == []
     page.set_viewport_size({"width": A4_LESS_MARGINS, "height": 900})
@@ -64,7 +65,9 @@ def assert_sound(visit, path):
     assert visit(path, PHONE).evaluate(OVERFLOWING) == []
 
     plain = visit(path, PHONE, scripts=False)
-    assert plain.locator(".card").first.inner_text() == page.locator(".card").first.inner_text()
+    for card in plain.locator("#verdicts").all():
+        assert card.inner_text() == page.locator("#verdicts").inner_text()
+    assert plain.locator("h1").is_visible()
     for figure in plain.locator(":not(details) > figure:has(.plot)").all():
         assert figure.locator("tbody tr").first.is_visible()
         assert not figure.locator(".plot").is_visible()
@@ -107,7 +110,7 @@ def test_each_kind_of_report(kind, visit, examples, tmp_path, monkeypatch):
     (tmp_path / "canvas.md").write_text(CANVAS)
     words = [word.format(examples=examples, folder=tmp_path) for word in COMMANDS[kind].split()]
     assert run([*words, *QUICK]) in (0, 1)
-    pages = list(tmp_path.glob("reports/**/*.html"))
+    pages = [path for path in tmp_path.rglob("*.html") if not path.parent.name.startswith(".")]
     assert pages
     for path in pages:
         assert_sound(visit, path)
