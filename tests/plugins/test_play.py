@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from bgb_analyse import Options, explain
 from bgb_analyse.analysis import studies
 from bgb_analyse.analysis.judgement import agree
 from bgb_analyse.analysis.trial import trial
 from bgb_analyse.common import limits
-from tests.plugins.helpers import game_of, values
+from tests.plugins.helpers import BEETLE, PLUGINS, game_of, values
 
 
 def race(throws, players):
@@ -36,7 +37,7 @@ def test_a_game_too_large_to_list_is_sampled_and_says_so():
     game = game_of("beetle", 4, matches=400)
     chain = game.chain()
     assert not chain.figures
-    assert "too large to list" in chain.notes[0]
+    assert "too large to list" in chain.notes[0] and "sampled" in chain.findings[0].headline
     assert game.win_chances(1, range(5)) is None
     alone = game_of("beetle", 1).chain().distributions["length.turns"]
     all_still_going = (1 - np.cumsum(alone.chances)) ** 4
@@ -150,7 +151,7 @@ def test_a_lie_and_a_false_claim_are_counted_apart():
 
 def test_without_tables_typical_is_said_to_be_random():
     game = game_of("strict")
-    notes = " ".join(game.chain().notes)
-    assert "at random" in game.styles["typical"] and "at random" in notes
-    assert "every legal move is a lie" in notes
+    rules = explain(BEETLE, Options(plugins=PLUGINS, settings={"model": "strict"}))
+    assert "at random" in game.styles["typical"] and "at random" in rules.notes[1]
+    assert "every legal move is a lie" in game.chain().notes[-1]
     assert game.tables == ["typical"]

@@ -3,7 +3,7 @@
 import inspect
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -42,12 +42,18 @@ def plugin_model(source: Source, version: str) -> Model:
         describe=partial(_describe, source),
         check=partial(_describe, source),
         sizes=lambda values: range(min(plugin.sizes), max(plugin.sizes) + 1),
-        notes=(
-            f"The plugin {source.path.name} supplied the rules. Edits to the design's steps are "
-            "not read: change a setting or the plugin.",
-        ),
+        notes=tuple(_notes(source)),
     )
     return Model(spec, partial(_game, source), version=version)
+
+
+def _notes(source: Source) -> Iterator[str]:
+    yield (
+        f"The plugin {source.path.name} supplied the rules. Edits to the design's steps are not "
+        "read: change a setting or the plugin."
+    )
+    if source.defines("view") and not source.plugin.tables:
+        yield "The plugin names no tables, so a “typical” player here chooses at random."
 
 
 def _game(source: Source, values: Values, players: int, budget: Budget) -> "Game[Any]":

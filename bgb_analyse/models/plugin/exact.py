@@ -32,12 +32,11 @@ def chain_evidence(graph: Graph, plan: Plan, throw: float, decision: float) -> E
             values.setdefault(f"{name}.mean", float(lengths @ chances))
             for statistic, share in QUANTILES.items():
                 values[f"{name}.{statistic}"] = quantile(lengths, chances, share)
-    size = count_of(graph.players, "player")
     return Evidence(
         {name: exact(value) for name, value in values.items()},
         distributions,
         findings=tuple(_traps(graph, chain)),
-        notes=(f"With {size} the chain is exact: it lists all {len(graph.nodes):,} states.",),
+        notes=(f"The chain is exact: it lists all {len(graph.nodes):,} states.",),
     )
 
 
@@ -76,7 +75,7 @@ def perfect_evidence(graph: Graph, solved: Callable[[int | None], Equilibrium]) 
     wins = (free.first_wins, exact(1) - free.first_wins)
     figures = {f"seat.{seat}.win.perfect": win for seat, win in enumerate(wins, 1)}
     note = (
-        "Perfect play with two players was solved stage by stage, and its figures were proved by "
+        "Perfect play was solved stage by stage, and its figures were proved by "
         "each seat's best reply to the other."
     )
     if not any(lie is not None for view in graph.views for lie in view.lies):

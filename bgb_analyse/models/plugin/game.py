@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from bgb_analyse.analysis.budget import Budget
-from bgb_analyse.analysis.evidence import Evidence
+from bgb_analyse.analysis.evidence import Evidence, Finding
 from bgb_analyse.analysis.game import Game, Matches, WinChances
 from bgb_analyse.analysis.metrics import TABLES
 from bgb_analyse.analysis.story import Move
@@ -43,6 +43,7 @@ class PluginGame(Game[Player]):
         self._room = budget.by_effort(1, 1, 10)
         self._chooses = source.defines("view")
         self._habits = source.plugin.tables
+        self._lies_are_forced = False
         self.styles = _styles(source, self.style)
         if source.plugin.lie and players > 1:
             self.what_is_a_lie = source.plugin.lie
@@ -71,7 +72,7 @@ class PluginGame(Game[Player]):
                     return following(self._solved(None).plan)
                 except UnsolvedError as why:
                     message = "No table can play this game perfectly. Set another table.style."
-                    raise InputError(message, self._unsolved(why)) from None
+                    raise InputError(message, _unsolved(why)) from None
         return Player(partial(self._referee.habit, style)) if style in self._habits else at_random()
 
     def play(self, seats: Sequence[Player], seed: int, numbers: range) -> Matches:
@@ -109,7 +110,9 @@ class PluginGame(Game[Player]):
         """The exact chain, or a note that the game is too large for one."""
         notes = tuple(self._notes())
         if not (graph := self._graph()):
-            return Evidence(notes=notes)
+            size = count_of(self.players, "player")
+            headline = f"With {size} the game is too large to list, so all its figures are sampled."
+            return Evidence(findings=(Finding("unlisted", headline, self._doubt()),), notes=notes)
         found = chain_evidence(graph, graph.plan(self.player(self.style).odds), *self._pace)
         return Evidence(found.figures, found.distributions, (), found.findings, found.notes + notes)
 
@@ -121,7 +124,7 @@ class PluginGame(Game[Player]):
             self._solved(None)
             return perfect_evidence(self._stages()[0], self._solved)
         except UnsolvedError as why:
-            return Evidence(notes=(self._unsolved(why),))
+            return Evidence(notes=(_unsolved(why),))
 
     def win_chances(self, seed: int, numbers: range) -> WinChances | None:
         """As a spectator who sees every secret would put them."""
@@ -150,7 +153,10 @@ class PluginGame(Game[Player]):
     @once
     def _graph(self) -> Graph | None:
         most = limits.PLUGIN_STATES * self._room, limits.PLUGIN_MOVES * self._room
-        return list_states(self._referee, *most)
+        graph = list_states(self._referee, *most)
+        # Asked now, since which views the referee meets later depends on what else is running.
+        self._lies_are_forced = any(all(view.lies) for view in self._referee.views.values())
+        return graph
 
     @once
     def _affordable_matches(self) -> int:
@@ -185,29 +191,30 @@ class PluginGame(Game[Player]):
             raise UnsolvedError("only games for two are solved")
         return equilibrium.solve(*self._stages(), limits.PLUGIN_STAGES * self._room, honest_seat)
 
-    def _unsolved(self, why: UnsolvedError) -> str:
-        return f"Perfect play with {count_of(self.players, 'player')} is not solved: {why}."
+    def _doubt(self) -> str:
+        """Why the best players may be poor ones, if they may."""
+        if self._chooses and self.players > 1 and isinstance(why := self._stages_or_why_not(), str):
+            return (
+                "The strong and best players are only the best found by trial and error, and true "
+                f"experts may do far better: {why}."
+            )
+        return ""
 
     def _notes(self) -> Iterator[str]:
-        size = count_of(self.players, "player")
         if not self._graph():
             yield (
-                f"With {size} the game is too large to list (over "
-                f"{limits.PLUGIN_STATES * self._room:,} states or "
-                f"{limits.PLUGIN_MOVES * self._room:,} moves), so its figures are sampled from "
+                f"The game is too large to list (over {limits.PLUGIN_STATES * self._room:,} states "
+                f"or {limits.PLUGIN_MOVES * self._room:,} moves), so its figures are sampled from "
                 f"{self.matches:,} matches, and lead changes and comebacks are not measured."
             )
-        if not self._chooses:
-            return
-        if not self._habits:
-            yield "The plugin names no tables, so “typical” players here choose at random."
-        if self.players > 1 and isinstance(why := self._stages_or_why_not(), str):
-            yield (
-                f"With {size} the strong and best players are only the best found by trial and "
-                f"error, and true experts may do far better: {why}."
-            )
-        if any(all(view.lies) for view in list(self._referee.views.values())):
+        if doubt := self._doubt():
+            yield doubt
+        if self._lies_are_forced:
             yield "At times every legal move is a lie. There even an honest player tells one."
+
+
+def _unsolved(why: UnsolvedError) -> str:
+    return f"Perfect play is not solved: {why}."
 
 
 def _styles(source: Source, style: str) -> dict[str, str]:

@@ -4,9 +4,6 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
-from scipy.sparse.linalg import splu
 
 from bgb_analyse.analysis.absorbing import Chain, Floats
 from bgb_analyse.common.threads import stop_if_abandoned
@@ -16,21 +13,6 @@ Plan = Floats
 """The chance of each move at each view, by `View.slots`. It says how every seat plays."""
 
 _CHECKED_TWICE = 200
-
-
-class _OrderedChain(Chain):
-    """Takes its loops in the order of play, so that the factors fill in only within a loop."""
-
-    @cached_property
-    def _solve(self) -> Callable[[Floats, str], Floats]:
-        steps = self._steps()
-        loops = connected_components(steps, connection="strong")[1]
-        order = np.argsort(-loops, kind="stable")
-        back = np.argsort(order)
-        columns = "COLAMD" if 2 * np.bincount(loops).max() > self.states else "NATURAL"
-        system = (sparse.eye_array(self.states) - steps).tocsr()[order][:, order].tocsc()
-        factors = splu(system, permc_spec=columns, diag_pivot_thresh=0)
-        return lambda right, transposed: np.asarray(factors.solve(right[order], transposed)[back])
 
 
 class Graph:
@@ -66,7 +48,7 @@ class Graph:
     def chain(self, plan: Plan) -> Chain:
         """The chain of a plan. Its outcomes are the seats."""
         chances = self._odds * np.append(plan, 1)[self._slots]
-        return _OrderedChain(self.sources, self.targets, chances, self.players)
+        return Chain(self.sources, self.targets, chances, self.players)
 
     def per_step(self, cost: Callable[[Node], float]) -> Floats:
         """For each step of the chain, a cost that depends on the node that it leaves."""

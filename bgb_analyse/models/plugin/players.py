@@ -32,12 +32,12 @@ def never_lying(player: Player) -> Player:
 
 
 def lying_at(player: Player, rate: float) -> Player:
-    """The same player, lying at this rate wherever both a lie and an honest move are legal."""
+    """The same player, lying at this rate in the places where they would ever lie."""
 
     def odds(view: View) -> Odds:
         usual = player.odds(view)
         lies = [move for move, lie in enumerate(view.lies) if lie]
-        if not lies:
+        if not any(usual[move] for move in lies):
             return usual
         pairs = zip(_among(usual, lies), _among(usual, view.allowed(honest=True)), strict=True)
         return tuple(rate * lie + (1 - rate) * truth for lie, truth in pairs)

@@ -171,18 +171,13 @@ class Referee:
         seen = self._ask(state, self._plugin.view, state, seat)
         if not _hashable(seen):
             raise self._fault("gave a view that is not hashable. Use tuples.", state, method="view")
-        lies = {}
-        for move in moves:
-            lie = self._ask(state, self._plugin.is_lie, state, move)
-            lies[move] = None if lie is None else bool(lie)
-        view = View(seat, seen, moves, tuple(lies.values()), state)
+        answers = (self._ask(state, self._plugin.is_lie, state, move) for move in moves)
+        lies = tuple(None if lie is None else bool(lie) for lie in answers)
         remember = self.views.setdefault if len(self.views) < self.most_views else self.views.get
-        view = remember((seat, seen), view)
-        if lies != dict(zip(view.moves, view.lies, strict=True)):
-            differ = "lies" if set(moves) == set(view.moves) else "legal moves"
-            message = (
-                f"gave one view of two states with different {differ}. Add what the seat knows."
-            )
+        view = remember((seat, seen), View(seat, seen, moves, lies, state))
+        if (moves, lies) != (view.moves, view.lies):
+            differ = "lies" if moves == view.moves else "lists of legal moves"
+            message = f"gave one view of two states with different {differ}. Tell them apart."
             details = quoted("Other state", view.example), quoted("View", seen)
             raise self._fault(message, state, *details, method="view")
         return view
