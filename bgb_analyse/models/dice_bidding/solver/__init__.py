@@ -12,7 +12,7 @@ __all__ = ["Bounds", "Habits", "Position", "Solution", "solve_match", "why_unsol
 _MOST_HANDS = 256
 _ALLOWANCES = {
     "quick": Allowance(work=12_000_000, rows=150_000, enough=0.005),
-    "normal": Allowance(work=55_000_000, rows=200_000, enough=0.0005),
+    "normal": Allowance(work=55_000_000, rows=170_000, enough=0.0005),
     "thorough": Allowance(work=4_000_000_000, rows=2_500_000, enough=0.0002),
 }
 

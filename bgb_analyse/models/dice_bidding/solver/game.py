@@ -5,7 +5,7 @@ Player 0 opens. A hand is a multiset of dice, and has one lane in every row.
 
 from itertools import combinations_with_replacement
 from math import comb, factorial, prod
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +18,9 @@ from bgb_analyse.models.dice_bidding.ladder import (
     support,
 )
 from bgb_analyse.models.dice_bidding.rules import DiceRules
-from bgb_analyse.models.dice_bidding.solver.lanes import Lanes, Rows, total, where
+from bgb_analyse.models.dice_bidding.solver.lanes import Lanes, Rows, kernel_argument, total, where
+
+Rung = TypeVar("Rung", int, NDArray[np.int64])
 
 
 class Round(NamedTuple):
@@ -28,21 +30,24 @@ class Round(NamedTuple):
     honest: int | None = None
 
 
+@kernel_argument
 class Game(NamedTuple):
     """Rows that depend on a rung and a player are at `2 * rung + player`."""
 
     dice: tuple[int, int]
     quantity: NDArray[np.int64]
-    needed: NDArray[np.int64]
-    """The support that makes a bid honest."""
     kind: NDArray[np.int64]
     """Rungs of one kind count the same dice, and differ only in quantity."""
     legal: NDArray[np.bool_]
+    truth: NDArray[np.float32]
+    """The chance that each rung is true, to someone who sees no dice."""
     chance: Rows
     """The chance of each hand, by player."""
     support: Rows
+    honest: Rows
+    """1 for the hands for which a bid is no lie. See `bid_row`."""
     allowed: Rows
-    """1 for the hands that may make a raise; the openings follow all the raises."""
+    """1 for the hands that may make it."""
 
 
 def count_hands(dice: int, faces: int) -> int:
@@ -53,21 +58,29 @@ def count_hands(dice: int, faces: int) -> int:
 def build_game(rules: DiceRules, round_: Round) -> Game:
     """Lay out a round. All rounds of a match share one width, so that kernels compile once."""
     ladder = build_ladder(rules, sum(round_.dice), players=2)
-    width = max(64, 1 << (count_hands(max(rules.dice), rules.faces) - 1).bit_length())
-    rungs, needed = len(ladder.quantity), needed_for_honesty(rules, ladder)
-    chance, held, allowed = Rows(2, width), Rows(2 * rungs, width), Rows(4 * rungs, width)
+    width = max(16, 1 << (count_hands(max(rules.dice), rules.faces) - 1).bit_length())
+    rungs = len(ladder.quantity)
+    chance, held = Rows(2, width), Rows(2 * rungs, width)
+    honest, allowed = Rows(4 * rungs, width), Rows(4 * rungs, width)
     for player, dice in enumerate(round_.dice):
         hands, chances = _deal(dice, rules.faces)
         backing = support(ladder, hands)
-        raises = openings = np.ones(backing.shape, np.bool_)
-        if player == round_.honest:
-            raises = backing >= needed
-            openings = _honest_openings(raises, ladder.quantity - backing, ladder.legal[OPENING])
+        raises = backing >= needed_for_honesty(rules, ladder)
+        openings = _honest_openings(raises, ladder.quantity - backing, ladder.legal[OPENING])
         chance.array[player, : len(hands)] = chances
         held.array[player::2, : len(hands)] = backing.T
-        allowed.array[player::2, : len(hands)] = np.hstack([raises, openings]).T
+        honest.array[player::2, : len(hands)] = np.hstack([raises, openings]).T
+        allowed.array[player::2] = honest.array[player::2] if player == round_.honest else 1
     kind = 2 * ladder.face + ladder.wild
-    return Game(round_.dice, ladder.quantity, needed, kind, ladder.legal, chance, held, allowed)
+    truth = np.array(
+        [
+            chance[0] @ (held[2 * rung][:, None] + held[2 * rung + 1] >= quantity) @ chance[1]
+            for rung, quantity in enumerate(ladder.quantity.tolist())
+        ]
+    )
+    return Game(
+        round_.dice, ladder.quantity, kind, ladder.legal, truth, chance, held, honest, allowed
+    )
 
 
 def _deal(dice: int, faces: int) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
@@ -87,9 +100,15 @@ def _honest_openings(
 
 
 @inlined
+def bid_row(game: Game, depth: int, rung: Rung) -> Rung:
+    """The row of `honest` and `allowed` for a bid after `depth` others. Openings follow raises."""
+    return 2 * (rung + len(game.quantity) * (depth == 0)) + (depth & 1)
+
+
+@inlined
 def may_bid(game: Game, depth: int, rung: int) -> Lanes:
     """1 for the hands that may bid `rung` after `depth` earlier bids, and 0 for the rest."""
-    return game.allowed[2 * (rung + len(game.quantity) * (depth == 0)) + (depth & 1)]
+    return game.allowed[bid_row(game, depth, rung)]
 
 
 @inlined

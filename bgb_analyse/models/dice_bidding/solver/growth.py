@@ -12,7 +12,14 @@ from numpy.typing import NDArray
 
 from bgb_analyse.common.kernels import inlined, kernel
 from bgb_analyse.models.dice_bidding.solver.game import Game, may_bid, showdown
-from bgb_analyse.models.dice_bidding.solver.lanes import Lanes, Rows, larger, total, where
+from bgb_analyse.models.dice_bidding.solver.lanes import (
+    Lanes,
+    Rows,
+    kernel_argument,
+    larger,
+    total,
+    where,
+)
 from bgb_analyse.models.dice_bidding.solver.proof import (
     FAINT,
     Response,
@@ -22,9 +29,12 @@ from bgb_analyse.models.dice_bidding.solver.proof import (
 )
 from bgb_analyse.models.dice_bidding.solver.tree import Indices, Tree, is_call, regrow
 
-P = dict(grow=0.15, floor=3.0, need=0.03, use=3.0, base=30000, K=10, seed=100)
+_GROWTH = 0.1
+_FIRST_BIDS = 100
+_SMALL_TREE = 30_000
 
 
+@kernel_argument
 class Appraisal(NamedTuple):
     """Each array is by node."""
 
@@ -117,11 +127,14 @@ def _weigh_bids(
 
 
 def tend(tree: Tree, appraisal: Appraisal, gap: float, most: int) -> Tree:
-    """Add the best bids, up to about `most` nodes, and cut those that matter far less."""
+    """Add the best bids, up to `most` nodes in all, and cut those that matter far less."""
     size = len(tree.rung)
-    bar = P["floor"] * gap / max(size, P["base"])
+    # A node should account for several times its share of the gap, except in a small tree, where
+    # nodes are cheap beside the steps that add them. The factors were found by trial.
+    bar = 10 * gap * min(1 / size, size / _SMALL_TREE**2)
     stems = np.flatnonzero(appraisal.gain > bar)
-    room = max(min(int(P["grow"] * size) + P["seed"], (most - size) // 2), 0)
+    # A bid may bring a call with it.
+    room = max(min(int(_GROWTH * size) + _FIRST_BIDS, (most - size) // 2), 0)
     stems = stems[np.argsort(-appraisal.gain[stems], kind="stable")[:room]]
-    wanted = (appraisal.need > P["need"] * bar) | (appraisal.use > P["use"] * bar)
+    wanted = (appraisal.need > bar / 30) | (appraisal.use > bar * 20)
     return regrow(tree, wanted, stems, appraisal.bid[stems])

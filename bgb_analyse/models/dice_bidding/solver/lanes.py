@@ -8,7 +8,7 @@ the same code runs as plain Python. Each step is one IEEE operation, never fused
 
 import operator
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from llvmlite import ir
@@ -19,11 +19,13 @@ from numba.extending import (
     models,
     register_model,
     type_callable,
+    typeof_impl,
     unbox,
 )
 from numpy.typing import NDArray
 
 Lanes = NDArray[np.float32]
+T = TypeVar("T")
 _CACHE_LINE = 64
 
 
@@ -69,6 +71,23 @@ def where(test: NDArray[np.bool_], yes: Lanes | float, no: Lanes | float) -> Lan
 def total(lanes: Lanes) -> float:
     """The sum of the lanes."""
     return float(lanes.sum())
+
+
+def kernel_argument(kind: type[T]) -> type[T]:
+    """Mark a named tuple that holds `Rows` of one width, and whose fields never change type.
+
+    numba would work out its type afresh at every call, which costs more than a small tree's work.
+    """
+    known: dict[int, Any] = {}
+
+    def type_of(fields: tuple[Any, ...], context: Any) -> Any:
+        width = next(field.width for field in fields if isinstance(field, Rows))
+        if width not in known:
+            known[width] = typeof_impl.dispatch(tuple)(fields, context)
+        return known[width]
+
+    typeof_impl.register(kind)(type_of)
+    return kind
 
 
 class _Wide(types.Type):  # type: ignore[misc]

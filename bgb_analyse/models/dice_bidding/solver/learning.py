@@ -5,7 +5,11 @@ The players take turns. In iteration t, a move whose counterfactual value is g a
     regret  <-  max(0, regret * t^1.5 / (t^1.5 + 1) + g)
 
 and is next played in proportion to max(0, regret + g). The average weighs iteration t by t^6, since
-the early ones were played in a smaller tree. Nothing here needs to be exact: only `proof` proves.
+the early ones were played in a smaller tree.
+
+Bids that are almost sure to be true say little and draw out the bidding, and the tree doubles with
+each one. So a bid pays a small toll, by the cube of its chance to be true, and of two moves that
+are nearly as good the players learn the shorter. Nothing here need be exact: only `proof` proves.
 """
 
 from bgb_analyse.common.kernels import inlined, kernel
@@ -13,26 +17,30 @@ from bgb_analyse.models.dice_bidding.solver.game import Game, may_bid, showdown
 from bgb_analyse.models.dice_bidding.solver.lanes import Lanes, Rows, larger, total
 from bgb_analyse.models.dice_bidding.solver.tree import Tree
 
-_FAINT = 1e-6
+_FAINT = 1e-5
 """A branch that the other player is less likely than this to take is passed over."""
 _TRACE = 1e-30
 """Keeps a move for a hand with no regrets: the call, or at the root any opening."""
 
 
 @kernel
-def learn(game: Game, tree: Tree, done: int, count: int, reach: Rows, value: Rows) -> int:
+def learn(
+    game: Game, tree: Tree, done: int, count: int, toll: float, reach: Rows, value: Rows
+) -> int:
     """Run `count` iterations after the `done` so far, and count the nodes visited.
 
     `reach` and `value` are working space, with a row for each depth.
     """
     visits = 0
     for step in range(2 * done, 2 * (done + count)):
-        visits += _walk(game, tree, step & 1, step // 2 + 1.0, reach, value)
+        visits += _walk(game, tree, step & 1, step // 2 + 1.0, toll, reach, value)
     return visits
 
 
 @inlined
-def _walk(game: Game, tree: Tree, player: int, time: float, reach: Rows, value: Rows) -> int:
+def _walk(
+    game: Game, tree: Tree, player: int, time: float, toll: float, reach: Rows, value: Rows
+) -> int:
     """Improve `player`'s strategy, and add the other's to their average."""
     memory, weight = time**1.5 / (time**1.5 + 1), (time / 100) ** 6.0
     node, ahead, depth, visits = 0, 1, 0, 0
@@ -65,6 +73,8 @@ def _walk(game: Game, tree: Tree, player: int, time: float, reach: Rows, value: 
                 return visits
             child, node, depth = node, tree.parent[node], depth - 1
         if depth & 1 == player:
+            if tree.rung[child] != tree.rung[node]:
+                worth = worth - total(reach[depth]) * toll * game.truth[tree.rung[child]] ** 3
             value[depth] += tree.policy[child] * worth
             tree.policy[child] = worth  # lent until `_match_regrets`
         else:

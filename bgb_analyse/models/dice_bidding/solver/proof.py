@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from bgb_analyse.common.kernels import inlined, kernel
 from bgb_analyse.models.dice_bidding.solver.game import Game, may_bid, showdown
-from bgb_analyse.models.dice_bidding.solver.lanes import Lanes, Rows, larger, total
+from bgb_analyse.models.dice_bidding.solver.lanes import Lanes, Rows, kernel_argument, larger, total
 from bgb_analyse.models.dice_bidding.solver.tree import Indices, Tree, is_call
 
 FAINT = 1e-10
@@ -23,6 +23,7 @@ TRACE = 1e-20
 """Gives a move to a hand that has never been here: the call, or at the root any opening."""
 
 
+@kernel_argument
 class Response(NamedTuple):
     """What `respond` finds, and its working space."""
 

@@ -3,12 +3,14 @@
 from bgb_analyse.common.threads import stop_if_abandoned
 from bgb_analyse.models.dice_bidding.rules import DiceRules
 from bgb_analyse.models.dice_bidding.solver.game import Round, build_game
-from bgb_analyse.models.dice_bidding.solver.growth import P, appraise, blank_appraisal, tend
+from bgb_analyse.models.dice_bidding.solver.growth import appraise, blank_appraisal, tend
 from bgb_analyse.models.dice_bidding.solver.lanes import Rows
 from bgb_analyse.models.dice_bidding.solver.learning import learn
 from bgb_analyse.models.dice_bidding.solver.proof import blank_response, respond, rounding
 from bgb_analyse.models.dice_bidding.solver.tree import plant
 
+_FIRST_ITERATIONS = 4
+_LENGTHENING = 0.03
 _ROWS_A_CALL = 2_000_000
 _WORK_A_NODE = 8
 _WORK_A_STEP = 10_000
@@ -27,7 +29,7 @@ class RoundSolver:
         self.work = 0
         """The cost so far, in visits to a row of 64 lanes."""
         self._appraisal = blank_appraisal(self.game, self.tree)
-        self._rows_a_node = self.game.chance.width // 64
+        self._rows_a_node = max(1, self.game.chance.width // 64)
 
     @property
     def rows(self) -> int:
@@ -37,17 +39,19 @@ class RoundSolver:
     def step(self, most_rows: int) -> None:
         """Narrow the bounds a little, without growing the tree past `most_rows`."""
         self.tree = tend(self.tree, self._appraisal, self.gap, most_rows // self._rows_a_node)
-        self._learn(P["K"])
+        self._learn(_FIRST_ITERATIONS + int(_LENGTHENING * self.iterations))
         self._prove()
         self.work += _WORK_A_NODE * self.rows + _WORK_A_STEP
 
     def _learn(self, iterations: int) -> None:
         reach, value = (Rows(len(self.game.quantity) + 2, self.game.chance.width) for _ in range(2))
         goal = self.iterations + iterations
+        # The toll stays well under the error that is left, and fades even if that does not.
+        toll = min(0.3 * self.gap, 4 / goal)
         while self.iterations < goal:
             stop_if_abandoned()
             count = min(goal - self.iterations, max(1, _ROWS_A_CALL // self.rows))
-            visits = learn(self.game, self.tree, self.iterations, count, reach, value)
+            visits = learn(self.game, self.tree, self.iterations, count, toll, reach, value)
             self.iterations += count
             self.work += visits * self._rows_a_node
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bgb_analyse.models.dice_bidding.solver.game import Game
+from bgb_analyse.models.dice_bidding.solver.game import Game, bid_row
 from bgb_analyse.models.dice_bidding.solver.lanes import Lanes
 from bgb_analyse.models.dice_bidding.solver.proof import TRACE
 from bgb_analyse.models.dice_bidding.solver.tree import Indices, Tree, calls
@@ -41,8 +41,8 @@ def self_play(game: Game, tree: Tree) -> Play:
         mover, waiter = mover[likely], waiter[stems[likely]]
 
         rung, bids = tree.rung[nodes], ~calling[nodes]
-        held = game.support.array[2 * rung + player]
-        lies = (mover * (held < game.needed[rung, None])).sum(axis=1) * waiter.sum(axis=1)
+        lying = 1 - game.honest.array[bid_row(game, depth, rung)]
+        lies = (mover * lying).sum(axis=1) * waiter.sum(axis=1)
         false = _false(game, rung, player, mover, waiter)
         ends = bids & (tree.end[nodes] == nodes + 1)
         counts[player] += (
@@ -62,7 +62,7 @@ def _strategy(
     game: Game, tree: Tree, nodes: Indices, depth: int, calling: NDArray[np.bool_]
 ) -> Lanes:
     """The chance of each move. `nodes` holds whole families of siblings."""
-    rows = 2 * (tree.rung[nodes] + len(game.quantity) * (depth == 0)) + (depth & 1)
+    rows = bid_row(game, depth, tree.rung[nodes])
     weights = tree.average.array[nodes]
     weights[calling | (depth == 0)] += TRACE
     weights[~calling] *= game.allowed.array[rows[~calling]]

@@ -13,11 +13,12 @@ from numpy.typing import NDArray
 from bgb_analyse.common.kernels import inlined
 from bgb_analyse.models.dice_bidding.ladder import OPENING
 from bgb_analyse.models.dice_bidding.solver.game import Game
-from bgb_analyse.models.dice_bidding.solver.lanes import Rows
+from bgb_analyse.models.dice_bidding.solver.lanes import Rows, kernel_argument
 
 Indices = NDArray[np.int64]
 
 
+@kernel_argument
 class Tree(NamedTuple):
     """A node's rows belong to the hands of the player who made its move."""
 
