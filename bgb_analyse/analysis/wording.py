@@ -110,13 +110,16 @@ def _cleared(figure: Figure, unit: Unit, signed: bool, limits: Sequence[float]) 
 
     A difference is always judged against nothing, and a gap between chances against the fair one.
     """
-    usual = (0, FAIR_GAP) if unit == "points" else (0,) * signed
+    usual = (0,) if signed else (0, FAIR_GAP) * (unit == "points")
     return [limit for limit in (*limits, *usual) if not figure.low < limit < figure.high]
 
 
-def show_value(value: float, unit: Unit) -> str:
-    """A point of a picture, which comes with no interval."""
-    return show(exact(value), unit)
+def show_value(value: float, unit: Unit, method: Method = "exact") -> str:
+    """A point of a picture. It comes with no interval, so unless exact it gets two digits."""
+    places = decimals(exact(value), unit)
+    if method != "exact" and value:
+        places = max(0, min(places, 1 - floor(log10(abs(value) * SCALES[unit]))))
+    return _with_unit(exact(value), unit, places)
 
 
 def show_range(

@@ -61,7 +61,7 @@ def draw_board(whole: BoardMap) -> Drawing:
     longest = sorted(board.jumps, key=lambda jump: -abs(jump[1] - jump[0]))[:_MOST_ARROWS]
     arrows = [_arrow(tiles[a], tiles[b], forward=b > a) for a, b in longest if a != b]
     notes = [
-        "Play starts at the top and runs clockwise to the centre, one level to each turn."
+        "Play runs clockwise from the outside to the centre, and each ring is a level."
         if spiral
         else "Play starts at the bottom and winds upwards.",
         "Solid arrows lead forward, and dashed ones back." * bool(arrows),
@@ -73,11 +73,23 @@ def draw_board(whole: BoardMap) -> Drawing:
     return Drawing(board, tiles, shading, arrows, height, " ".join(filter(None, notes)))
 
 
+def key_to_labels(board: BoardMap) -> dict[str, str]:
+    """What each label stands for, where its squares' names all end with the same words."""
+    meanings: dict[str, set[str]] = {}
+    for square in board.squares:
+        meanings.setdefault(square.label, set()).add(square.name.partition(": ")[2])
+    return {
+        label: words
+        for label, (words, *others) in meanings.items()
+        if words and not others and label and not label.isdigit()
+    }
+
+
 def short_value(square: Square, board: BoardMap) -> str:
     """A square's value with no word after it, to fit on its tile."""
     if square.value is None:
         return ""
-    text = show_value(square.value, board.unit)
+    text = show_value(square.value, board.unit, board.method)
     return text.replace("under ", "<").replace("over ", ">").split(" ")[0]
 
 

@@ -25,8 +25,6 @@ Column = str | Mapping[int, str | Cell]
 Bars = Mapping[str, Mapping[Any, Figure]]
 """By series, then by place on the axis."""
 
-UNCLEAR = "too close to call"
-
 
 def across(result: Result, metric: str) -> dict[int, Figure]:
     """A metric at each table size that has it."""

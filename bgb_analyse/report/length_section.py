@@ -13,7 +13,6 @@ from bgb_analyse.analysis.judgement import agree, fits_time
 from bgb_analyse.analysis.result import Result, Table
 from bgb_analyse.analysis.wording import count_of, show
 from bgb_analyse.report.gathering import (
-    UNCLEAR,
     Column,
     across,
     by_size,
@@ -55,7 +54,7 @@ def _lengths(result: Result) -> Iterator[Exhibit]:
         yield length_chart(title, "length.minutes", curves, marks)
     means = across(result, "length.minutes.mean")
     fits = {
-        players: _FITS.get(fits_time(mean, rules.minutes), UNCLEAR)
+        players: _FITS.get(fits_time(mean, rules.minutes), "unclear")
         for players, mean in means.items()
         if rules.minutes
     }

@@ -54,7 +54,9 @@ def heat_plot(heat: HeatMap) -> Plot:
     """A grid of shaded cells, each with its figure on it where there is room."""
     shading = Shading.of((z for row in heat.z for z in row), heat.middle)
     scale = SCALES[heat.unit]
-    shown = [["" if z is None else show_value(z, heat.unit) for z in row] for row in heat.z]
+    shown = [
+        ["" if z is None else show_value(z, heat.unit, heat.method) for z in row] for row in heat.z
+    ]
     trace = {
         "type": "heatmap",
         "z": [[None if z is None else _scaled(z, heat.unit) for z in row] for row in heat.z],

@@ -13,7 +13,6 @@ from bgb_analyse.analysis.metrics import METRICS, TABLES, expand
 from bgb_analyse.analysis.result import Result
 from bgb_analyse.analysis.wording import count_of, sizes_of
 from bgb_analyse.report.gathering import (
-    UNCLEAR,
     Column,
     across,
     by_metric,
@@ -39,6 +38,7 @@ _HEADINGS: dict[Section, str] = {
     "blocks": "What each block does",
     "assumptions": "What rests on guesses",
 }
+_HOMES: dict[str, Section] = {"length": "length", "lying": "lying", "skill": "fairness"}
 _FAIR = {"fair": "near fair", "unfair": "unfair"}
 
 
@@ -160,7 +160,7 @@ def _seats(result: Result) -> Iterator[Exhibit]:
     yield win_bars(
         "fairness", title, "Seat 1 starts.", "Seat, in playing order", bars, table.players
     )
-    judged = {players: _FAIR.get(seats_fair(gap), UNCLEAR) for players, gap in gaps.items()}
+    judged = {players: _FAIR.get(seats_fair(gap), "unclear") for players, gap in gaps.items()}
     last = {n: seats_of(result.tables[n]).get(n) for n in gaps}
     columns: dict[str, Column] = {
         "Fair share": fair_shares(gaps),
@@ -200,7 +200,14 @@ def _drama(result: Result) -> Iterator[Exhibit]:
 
 
 def _models_own(result: Result) -> Iterator[Exhibit]:
+    """Metrics that only this model declares, each in the section that its id suggests."""
     shared = expand(METRICS)
-    rows = by_metric(result, [name for name in result.declared if name not in shared])
-    if rows.rows:
-        yield listing("progress", "Figures particular to this game", "", rows)
+    homes = {
+        name: _HOMES.get(name.partition(".")[0], "progress")
+        for name in result.declared
+        if name not in shared
+    }
+    for section in _HEADINGS:
+        rows = by_metric(result, [name for name, home in homes.items() if home == section])
+        if rows.rows:
+            yield listing(section, "Figures particular to this game", "", rows)

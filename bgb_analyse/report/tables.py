@@ -1,10 +1,11 @@
 """The table behind each picture, which reads with scripts off."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bgb_analyse.analysis.evidence import BoardMap, Cell, Chart, Exhibit, HeatMap, Listing, Series
-from bgb_analyse.analysis.figure import METHODS, Figure, Method
+from bgb_analyse.analysis.evidence import BoardMap, Cell, Chart, HeatMap, Listing, Series
+from bgb_analyse.analysis.figure import Figure, Method
 from bgb_analyse.analysis.wording import show, show_range, show_value
 
 
@@ -16,11 +17,10 @@ class Rows:
     rows: Sequence[Sequence[str | Cell]]
 
 
-def methods_of(exhibit: Exhibit) -> list[Method]:
-    """The methods to name over an exhibit. A listing's figures speak for themselves."""
-    rows = exhibit.rows if isinstance(exhibit, Listing) else ()
-    used = {cell.figure.method for row in rows for cell in row if isinstance(cell, Cell)}
-    return sorted(used or {exhibit.method}, key=METHODS.index)
+def methods_in(table: Rows | Listing) -> list[Method]:
+    """The methods of a table's figures, the commonest first."""
+    cells = (cell for row in table.rows for cell in row if isinstance(cell, Cell))
+    return [method for method, _ in Counter(cell.figure.method for cell in cells).most_common()]
 
 
 def without_empty_columns(columns: Sequence[str], rows: Sequence[Sequence[str | Cell]]) -> Rows:
@@ -37,7 +37,7 @@ def point_label(x: float | str) -> str:
 def points(chart: Chart, series: Series) -> list[str]:
     """Each y of a series in words, with its interval if it has one."""
     if not series.low:
-        return [show_value(y, chart.unit) for y in series.y]
+        return [show_value(y, chart.unit, chart.method) for y in series.y]
     figures = (
         Figure(*y, chart.method) for y in zip(series.y, series.low, series.high, strict=True)
     )
@@ -61,7 +61,7 @@ def chart_rows(chart: Chart) -> Rows:
 def heat_rows(heat: HeatMap) -> Rows:
     """The grid as it is drawn."""
     rows = [
-        (y, *("" if z is None else show_value(z, heat.unit) for z in row))
+        (y, *("" if z is None else show_value(z, heat.unit, heat.method) for z in row))
         for y, row in zip(heat.y, heat.z, strict=True)
     ]
     return Rows((f"{heat.y_label} (down) and {heat.x_label} (across)", *heat.x), rows[::-1])
@@ -75,7 +75,7 @@ def board_rows(board: BoardMap) -> Rows:
     rows = [
         (
             square.name,
-            "" if square.value is None else show_value(square.value, board.unit),
+            "" if square.value is None else show_value(square.value, board.unit, board.method),
             "; ".join(leads.get(index, ())),
         )
         for index, square in enumerate(board.squares)

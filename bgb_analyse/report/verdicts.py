@@ -222,13 +222,19 @@ def _fairness(result: Result) -> Verdict | None:
     }[judged]
     sentences = [f"With {size} {_extremes(gap, seats)} {show_fully(gap, 'points')}. {remark}"]
     answer = {"fair": "Near fair", "unfair": "Unfair seats", "unclear": "Unclear"}[judged]
-    gaps = {n: other.metrics.get("seat.gap") for n, other in result.tables.items()}
-    unfair = [n for n, other in gaps.items() if other and seats_fair(other) == "unfair"]
-    if others := [n for n in unfair if n != table.players]:
+    unfair = {
+        players: other
+        for players in result.tables
+        if (other := result.tables[players].metrics.get("seat.gap"))
+        if players != table.players and seats_fair(other) == "unfair"
+    }
+    if unfair:
+        sizes, widest = sizes_of(list(unfair)), max(unfair.values(), key=lambda gap: gap.value)
+        by = f"{'up to ' * (len(unfair) > 1)}{show(widest, 'points')} {_trust(widest)}"
         sentences.append(
-            f"The seats are unfair with {sizes_of(others)}{' too' * (judged == 'unfair')}."
+            f"The seats are {'also ' * (judged == 'unfair')}unfair with {sizes}, by {by}."
         )
-        answer += f" with {size}" * (judged != "unfair")
+        answer = answer if judged == "unfair" else f"Unfair with {sizes}"
     tone: Tone = "good" if judged == "fair" and not unfair else "warn"
     return Verdict("Fairness", answer, tuple(sentences), tone)
 

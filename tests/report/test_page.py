@@ -7,11 +7,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from markupsafe import escape
+from msgspec import structs
 
-from bgb_analyse.analysis.evidence import Distribution, Evidence
+from bgb_analyse.analysis.evidence import Distribution, Evidence, Square
 from bgb_analyse.analysis.figure import METHODS, Figure, approximate, exact
 from bgb_analyse.analysis.result import Table
-from bgb_analyse.report.board import WIDTH, draw_board
+from bgb_analyse.report.board import WIDTH, draw_board, key_to_labels
 from bgb_analyse.report.histogram import length_chart
 from bgb_analyse.report.page import render_page
 from bgb_analyse.report.verdicts import verdicts
@@ -92,6 +93,12 @@ def test_each_square_is_drawn_next_to_the_last_and_inside_the_picture(levels):
     assert len(set(centres)) == sum(levels)
     assert all(0 < x < WIDTH and 0 < y < drawing.height for x, y in centres)
     assert all(dist(a, b) < 90 for a, b in pairwise(centres))
+
+
+def test_the_key_explains_only_labels_with_one_meaning():
+    named = [("1: Risk", "R"), ("2: Risk", "R"), ("3: Up", "J"), ("4: Down", "J"), ("5: Inn", "5")]
+    squares = tuple(Square(*square) for square in named)
+    assert key_to_labels(structs.replace(board((5,)), squares=squares)) == {"R": "Risk"}
 
 
 def test_a_huge_board_is_drawn_in_runs_and_says_so():

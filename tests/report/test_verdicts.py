@@ -79,8 +79,8 @@ def test_unfair_seats_at_another_size_are_told():
     result = full_result()
     unfair = result_of({"seat.gap": exact(0.2)}, players=2).tables
     verdict = on("Fairness", replace(result, tables={**result.tables, **unfair}))
-    assert (verdict.answer, verdict.tone) == ("Near fair with 4 players", "warn")
-    assert "unfair with 2 players" in verdict.text
+    assert (verdict.answer, verdict.tone) == ("Unfair with 2 players", "warn")
+    assert "unfair with 2 players, by 20.0 points (exact)" in verdict.text
 
 
 def test_one_player_has_no_seats():

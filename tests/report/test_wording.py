@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from bgb_analyse.analysis.figure import Figure, approximate, exact
 from bgb_analyse.analysis.judgement import seats_fair, sign_of
-from bgb_analyse.analysis.wording import show, show_alike, show_range, sizes_of
+from bgb_analyse.analysis.wording import show, show_alike, show_range, show_value, sizes_of
 from tests.report.made_up import sampled
 
 
@@ -62,6 +62,11 @@ def test_an_end_of_a_range_keeps_clear_of_a_limit():
 
 def test_compared_figures_are_rounded_alike():
     assert show_alike([sampled(0.291, 0.012), sampled(0.221, 0.009)], "chance") == ["29%", "22%"]
+
+
+def test_a_sampled_point_with_no_interval_gets_two_digits():
+    assert [show_value(x, "chance", "simulated") for x in (0.965, 0.0187)] == ["96%", "1.9%"]
+    assert show_value(0.965, "chance") == "96.5%"
 
 
 def test_table_sizes():
