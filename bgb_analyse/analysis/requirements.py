@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 from math import inf
 from typing import Any, Literal
 
+from bgb_analyse.analysis.figure import Unit
 from bgb_analyse.analysis.judgement import FAIR_GAP, TIME_SLACK
 from bgb_analyse.analysis.metrics import Metric, find_metric
 from bgb_analyse.analysis.result import featured_size
@@ -85,9 +86,13 @@ class Requirement:
     def __str__(self) -> str:
         return f"{self.text} for {sizes_in_words(self.sizes)}" if self.sizes else self.text
 
+    def is_share(self, limit: Limit, unit: Unit) -> bool:
+        """Whether a limit is a share of the earlier figure, as one on a change of length can be."""
+        return self.of_change and limit.amount.suffix == "%" and unit in ("minutes", "count")
+
     def bound(self, limit: Limit, metric: Metric, before: float = 0) -> float:
-        """A limit in the metric's unit. A change of a length may be a share of what it was."""
-        if self.of_change and limit.amount.suffix == "%" and metric.unit in ("minutes", "count"):
+        """A limit in the metric's unit."""
+        if self.is_share(limit, metric.unit):
             return limit.amount.number / 100 * abs(before)
         return limit.amount.of(metric)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import islice, product
+from itertools import chain, islice, product
 from math import prod
 from pathlib import Path
 from typing import Any
@@ -52,9 +52,9 @@ def sweep(
             confirm_present(
                 name, [*tables, analyst.table(rules, rules.sizes[0], ["matches"])], rules
             )
-    flags = [f"--vary={name}={_as_typed(vary[name], values)}" for name, values in axes.items()]
-    flags += [f"--metric={name}" for name in metrics] + [f"--target={target}"] * bool(goal)
-    command = options.command("sweep", Path(path).name, *flags)
+    flags = [("--vary", f"{name}={_as_typed(vary[name], values)}") for name, values in axes.items()]
+    flags += [("--metric", name) for name in metrics] + ([("--target", target)] if target else [])
+    command = options.command("sweep", Path(path).name, *chain(*flags))
     swept = Sweep(rules, options.budget, axes, wanted, points, goal, command=command)
     return replace(swept, nearest=find_nearest(analyst, swept, goal)) if goal else swept
 

@@ -10,6 +10,7 @@ from bgb_analyse.api.options import Options
 from bgb_analyse.cli import shared
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.common.places import REPORTS, claim_report
+from bgb_analyse.report.text import for_terminal
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -82,9 +83,6 @@ def check(
     time and have seats that are near fair.
     """
     from bgb_analyse.api.check import check
-    from bgb_analyse.report import ci
-    from bgb_analyse.report.check import check_document
-    from bgb_analyse.report.document import to_json
 
     index = None if no_reports and not output else _index_page(output or REPORTS / "check")
     if index:
@@ -109,30 +107,50 @@ def check(
             full=full,
         )
     console = shared.console(*outputs)
-    _print(checked, console, annotations=annotations)
-    analysed = [design.path for design in checked.designs if design.result]
-    reports = {design: _report_for(design, index) for design in analysed} if index else {}
+    try:  # files first, as a reader such as `head` may cut the printing short
+        _write(checked, options, index, junit, summary, json_path)
+    finally:
+        _print(checked, console, annotations=annotations)
+    if index:
+        console.print(for_terminal(f"Reports: {index}", console.encoding))
+    return checked.exit_code
+
+
+def _write(
+    checked: "Check",
+    options: Options,
+    index: Path | None,
+    junit: Path | None,
+    summary: Path | None,
+    json_path: Path | None,
+) -> None:
+    from bgb_analyse.report import ci
+    from bgb_analyse.report.check import check_document, render_index
+    from bgb_analyse.report.document import to_json
+    from bgb_analyse.report.page import render_page
+
+    results = {design.path: design.result for design in checked.designs if design.result}
+    # In a folder of their own, where a design called `index` is in nobody's way.
+    reports = (
+        {path: claim_report(path, index.parent / "designs") for path in results} if index else {}
+    )
     inputs = _inputs([design.path for design in checked.designs], options)
-    shared.guard_outputs([*outputs, *reports.values()], inputs)
+    shared.guard_outputs([index, junit, summary, json_path, *reports.values()], inputs)
     shared.deliver(junit, ci.junit(checked))
     shared.deliver(summary, ci.summary(checked))
     shared.deliver(json_path, to_json(check_document(checked)))
     if step_summary := os.environ.get("GITHUB_STEP_SUMMARY"):
         _append_summary(checked, Path(step_summary), inputs)
+    for path, report in reports.items():
+        shared.deliver(report, render_page(results[path]))
     if index:
-        _write_pages(checked, index, reports, console)
-    return checked.exit_code
+        shared.deliver(index, render_index(checked, reports, index.parent))
 
 
 def _index_page(output: Path) -> Path:
     if output == shared.STANDARD_OUTPUT:
         raise InputError("check writes several pages, so -o must name a file or a folder.")
     return output / "index.html" if output.is_dir() or not output.suffix else output
-
-
-def _report_for(design: Path, index: Path) -> Path:
-    """In a folder of their own, where a design called `index` is in nobody's way."""
-    return claim_report(design, index.parent / "designs")
 
 
 def _inputs(designs: list[Path], options: Options) -> list[Path]:
@@ -146,7 +164,6 @@ def _print(checked: "Check", console: "Console", *, annotations: bool) -> None:
 
     from bgb_analyse.report import ci
     from bgb_analyse.report.check import check_lines
-    from bgb_analyse.report.text import for_terminal
 
     for status, line in check_lines(checked):
         lead = Text(f"{status.upper()} ", _COLOURS.get(status, "")) if status else ""
@@ -167,17 +184,3 @@ def _append_summary(checked: "Check", path: Path, inputs: list[Path]) -> None:
         raise InputError(
             f"Cannot add to the step's summary: {error.strerror}.", path=path
         ) from None
-
-
-def _write_pages(
-    checked: "Check", index: Path, reports: dict[Path, Path], console: "Console"
-) -> None:
-    from bgb_analyse.report.check import render_index
-    from bgb_analyse.report.page import render_page
-    from bgb_analyse.report.text import for_terminal
-
-    for design in checked.designs:
-        if design.result:
-            shared.deliver(reports[design.path], render_page(design.result))
-    shared.deliver(index, render_index(checked, reports, index.parent))
-    console.print(for_terminal(f"Reports: {index}"))

@@ -46,10 +46,9 @@ def compare(
         comparison = compare(file, other, options, metrics=metrics)
     page = output or claim_report(other or file, ending=".compare.html")
     shared.guard_outputs([page, json_path], inputs)
-    _say(comparison_lines(comparison, metrics), page, json_path)
     shared.deliver(page, render_comparison(comparison))
     shared.deliver(json_path, to_json(comparison_document(comparison)))
-    _say([f"Report: {page}"], page, json_path)
+    _say([*comparison_lines(comparison, metrics), f"Report: {page}"], page, json_path)
 
 
 @click.command(short_help="Try one or two settings over ranges.")
@@ -105,14 +104,14 @@ def sweep(
         csv_path = page.with_suffix(".csv")
     outputs = (page, csv_path, json_path)
     shared.guard_outputs(outputs, inputs)
-    _say(sweep_lines(swept), *outputs)
     shared.deliver(page, render_sweep(swept))
     shared.deliver(csv_path, sweep_csv(swept))
     shared.deliver(json_path, to_json(sweep_document(swept)))
-    _say([f"Report: {page}", *[f"CSV: {csv_path}"] * bool(csv_path)], *outputs)
+    _say([*sweep_lines(swept), f"Report: {page}", *[f"CSV: {csv_path}"] * bool(csv_path)], *outputs)
 
 
 def _say(lines: Iterable[str], *outputs: Path | None) -> None:
+    """Comes after the files are written, as a reader such as `head` may cut it short."""
     from bgb_analyse.report.text import for_terminal
 
     console = shared.console(*outputs)

@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from bgb_analyse.analysis.checking import STATUSES, Check, DesignCheck, Outcome, Remark, Status
-from bgb_analyse.analysis.wording import count_of, show, show_trust
+from bgb_analyse.analysis.wording import count_of, show, show_trust, show_value
 from bgb_analyse.report.comparison import changes_document, is_clear, rule_in_words, sentence
 from bgb_analyse.report.document import SCHEMA_VERSION, Document, figure_document, result_document
 from bgb_analyse.report.page import render
@@ -168,8 +168,10 @@ def _remark(design: DesignCheck, outcome: Outcome, alike: Sequence[Outcome] = ()
             for say in (show, show_trust)
         )
         more = f", after {outcome.matches:,} matches" if outcome.matches else ""
-        nearest = f", nearest with {count_of(outcome.players or 0, 'player')}" * (len(sizes) > 1)
-        text = f"{outcome.verdict}{nearest} at {value} ({trust}{more}).{_way_out(outcome)}"
+        found = f"{value} ({trust}{more})"
+        if len(sizes) > 1:
+            found += f" with {count_of(outcome.players or 0, 'player')}, the closest"
+        text = f"{outcome.verdict} at {found}.{_way_out(outcome)}"
     if requirement.origin.startswith("default") or outcome.verdict not in ("met", "skipped"):
         subject += f" [{requirement.origin}]"
     status = outcome.status(strict=design.strict)
@@ -177,6 +179,10 @@ def _remark(design: DesignCheck, outcome: Outcome, alike: Sequence[Outcome] = ()
 
 
 def _way_out(outcome: Outcome) -> str:
+    requirement = outcome.requirement
+    if outcome.verdict == "missed" and requirement.is_share(requirement.limits[-1], outcome.unit):
+        allowed = show_value(abs(outcome.bounds[-1]), outcome.unit)
+        return f" Here {abs(requirement.limits[-1].amount.number):g}% is {allowed}."
     if outcome.verdict == "not judged":
         return " A rough estimate neither passes nor fails a design."
     if outcome.verdict != "too close to call" or not outcome.figure:

@@ -1,9 +1,11 @@
 """The page of a comparison: both sides overlaid in each chart."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from difflib import SequenceMatcher
 
 from msgspec.structs import replace
 
+from bgb_analyse.analysis.checking import widened
 from bgb_analyse.analysis.comparison import Comparison
 from bgb_analyse.analysis.evidence import Cell, Chart, Mark, Section
 from bgb_analyse.analysis.figure import METHODS, Figure, Unit
@@ -18,6 +20,8 @@ from bgb_analyse.report.tables import Rows
 
 _MINUTES = "length.minutes.mean"
 _MOST_LINES = 6
+_MOST_WORDS = 1000
+"""Past this, words are matched roughly, as matching them well takes quadratic time."""
 
 Places = Mapping[float | str, tuple[int, str]]
 """The table size and the metric to draw at each x."""
@@ -38,8 +42,7 @@ def render_comparison(comparison: Comparison) -> str:
                 for c in comparison.rule_changes
             ],
         ),
-        dropped=[sentence for sentence in old if sentence not in new],
-        added=[sentence for sentence in new if sentence not in old],
+        reworded=_marked([s for s in old if s not in new], [s for s in new if s not in old]),
         charts=[]
         if comparison.same_game
         else [
@@ -48,37 +51,36 @@ def render_comparison(comparison: Comparison) -> str:
             *_seats(comparison),
             *_own_charts(comparison),
         ],
-        headlines={
-            name: _rows(
-                comparison, "Table", {count_of(n, "player"): (n, name) for n in comparison.changes}
-            )
-            for name in headlines
-        },
-        everything={
-            players: _rows(
-                comparison,
-                "Figure",
-                {metric.label: (players, name) for name, metric in comparison.declared.items()},
-            )
-            for players in comparison.changes
-        },
+        headlines={n: _rows(comparison, n, headlines) for n in comparison.changes},
+        everything={n: _rows(comparison, n, comparison.declared) for n in comparison.changes},
     )
+
+
+def _marked(*sides: list[str]) -> list[list[tuple[str, bool]]]:
+    """Each side's sentences as runs of words, and whether the other side lacks each run."""
+    old, new = (" ".join(sentences).split() for sentences in sides)
+    edits = SequenceMatcher(None, old, new, autojunk=len(old) > _MOST_WORDS).get_opcodes()
+    return [
+        [(" ".join(old[a:b]), kind != "equal") for kind, a, b, _, _ in edits if a < b],
+        [(" ".join(new[a:b]), kind != "equal") for kind, _, _, a, b in edits if a < b],
+    ]
 
 
 def _sides(comparison: Comparison) -> dict[str, Result]:
     return dict(zip(comparison.names, (comparison.before, comparison.after), strict=True))
 
 
-def _rows(comparison: Comparison, heading: str, places: Mapping[str, tuple[int, str]]) -> Rows:
+def _rows(comparison: Comparison, players: int, names: Iterable[str]) -> Rows:
     rows = []
-    for label, (players, name) in places.items():
-        unit = comparison.declared[name].unit
-        figures = [side.tables[players].metrics.get(name) for side in _sides(comparison).values()]
+    for metric in map(comparison.declared.__getitem__, names):
+        figures = [s.tables[players].metrics.get(metric.id) for s in _sides(comparison).values()]
         if any(figures):
-            change = comparison.changes[players].get(name)
-            cells = (Cell(figure, unit) if figure else "none" for figure in figures)
-            rows.append((label, *cells, words.change_in_words(change, unit) if change else ""))
-    return Rows((heading, *comparison.names, "Change"), rows)
+            change = comparison.changes[players].get(metric.id)
+            cells = (Cell(figure, metric.unit) if figure else "none" for figure in figures)
+            rows.append(
+                (metric.label, *cells, words.change_in_words(change, metric.unit) if change else "")
+            )
+    return Rows(("Figure", *comparison.names, "Change"), rows)
 
 
 def _overlay(
@@ -105,6 +107,8 @@ def _overlay(
     }
     if len(changes) < 2:
         return
+    if section == "fairness":  # of several seats, one is apt to move by chance
+        changes = {x: widened(change, "points") for x, change in changes.items()}
     clear = [x for x, change in changes.items() if words.is_clear(change)]
     title = f"{labels[1]}: {words.NO_CLEAR_CHANGE}"
     if clear:
@@ -177,7 +181,7 @@ def _own_charts(comparison: Comparison) -> Iterator[Chart]:
         }
         for side in _sides(comparison).values()
     )
-    for key in (key for key in new if key in old):
+    for key in (key for key in new if key in old and _alike(old[key], new[key])):
         pair = dict(zip(comparison.names, (old[key], new[key]), strict=True))
         kept = None if len(old[key].series) + len(new[key].series) < _MOST_LINES else 1
         yield replace(
@@ -191,3 +195,9 @@ def _own_charts(comparison: Comparison) -> Iterator[Chart]:
                 for series in chart.series[:kept]
             ),
         )
+
+
+def _alike(old: Chart, new: Chart) -> bool:
+    """Bars can stand side by side only where they count the same things."""
+    places = [{x for series in chart.series for x in series.x} for chart in (old, new)]
+    return new.kind == "lines" or places[0] <= places[1] or places[1] <= places[0]

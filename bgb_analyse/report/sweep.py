@@ -181,7 +181,7 @@ def _cautions(sweep: Sweep) -> Iterator[str]:
     ]
     if endless:
         yield (
-            f"Some matches never end at {count_of(len(endless), 'point')}, such as "
+            f"Some matches never end in {count_of(len(endless), 'variant')}, such as "
             f"{_settings(endless[0])}. Lengths count only those that finish; "
             "--metric unfinished shows the rest."
         )
@@ -238,7 +238,7 @@ def _lines(sweep: Sweep, metric: Metric) -> Iterator[Chart]:
         method=weakest_method(figure for found in by_size.values() for _, figure in found),
         kind="lines",
         x_label=name,
-        y_label=metric.label,
+        y_label=metric.id,
         unit=metric.unit,
         series=tuple(lines),
         marks=(Mark("goal", "y", goal),) if goal is not None and metric is sweep.metrics[0] else (),
@@ -258,7 +258,7 @@ def _heat_maps(sweep: Sweep, metric: Metric) -> Iterator[HeatMap]:
                 method=weakest_method(figure for _, figure in found),
                 x_label=x_name,
                 y_label=y_name,
-                z_label=metric.label,
+                z_label=metric.id,
                 unit=metric.unit,
                 x=tuple(map(_typed, xs)),
                 y=tuple(map(_typed, ys)),

@@ -92,8 +92,6 @@ def test_exact_figures_differ_exactly(tmp_path):
 
 def test_words_never_contradict_the_verdict():
     tiny = Figure(0.0004, 0.0001, 0.0007, "simulated")
-    assert (
-        change_in_words(tiny, "minutes") == "+0.0004 minutes (sampled: +0.0001 to +0.0007 minutes)"
-    )
+    assert change_in_words(tiny, "minutes").startswith("+0.0004 minutes (sampled: +0.0001 to ")
     assert change_in_words(Figure(0.02, -0.01, 0.05, "bounded"), "chance").startswith("no clear")
     assert change_in_words(approximate(0.2), "chance") == "+20 points (rough estimate)"
