@@ -12,7 +12,7 @@ import numpy as np
 from bgb_analyse.common import limits
 from bgb_analyse.common.chance import Streams, start_streams
 from bgb_analyse.common.kernels import inlined, kernel
-from bgb_analyse.models.dice_bidding.players import Player, Records, ask, seat_players
+from bgb_analyse.models.dice_bidding.players import Player, ask, seat_players
 from bgb_analyse.models.dice_bidding.referee import (
     ALL_HANDS,
     NOBODY,
@@ -24,7 +24,13 @@ from bgb_analyse.models.dice_bidding.referee import (
     reveal,
     winner_of,
 )
-from bgb_analyse.models.dice_bidding.rulebook import MOST_BIDS, Record, blank, compile_rules
+from bgb_analyse.models.dice_bidding.rulebook import (
+    MOST_BIDS,
+    Record,
+    Records,
+    blank,
+    compile_rules,
+)
 from bgb_analyse.models.dice_bidding.rules import DiceRules
 from bgb_analyse.models.dice_bidding.trained.mind import THOUGHT
 from bgb_analyse.models.dice_bidding.view import MENU, VIEW, Ints, is_lie, shortfall
@@ -75,6 +81,7 @@ def _play(
     book: Record,
     players: Records,
     minds: Records,
+    playbook: Records,
     seed: int,
     first: int,
     rounds: int,
@@ -97,7 +104,7 @@ def _play(
             deal(book, position, view, hands, streams)
             while view.bids[view.turn] >= 0:
                 seat = view.movers[view.turn]
-                ask(book, view, hands[seat], players[seat], minds, menu, thought)
+                ask(book, view, hands[seat], players[seat], minds, playbook, menu, thought)
                 move = menu.moves[draw(view, menu, streams)]
                 _count_go(score, seat)
                 if move >= 0:

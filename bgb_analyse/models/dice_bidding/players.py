@@ -2,18 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bgb_analyse.common.kernels import kernel
 from bgb_analyse.models.dice_bidding.habits import at_random, by_habit
-from bgb_analyse.models.dice_bidding.rulebook import Record
+from bgb_analyse.models.dice_bidding.rulebook import Record, Records
 from bgb_analyse.models.dice_bidding.trained.mind import MIND, by_training
+from bgb_analyse.models.dice_bidding.trained.playbook import NO_PLAYBOOK, by_playbook
 from bgb_analyse.models.dice_bidding.view import Ints
-
-Records = NDArray[Any]
 
 RANDOM, HABIT, TRAINED = range(3)
 
@@ -24,6 +21,7 @@ SEAT = np.dtype(
         ("call_below", "f8"),
         ("lie_rate", "f8"),
         ("decisive", "i8"),
+        ("follows_playbook", "i8"),
         ("minds", "i8"),  # add the players still in, to find this seat's mind
     ]
 )
@@ -41,6 +39,8 @@ class Player:
     """Always makes the move that it scores highest, where otherwise it mixes its moves."""
     minds: tuple[bytes, ...] = field(default=(), repr=False)
     """A `MIND` for two players still in, for three, and so on."""
+    playbook: Records = field(default_factory=lambda: NO_PLAYBOOK, repr=False, compare=False)
+    """Followed, where it has the position, when two are left. A table has at most one."""
 
 
 def habitual(call_below: float, lie_rate: float) -> Player:
@@ -48,14 +48,21 @@ def habitual(call_below: float, lie_rate: float) -> Player:
     return Player(HABIT, lie_rate == 0, call_below, lie_rate)
 
 
-def seat_players(players: Sequence[Player]) -> tuple[Records, Records]:
-    """The seats and all their minds, as kernels take them."""
+def seat_players(players: Sequence[Player]) -> tuple[Records, Records, Records]:
+    """The seats, all their minds and the playbook, as kernels take them."""
     minds, offsets = bytearray(), {}
     for player in dict.fromkeys(players):
         offsets[player] = len(minds) // MIND.itemsize - 2
         minds += b"".join(player.minds)
-    seats = [(p.kind, p.honest, p.call_below, p.lie_rate, p.decisive, offsets[p]) for p in players]
-    return np.array(seats, SEAT), np.frombuffer(minds, MIND)
+    seats = [
+        (p.kind, p.honest, p.call_below, p.lie_rate, p.decisive, len(p.playbook), offsets[p])
+        for p in players
+    ]
+    return (
+        np.array(seats, SEAT),
+        np.frombuffer(minds, MIND),
+        max((p.playbook for p in players), key=len, default=NO_PLAYBOOK),
+    )
 
 
 @kernel
@@ -65,6 +72,7 @@ def ask(
     hand: Ints,
     player: Record,
     minds: Records,
+    playbook: Records,
     menu: Record,
     thought: Record,
 ) -> None:
@@ -73,6 +81,9 @@ def ask(
     if player.kind == HABIT:
         by_habit(book, view, hand, player, menu)
     elif player.kind == TRAINED:
-        by_training(book, view, hand, player, minds[player.minds + view.players], menu, thought)
+        if player.follows_playbook and view.players == 2:
+            by_playbook(book, view, hand, playbook, menu)
+        if menu.length == 0:
+            by_training(book, view, hand, player, minds[player.minds + view.players], menu, thought)
     else:
         at_random(book, view, menu)

@@ -11,14 +11,17 @@ from math import comb
 from typing import Any, TypeAlias, get_args
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bgb_analyse.common import limits
 from bgb_analyse.common.kernels import compiled
-from bgb_analyse.models.dice_bidding.ladder import build_ladder, least_opening
+from bgb_analyse.models.dice_bidding.ladder import Ladder, build_ladder, least_opening
 from bgb_analyse.models.dice_bidding.rules import DiceRules, ExactCall, Loss, NextOpener
 
 Record: TypeAlias = Any
 """One element of a structured array. Kernels pass it as a pointer and read fields by name."""
+
+Records = NDArray[Any]
 
 MOST_DICE = limits.PLAYERS * limits.DICE_EACH
 MOST_BIDS = MOST_DICE * limits.FACES
@@ -109,10 +112,15 @@ def legal_bids(book: Record, dice: int) -> list[int]:
     return [bid for bid in bids if face_of(bid) and quantity_of(bid) <= dice]
 
 
+def pack_bids(ladder: Ladder) -> NDArray[np.int64]:
+    """Each rung as a bid."""
+    return np.asarray(ladder.quantity + FACE * ladder.face + WILD * ladder.wild)
+
+
 def _list_raises(book: Record, rules: DiceRules, palifico: bool) -> None:
     dice = sum(rules.dice)
     ladder = build_ladder(replace(rules, min_opening=1), dice, 2, palifico=palifico)
-    bids = ladder.quantity + FACE * ladder.face + WILD * ladder.wild + PALIFICO * palifico
+    bids = pack_bids(ladder) + PALIFICO * palifico
     leasts = np.arange(1, dice + 1)
     standing = np.concatenate([bids, leasts + PALIFICO * palifico])
     legal = np.vstack([ladder.legal[:-1], ladder.legal[-1] & (ladder.quantity >= leasts[:, None])])

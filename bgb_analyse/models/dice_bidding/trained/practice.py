@@ -14,9 +14,9 @@ from bgb_analyse.analysis.game import Floats
 from bgb_analyse.common import limits
 from bgb_analyse.common.chance import Streams, start_streams, uniform
 from bgb_analyse.common.kernels import inlined, kernel
-from bgb_analyse.models.dice_bidding.players import Records, ask
+from bgb_analyse.models.dice_bidding.players import ask
 from bgb_analyse.models.dice_bidding.referee import POSITION, deal, draw, make_move, reveal
-from bgb_analyse.models.dice_bidding.rulebook import Record
+from bgb_analyse.models.dice_bidding.rulebook import Record, Records
 from bgb_analyse.models.dice_bidding.trained.mind import MOST_MOVES, THOUGHT
 from bgb_analyse.models.dice_bidding.trained.network import NETWORK, add_gradient
 from bgb_analyse.models.dice_bidding.trained.tells import TELLS_SHAPE, watch
@@ -60,6 +60,7 @@ def practise(
     book: Record,
     seats: Records,
     minds: Records,
+    playbook: Records,
     positions: Records,
     lesson: Record,
     weights: Floats,
@@ -77,11 +78,11 @@ def practise(
         deal(book, positions[lesson.rounds % len(positions)], view, hands, streams)
         while view.bids[view.turn] >= 0:
             seat = view.movers[view.turn]
-            ask(book, view, hands[seat], seats[seat], minds, lesson.menu, lesson.thought)
+            ask(book, view, hands[seat], seats[seat], minds, playbook, lesson.menu, lesson.thought)
             move = lesson.menu.moves[draw(view, lesson.menu, streams)]
             if seat < lesson.learners:
                 if lesson.menu.length > 1:
-                    _try_moves(book, seats, minds, lesson, hands, streams, trial_streams)
+                    _try_moves(book, seats, minds, playbook, lesson, hands, streams, trial_streams)
                     _learn(lesson, minds[lesson.learner].network)
                 decisions += 1
                 if decisions % _DECISIONS == 0:
@@ -96,6 +97,7 @@ def _try_moves(
     book: Record,
     seats: Records,
     minds: Records,
+    playbook: Records,
     lesson: Record,
     hands: Ints,
     streams: Streams,
@@ -120,7 +122,16 @@ def _try_moves(
             make_move(view, menu.moves[item])
             while view.bids[view.turn] >= 0:
                 mover, other = view.movers[view.turn], lesson.trial_menu
-                ask(book, view, hands[mover], seats[mover], minds, other, lesson.trial_thought)
+                ask(
+                    book,
+                    view,
+                    hands[mover],
+                    seats[mover],
+                    minds,
+                    playbook,
+                    other,
+                    lesson.trial_thought,
+                )
                 make_move(view, other.moves[draw(view, other, trial_streams)])
             reveal(book, view, hands, lesson.after)
             view.turn = turn

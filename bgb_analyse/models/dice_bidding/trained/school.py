@@ -14,13 +14,14 @@ from bgb_analyse.analysis.budget import Budget
 from bgb_analyse.analysis.game import Floats
 from bgb_analyse.common import limits
 from bgb_analyse.common.threads import once, stop_if_abandoned
-from bgb_analyse.models.dice_bidding.players import TRAINED, Player, Records, seat_players
+from bgb_analyse.models.dice_bidding.players import TRAINED, Player, seat_players
 from bgb_analyse.models.dice_bidding.referee import POSITION, empty_hands
-from bgb_analyse.models.dice_bidding.rulebook import blank, compile_rules
+from bgb_analyse.models.dice_bidding.rulebook import Records, blank, compile_rules
 from bgb_analyse.models.dice_bidding.rules import DiceRules
 from bgb_analyse.models.dice_bidding.trained.mind import LOSES_NOW, MIND, WINS_NOW
 from bgb_analyse.models.dice_bidding.trained.network import FEATURES, UNITS
 from bgb_analyse.models.dice_bidding.trained.practice import LESSON, practise
+from bgb_analyse.models.dice_bidding.trained.solving import solve_playbook
 from bgb_analyse.models.dice_bidding.trained.tells import first_counts
 
 
@@ -36,8 +37,8 @@ class Course:
 
 
 TUNE = dict(
-    r2=1500,
-    rk=500,
+    r2=600,
+    rk=250,
     rr=(0.03, 0.002),
     rd=(0.03, 0.005),
     s2=2000,
@@ -47,6 +48,7 @@ TUNE = dict(
     sm=0.9,
     rm=1,
 )
+TUNE.update(al=0.1, be=0.3, w=2e6, s0=300, sm=1)
 _TERM = 25
 """Steps between looks at Ctrl-C, and between readings of the counted tells."""
 _POSITIONS = 4093
@@ -74,7 +76,12 @@ class School:
         """The player who has learned by playing themselves."""
         before = self.strong(players - 1) if players > 2 else Player(TRAINED)
         steps = TUNE["s2"] if players == 2 else TUNE["sk"]
-        return self._train(before, None, Course(steps, TUNE["sr"], TUNE["sd"], TUNE["sm"]))
+        course = Course(steps, TUNE["sr"], TUNE["sd"], TUNE["sm"])
+        if players > 2:
+            return self._train(before, None, course)
+        playbook, whole = solve_playbook(self._rules, TUNE["w"])
+        course = replace(course, steps=TUNE["s0"]) if whole else course
+        return replace(self._train(before, None, course), playbook=playbook)
 
     @once
     def reply(self, table: Player, honest: bool, players: int) -> Player:
@@ -104,7 +111,7 @@ class School:
         chance = np.random.default_rng(seed)
         start = before.minds[-1] if before.minds else _newborn(chance)
         pupil = replace(before, decisive=False, minds=(*before.minds, start))
-        seats, minds = seat_players([pupil, *[table or pupil] * (players - 1)])
+        seats, minds, playbook = seat_players([pupil, *[table or pupil] * (players - 1)])
         mind = minds[players - 2 :][:1]
 
         lessons = np.zeros(1, LESSON)
@@ -116,16 +123,22 @@ class School:
         flat = mind["network"].view(np.float32), lessons["gradient"].view(np.float32)
         room = empty_hands(), *np.zeros((2, 2 * players), np.uint64)
         positions = _positions(rules, chance)
+        anchor = flat[0].copy()
         terms = max(course.steps // _TERM, 2)
         for rate, doubt in zip(
             np.linspace(*course.rate, terms), np.geomspace(*course.doubt, terms), strict=True
         ):
             stop_if_abandoned()
             lesson.rate, lesson.doubt = rate, doubt
-            practise(compile_rules(rules), seats, minds, positions, lesson, *flat, *room, _TERM)
+            practise(
+                compile_rules(rules), seats, minds, playbook, positions, lesson, *flat, *room, _TERM
+            )
             seen = counts + lesson.counts
             mind["tells"] = seen / (seen @ np.ones((seen.shape[1], 1), np.float32))
             lesson.counts *= course.memory
+            if not table:
+                anchor += TUNE["al"] * (flat[0] - anchor)
+                flat[0][:] += TUNE["be"] * (anchor - flat[0])
         return replace(before, minds=(*before.minds, mind.tobytes()))
 
 
