@@ -81,7 +81,7 @@ def key_to_labels(board: BoardMap) -> dict[str, str]:
     return {
         label: words
         for label, (words, *others) in meanings.items()
-        if words and not others and label and not label.isdigit()
+        if words not in ("", label) and not others and label and not label.isdigit()
     }
 
 

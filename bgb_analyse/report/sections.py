@@ -105,7 +105,7 @@ def _lying(result: Result) -> Iterator[Exhibit]:
     metrics, players = result.featured.metrics, result.featured.players
     values = {t: metrics[name] for t in TABLES if (name := f"lying.value.{t}") in metrics}
     honest, free = (
-        {f"{t} table": metrics[name] for t in values if (name := f"lying.{who}_win.{t}") in metrics}
+        {t: metrics[name] for t in values if (name := f"lying.{who}_win.{t}") in metrics}
         for who in ("honest", "free")
     )
     if honest and free:
@@ -116,7 +116,7 @@ def _lying(result: Result) -> Iterator[Exhibit]:
         best = best_word(*honest.values(), *free.values())
         caption = f"The {best} player of each kind, against each kind of table."
         bars = {"Never lies": honest, "Free to lie": free}
-        yield win_bars("lying", title, caption, "The other players", bars, players)
+        yield win_bars("lying", title, caption, "Kind of table", bars, players)
     yield from _lying_at(result, [*_tables_of(result)[:1], "perfect"])
 
 

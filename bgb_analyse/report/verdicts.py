@@ -105,11 +105,15 @@ def _length(result: Result) -> Verdict | None:
     endless = []
     if unfinished and sign_of(exact(unfinished.value)) == "gains":
         chance = show_fully(unfinished, "chance")
-        endless = [f"With {size}, the chance that a match never ends is {chance}."]
+        endless = [
+            f"With {size}, the chance that a match is stuck or hits the cap on turns is {chance}."
+        ]
     if not minutes:
         turns = metrics.get("length.turns.mean")
         if not turns:
-            return Verdict("Length", "No match ends", (*endless,), "bad") if endless else None
+            never = unfinished and unfinished.value > 1 - 1e-9
+            answer = "No match ends" if never else "Some matches never end"
+            return Verdict("Length", answer, (*endless,), "bad") if endless else None
         average = f"With {size} a match averages {show(turns, 'count')} turns {_trust(turns)}."
         answer = f"About {show(turns, 'count')} turns"
         return Verdict("Length", answer, (average, *endless), "bad" if endless else "plain")

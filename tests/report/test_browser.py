@@ -9,32 +9,23 @@ import pytest
 from bgb_analyse.cli import run
 from bgb_analyse.report.page import render_page
 from bgb_analyse.report.verdicts import verdicts
-from tests.design.files import save_game
 from tests.report.made_up import AS_TYPED, HOSTILE, full_result
 
 PHONE, A4_LESS_MARGINS = 380, 688
 QUICK = ["--effort", "quick", "--matches", "400"]
 COMMANDS = {
-    "dice": "{examples}/liars_dice.md --set dice=2",
-    "liar-liar": "{folder}/race.md --preset liar-liar",
+    "dice": "{examples}/liars_dice.md --set dice=2 --players 2-4",
+    "liar-liar": "{examples}/liar_liar.md --players 3-4",
     "track": "{folder}/race.md --preset chutes-and-ladders",
     "alone": "{folder}/race.md --preset goose --players 1",
-    "sketch": "{folder}/canvas.md",
+    "sketch": "{examples}/canvas.md",
     "plugin": "{examples}/plugins/liars_die.md --plugin {examples}/plugins/liars_die.py",
-    "compare": "compare {examples}/liars_dice.md --set wild_ones=true --metric seat.gap",
+    "compare": "compare {examples}/liars_dice.md --set wild_ones=true --players 3-4",
     "sweep": "sweep {examples}/liars_dice.md --vary dice=1..3 --metric length.minutes.mean",
     "sweep-grid": "sweep {examples}/liars_dice.md --vary dice=1..3 --vary faces=2..12 --players 3"
     " --target length.minutes.mean=5",
     "check": "check {examples}/liars_dice.md",
 }
-CANVAS = save_game(
-    "We race, and fib about our throws.",
-    mechanics={
-        "core-mechanic": ["roll-and-move", "special-squares"],
-        "victory-condition": "race-to-finish",
-        "information": "bluffing",
-    },
-)
 
 # Anything wider than the window, any table that scrolls sideways, and any chart's text cut off.
 OVERFLOWING = """() => {
@@ -107,7 +98,6 @@ def test_hostile_text_shows_as_typed_and_does_nothing(visit, tmp_path):
 def test_each_kind_of_report(kind, visit, examples, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "race.md").write_text("# A race\n\nThrow, and move.\n")
-    (tmp_path / "canvas.md").write_text(CANVAS)
     words = [word.format(examples=examples, folder=tmp_path) for word in COMMANDS[kind].split()]
     assert run([*words, *QUICK]) in (0, 1)
     pages = [path for path in tmp_path.rglob("*.html") if not path.parent.name.startswith(".")]

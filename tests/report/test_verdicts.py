@@ -44,7 +44,7 @@ def test_a_game_that_never_ends_is_not_called_fair():
 
 def test_a_chance_of_not_ending_stands_beside_the_length():
     result = result_of({"length.minutes.mean": exact(10), "unfinished": exact(0.012)})
-    assert "never ends is 1.2% (exact)" in on("Length", result).text
+    assert "cap on turns is 1.2% (exact)" in on("Length", result).text
     assert on("Length", result).tone == "bad"
 
 
