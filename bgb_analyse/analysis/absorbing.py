@@ -67,7 +67,7 @@ class Chain:
         np.add.at(exits, (self.sources[ends], ~self.targets[ends]), self.chances[ends])
         return self._solve(exits, "N")
 
-    @property
+    @cached_property
     def unfinished(self) -> float:
         """The chance that the match never ends."""
         return float(self.visits[self.trapped].sum())
@@ -108,13 +108,13 @@ class Chain:
 
     @cached_property
     def _finishes(self) -> Floats:
-        return self.to_come(self.targets < 0) if self.trapped.any() else np.ones(self.states)
+        return self.to_come(self.targets < 0) if self.unfinished else np.ones(self.states)
 
     @cached_property
     def _taken(self) -> Floats:
         """How often each step is taken, in a match that finishes."""
         taken = self.visits[self.sources] * self.chances
-        if self.trapped.any():
+        if self.unfinished:
             taken *= np.append(self._finishes, 1)[self.targets.clip(-1)] / self._finishes[0]
         return taken
 

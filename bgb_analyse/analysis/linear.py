@@ -31,9 +31,10 @@ _SHORT_LOOP = 200
 """In a forward order, factors fill in only around loops."""
 _LONG = 400
 """A graph is long and thin if some state is this many steps from the first."""
-_RESIDUAL = 1e-12
+_RESIDUAL = 1e-11
 _ITERATIONS = 150
 _RESTARTS = 4
+_PLAIN_SWEEPS = 3
 
 
 class UnsolvedError(InputError):
@@ -102,41 +103,50 @@ def _iteration(steps: Any, *, upwards: bool) -> Callable[[Floats], Floats]:
     """With S the steps that a sweep follows and B the rest, solve (I - B (I - S)⁻¹) y = b."""
     swept = sparse.tril(steps, -1, "csr") if upwards else sparse.triu(steps, 1, "csr")
     rest = steps - swept
-    rows = np.arange(steps.shape[0])[:: 1 if upwards else -1].copy()
+    rows = np.arange(steps.shape[0])[:: 1 if upwards else -1].astype(np.uint32)
+    starts, columns = swept.indptr.astype(np.uint32), swept.indices.astype(np.uint32)
 
     def sweep(right: Floats) -> Floats:
         stop_if_abandoned()
         found = np.array(right, float)
-        _sweep(rows, swept.indptr, swept.indices, swept.data, found)
+        _sweep(rows, starts, columns, swept.data, found)
         return found
 
     operator = LinearOperator(steps.shape, lambda y: y - rest @ sweep(y), dtype=float)
 
     def solve(right: Floats) -> Floats:
+        if not rest.nnz:
+            return sweep(right)
         found = right
-        for _ in range(_RESTARTS if rest.nnz else 0):
-            left = right - operator @ found
-            enough = _RESIDUAL * np.linalg.norm(found)
-            if np.linalg.norm(left) <= 10 * enough:
-                return sweep(found)
-            found = found + _improve(operator, left, float(enough))
-        if rest.nnz:
-            raise UnsolvedError
-        return sweep(found)
+        for _ in range(_RESTARTS):
+            # BiCGSTAB breaks down on a residual with few entries, so plain sweeps spread it first.
+            for _ in range(_PLAIN_SWEEPS):
+                found = right + rest @ sweep(found)
+            size = float(np.linalg.norm(found)) or 1
+            found = (
+                size
+                * bicgstab(
+                    operator,
+                    right / size,
+                    found / size,
+                    rtol=0,
+                    atol=_RESIDUAL,
+                    maxiter=_ITERATIONS,
+                )[0]
+            )
+            solution = sweep(found)
+            if np.linalg.norm(right + rest @ solution - found) <= 10 * _RESIDUAL * np.linalg.norm(
+                found
+            ):
+                return solution
+        raise UnsolvedError
 
     return solve
 
 
-def _improve(operator: Any, left: Floats, enough: float) -> Floats:
-    # BiCGSTAB breaks down on a residual with few entries, so it starts from a spread-out guess.
-    size = np.linalg.norm(left)
-    guess = np.random.default_rng(0).random(len(left)) / len(left) ** 0.5
-    step, _ = bicgstab(operator, left / size, guess, rtol=enough / size, maxiter=_ITERATIONS)
-    return np.asarray(step * size)
-
-
 @kernel
 def _sweep(rows: Ints, starts: Ints, columns: Ints, chances: Floats, found: Floats) -> None:
+    """Unsigned indices spare numba its check for negative ones."""
     for row in rows:
         total = found[row]
         for entry in range(starts[row], starts[row + 1]):

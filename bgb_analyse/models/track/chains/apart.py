@@ -42,6 +42,7 @@ _EPSILON = 1e-30
 _LEFT_PLAYING = 1e-13
 _LEAST_WORK = 4_000
 """However small the chain, a round costs as much as this many steps."""
+_WORK_OF_A_CELL = 25
 _COLUMNS = 32
 _CELLS_AT_A_TIME = 60_000
 
@@ -134,6 +135,11 @@ class Apart(Solution):
         self.unfinished = max(1 - finishes, 0) if any(s.any() for s in stuck.values()) else 0
         self.unfinished *= self.unfinished > 10 * _LEFT_PLAYING * len(seats)
         self.overflow = sum(self._overflow(lone) for lone in seats)
+        # A position may be further from the end than the opening is.
+        self._horizon = self._last_round or self._rounds * 5 // 4
+        self._depth = self._horizon + len(self._levels) * len(seats) // 2
+        cells = work / _WORK_OF_A_CELL - self.states * (4 * self._horizon + len(self._levels))
+        self.goes_afforded = cells / self._depth / len(seats)
         self.means = {}
         if finishes > 0:
             totals = self._total(fates).imag / _EPSILON / finishes
@@ -276,15 +282,10 @@ class Apart(Solution):
             return chances.max(), int(lone.origin[chances.argmax()])
 
         lone = max(self._lones, key=likeliest)
-        return lone.graph.states.only([likeliest(lone)[1]])
+        return lone.graph.at_rest(likeliest(lone)[1])
 
-    def win_chances(self, goes: Positions) -> Floats | None:
-        players, rounds = len(self._seats), self._rounds
-        # A position may be further from the end than the opening is.
-        rounds += 0 if self._last_round else rounds // 4
-        depth = rounds + len(self._levels) * players // 2
-        if depth * (len(goes.rows) * players + 10 * self.states) > self._work / 10:
-            return None
+    def win_chances(self, goes: Positions) -> Floats:
+        players, rounds, depth = len(self._seats), self._horizon, self._depth
         prospects = {lone: lone.prospects(rounds) for lone in self._lones}
         finals = {
             lone: lone.final_standings(self._levels) for lone in self._lones if self._levels.size
@@ -307,6 +308,8 @@ class Apart(Solution):
                 ]
                 wins[part[:, None], order] = _wins_from(seated, prospects, finals).T
         wins[(distinct[:, 2:] == codes.NONE).any(axis=1)] = np.nan
+        if not self.unfinished:
+            wins[abs(wins.sum(axis=1) - 1) > 100 * NEGLIGIBLE] = np.nan
         return wins[which.ravel()].clip(0, 1)
 
 

@@ -30,6 +30,8 @@ from bgb_analyse.models.track.plans import seat_plans
 if TYPE_CHECKING:
     from bgb_analyse.models.track.game import TrackGame
 
+_MOST_LISTED = 2 * limits.CHAIN_STATES
+"""Up to half of the states that are listed merge into others."""
 _PILOT_QUESTIONS = 30_000
 _GUESS_MAY_BE_OVER_BY = 3
 _STATES_FOR_A_SQUARE = 40
@@ -53,7 +55,7 @@ class Chooser:
         self._game, self._program, self._players = game, game.program, game.players
         self._plans = game.plans()
         self.counters = live_counters(game.program, self._plans)
-        self._most = game.budget.by_effort(30_000, 320_000, limits.CHAIN_STATES)
+        self._most = game.budget.by_effort(60_000, 640_000, _MOST_LISTED)
         self._work = game.budget.by_effort(2e8, 2e9, 2e10)
         self._alone: dict[tuple[bytes, bool], Graph | None] = {}
 
@@ -82,7 +84,7 @@ class Chooser:
             apart,
             "approximate",
             f"{why}. The chain shown is one player's, of {apart.states:,} states, against the "
-            "table's rates: nobody else moves, holds or robs them, and no supply runs out.",
+            "table's rates, as if no player affected another and no supply ran out.",
         )
 
     def rounds_to_finish(self) -> Floats | None:
@@ -115,6 +117,10 @@ class Chooser:
         return None
 
     def _apart(self, *, simplified: bool) -> Apart | None:
+        # Rounds are played out one by one, which a long board cannot afford past the cap on turns.
+        long_board = self._program.rules.layout.length * limits.TURNS > self._work / 8
+        if long_board and (self._pilot.accounts["ending"] == codes.CAPPED).all():
+            return None
         lones: dict[int, Lone] = {}
         seats = []
         for seat in range(self._players):
@@ -138,7 +144,7 @@ class Chooser:
             board = self._simplified() if simplified else make_board(self._program, 1)
             board.setup.limited[:] = board.setup.returned[:] = 0
             plans = seat_plans(self._program, [self._game.player(self._game.style)] * 2)
-            most = self._most // 8 if simplified else self._most_alone
+            most = self._most // 10 if simplified else self._most_alone
             self._alone[key] = explore(self._program, board, start, plans, self._ceilings, most)
         return self._alone[key]
 
@@ -154,7 +160,7 @@ class Chooser:
     def _most_alone(self) -> int:
         """One player's states grow only in step with the board, so a long one gets more room."""
         by_board = _STATES_FOR_A_SQUARE * self._program.rules.layout.length
-        return min(max(self._most, by_board), limits.CHAIN_STATES)
+        return min(max(self._most, by_board), _MOST_LISTED)
 
     @cached_property
     def _pilot(self) -> Watched:
@@ -188,10 +194,8 @@ class Chooser:
         own = goes.at(cells_of("counters")[:players, self.counters])
         rounds = goes["rounds_begun"].repeat(players) * bool(self._program.rules.rounds)
         seen = np.unique(np.column_stack([rounds, own.reshape(len(rounds), -1)]), axis=0)
-        asked = self._pilot.accounts["questions"].sum() / len(own) - 1
-        return float(
-            (np.bincount(seen[:, 0]) ** float(players)).sum() * players * np.clip(asked, 1, 6)
-        )
+        asked = self._pilot.accounts["questions"].sum() / len(own)
+        return float((np.bincount(seen[:, 0]) ** float(players)).sum() * players * min(asked, 7))
 
 
 def _far_beyond(seen: Ints) -> Ints:

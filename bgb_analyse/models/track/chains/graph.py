@@ -1,7 +1,6 @@
 """List every state of a match, breadth first, by running the engine on each option.
 
 A state is a match at a question or an ending, less all that has no bearing on what is to come.
-The start of a go and its first question are one state.
 """
 
 from dataclasses import dataclass
@@ -11,7 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bgb_analyse.common.kernels import compiled, inlined, kernel
+from bgb_analyse.common import limits
+from bgb_analyse.common.kernels import inlined, kernel
 from bgb_analyse.common.threads import stop_if_abandoned
 from bgb_analyse.models.track import codes
 from bgb_analyse.models.track.board import as_cells, cells_of
@@ -23,9 +23,20 @@ from bgb_analyse.models.track.program import Program
 
 Small = NDArray[np.int32]
 
-_FIELDS = ("at", "ending", "winners", "out", "mover", "other", "nominated")
-_FLAGS = ("moved", "landed", "lapped", "again", "backwards")
-_STEPS_PER_STATE = 14
+_WITHIN_A_GO = (
+    "at",
+    "ending",
+    "winners",
+    "other",
+    "nominated",
+    "moved",
+    "landed",
+    "lapped",
+    "again",
+    "backwards",
+)
+_FOLLOWED, _FOUND, _TAKEN = range(3)
+_STEPS_PER_STATE = 7
 _STATES_AT_A_TIME = 20_000
 
 
@@ -48,6 +59,10 @@ class Positions:
     def counter(self, counter: int, players: int) -> Ints:
         """`[match, seat]`"""
         return self.at(cells_of("counters")[:players, counter])
+
+    def movers_squares(self, players: int) -> Ints:
+        """By match."""
+        return self.counter(codes.POSITION, players)[np.arange(len(self.rows)), self["mover"]]
 
     def standings(self, setup: Setup) -> Ints:
         """`[match, seat]`: squares travelled, points or lives."""
@@ -74,9 +89,9 @@ class Graph:
 
     board: Board
     states: Positions
-    asked: Small
+    asked: Ints
     """By state: the instruction of its question, or NONE at an ending."""
-    squares: Small
+    squares: Ints
     """By state: where the mover stands when it is asked."""
     sources: Small
     targets: Small
@@ -102,6 +117,14 @@ class Graph:
         by_question = {name: np.append(code[name], 0.0)[self.asked] for name in lengths}
         return {"turns": self.begins_go.astype(float), **by_question}
 
+    def at_rest(self, state: int) -> Positions:
+        """A match may be doomed long before it shows, so follow it to where it goes no further."""
+        furthest = np.arange(len(self.asked))
+        np.maximum.at(furthest, self.sources, self.targets)
+        while furthest[state] != state:
+            state = furthest[state]
+        return self.states.only([state])
+
 
 def cells_that_matter(program: Program, plans: Plans, players: int) -> Ints:
     """The cells by which one go's start differs from another's."""
@@ -124,136 +147,141 @@ def find(wanted: Ints, among: Ints) -> Ints:
     return np.where((among[found] == wanted).all(axis=1), found, codes.NONE)
 
 
-class _States(NamedTuple):
+class _Search(NamedTuple):
+    matches: Records
+    memory: Ints
+    """The one match in `matches`, as cells."""
     cells: Ints
     ceilings: Ints
     live: Ints
-    rows: Small
-    asked: Small
-    squares: Small
-    slots: Small
-    """A hash table of each state's number plus 1."""
-
-
-class _Steps(NamedTuple):
-    sources: Small
-    targets: Small
-    chances: Floats
-    rounds: Small
-
-
-class _Scratch(NamedTuple):
-    matches: Records
-    cells: Ints
     odds: Floats
+    rows: Small
+    """By state."""
+    slots: Small
+    """A hash table of the states' numbers, but for the opening's 0."""
+    steps: Small
+    """Sources, targets and rounds."""
+    chances: Floats
     counts: Ints
-    """States left behind, states found and steps found."""
 
 
 def explore(
     program: Program, board: Board, opening: Records, plans: Plans, ceilings: Ints, most: int
 ) -> Graph | None:
-    """Give the graph, or `None` if it has over `most` states or too many steps for them.
+    """Give the graph, or `None` on finding over `most` states or too many steps for them.
 
     Counters and totals may have no bound, so a state is not followed once any cell of it passes
     its ceiling.
     """
-    live = live_numbers(program)
-    at_questions = np.bitwise_or.reduce(live[board.code["op"] <= codes.LAST_QUESTION])
+    live, ops = live_numbers(program), board.code["op"]
+    at_questions = np.bitwise_or.reduce(live[ops <= codes.LAST_QUESTION])
     numbers = [n for n in range(codes.ONE + 1, codes.NUMBERS) if at_questions >> n & 1]
-    within_go = np.array([*map(cells_of, _FIELDS + _FLAGS), *cells_of("numbers")[numbers]])
+    within_go = np.array([*map(cells_of, _WITHIN_A_GO), *cells_of("numbers")[numbers]])
     cells = np.union1d(within_go, cells_that_matter(program, plans, board.setup.players))
-    odds = np.zeros(max(codes.OUTCOMES, board.code["amount"][board.code["op"] == codes.DRAW].sum()))
-    room, step_room = most + len(odds) + 1, most * _STEPS_PER_STATE + len(odds)
-    rows, (asked, squares) = np.empty((room, len(cells)), np.int32), np.empty((2, room), np.int32)
-    slots = np.zeros(2 << room.bit_length(), np.int32)
-    states = _States(cells, ceilings[cells], live, rows, asked, squares, slots)
-    sources, targets, rounds = np.empty((3, step_room), np.int32)
-    steps = _Steps(sources, targets, np.empty(step_room), rounds)
-    matches = opening.copy()
-    scratch = _Scratch(matches, as_cells(matches)[0], odds, np.zeros(3, np.int64))
-    while True:
+    odds = np.zeros(board.code["amount"][ops == codes.DRAW].max(initial=codes.OUTCOMES))
+    rows = np.empty((most + len(odds), len(cells)), np.int32)
+    slots = np.zeros(1 << (len(rows) * 3 // 2).bit_length(), np.int32)
+    steps = np.empty((3, most * _STEPS_PER_STATE + len(odds)), np.int32)
+    chances, matches, counts = np.empty(steps.shape[1]), opening.copy(), np.zeros(3, np.int64)
+    search = _Search(
+        matches,
+        as_cells(matches)[0],
+        cells,
+        ceilings[cells],
+        live,
+        odds,
+        rows,
+        slots,
+        steps,
+        chances,
+        counts,
+    )
+    rows[0], counts[_FOUND] = as_cells(opening)[0, cells], 1
+    while counts[_FOLLOWED] < counts[_FOUND]:
         stop_if_abandoned()
-        fits = _explore(board, plans, states, steps, scratch)
-        done, found, taken = scratch.counts
-        if not fits:
+        if not _explore(board, plans, search):
             return None
-        if done == found:
-            kept = Positions(cells, rows[:found])
-            return Graph(board, kept, asked[:found], squares[:found], *(s[:taken] for s in steps))
+    found, taken = counts[_FOUND], counts[_TAKEN]
+    graph = _joined(board, Positions(cells, rows[:found]), steps[:, :taken], chances[:taken])
+    return graph if len(graph.asked) <= limits.CHAIN_STATES else None
+
+
+def _joined(board: Board, states: Positions, steps: Small, chances: Floats) -> Graph:
+    """Make one state of a go's start and its first question, where nothing else leads to that."""
+    sources, targets, rounds = steps
+    asked = np.where(states["ending"] == codes.PLAYING, states["at"], codes.NONE)
+    opens = (asked == 0)[sources]
+    opens[opens] = (asked > 0)[targets[opens]] & (np.bincount(targets) == 1)[targets[opens]]
+    starts, questions = sources[opens], targets[opens]
+    kept, shown = np.ones(len(asked), bool), np.arange(len(asked))
+    kept[starts], shown[questions] = False, starts
+    number = np.cumsum(kept, dtype=np.int32) - 1
+    number[starts] = number[questions]
+    squares = states.movers_squares(board.setup.players)[kept]
+    left = (number[sources[~opens]], number[targets[~opens]], chances[~opens], rounds[~opens])
+    return Graph(board, states.only(shown[kept]), asked[kept], squares, *left)
 
 
 @kernel
-def _explore(board: Board, plans: Plans, states: _States, steps: _Steps, scratch: _Scratch) -> bool:
+def _explore(board: Board, plans: Plans, search: _Search) -> bool:
     """Follow some more states, and say whether there is still room."""
-    match, counts, odds = scratch.matches[0], scratch.counts, scratch.odds
-    if counts[1] == 0:
-        _number(states, scratch)
-    for _ in range(_STATES_AT_A_TIME):
-        state = counts[0]
-        if state == counts[1]:
+    match, counts, odds = search.matches[0], search.counts, search.odds
+    for state in range(counts[_FOLLOWED], counts[_FOLLOWED] + _STATES_AT_A_TIME):
+        if state == counts[_FOUND]:
             break
-        if counts[1] + len(odds) >= len(states.asked) or counts[2] + len(odds) > len(steps.rounds):
+        room = min(len(search.rows) - counts[_FOUND], len(search.chances) - counts[_TAKEN])
+        if room <= len(odds):
             return False
-        counts[0] += 1
-        _load(states, scratch, state)
-        states.asked[state], states.squares[state] = codes.NONE, 0
+        counts[_FOLLOWED] += 1
+        _load(search.rows, state, search.cells, search.memory)
         if match.ending != codes.PLAYING:
             continue
-        opens_with_question = False
-        if match.at == 0:
-            _answer(board, match, 0)
-            opens_with_question = match.at != 0 and match.ending == codes.PLAYING
-            if not opens_with_question:
-                _load(states, scratch, state)
-        states.asked[state] = match.at
-        states.squares[state] = match.counters[match.mover, codes.POSITION]
         for option in range(weigh(board.setup, plans, match, board.code[match.at], odds)):
             if odds[option] > 0:
-                _load(states, scratch, state)
-                rounds_before, step = match.rounds_begun, counts[2]
-                if opens_with_question:
-                    _answer(board, match, 0)
-                _answer(board, match, option)
-                steps.sources[step], steps.targets[step] = state, _number(states, scratch)
-                steps.chances[step] = odds[option]
-                steps.rounds[step] = match.rounds_begun - rounds_before
-                counts[2] += 1
+                _load(search.rows, state, search.cells, search.memory)
+                rounds_before, step = match.rounds_begun, counts[_TAKEN]
+                advance(board, match, option)
+                _tidy(match, search.live, search.memory, search.cells, search.ceilings)
+                target = _number(
+                    search.rows, counts[_FOUND], search.cells, search.memory, search.slots
+                )
+                search.steps[0, step], search.steps[1, step] = state, target
+                search.steps[2, step] = match.rounds_begun - rounds_before
+                search.chances[step] = odds[option]
+                counts[_FOUND] = max(counts[_FOUND], target + 1)
+                counts[_TAKEN] += 1
     return True
 
 
-@compiled
-def _answer(board: Board, match: Match, option: int) -> None:
-    advance(board, match, option)
+@inlined
+def _load(rows: Small, state: int, cells: Ints, memory: Ints) -> None:
+    for column in range(len(cells)):
+        memory[cells[column]] = rows[state, column]
 
 
 @inlined
-def _load(states: _States, scratch: _Scratch, state: int) -> None:
-    for column in range(len(states.cells)):
-        scratch.cells[states.cells[column]] = states.rows[state, column]
-
-
-@inlined
-def _number(states: _States, scratch: _Scratch) -> int:
-    """The number of the state that the match is in, which may be a new one."""
-    match, new = scratch.matches[0], scratch.counts[1]
+def _tidy(match: Match, live: Ints, memory: Ints, cells: Ints, ceilings: Ints) -> None:
     for number in range(codes.NUMBERS):
-        match.numbers[number] *= states.live[match.at] >> number & 1
-    for column in range(len(states.cells)):
-        if scratch.cells[states.cells[column]] > states.ceilings[column]:
-            match.ending = match.ending if match.ending != codes.PLAYING else codes.CAPPED
+        match.numbers[number] *= live[match.at] >> number & 1
+    for column in range(len(cells)):
+        if memory[cells[column]] > ceilings[column] and match.ending == codes.PLAYING:
+            match.ending = codes.CAPPED
+
+
+@inlined
+def _number(rows: Small, new: int, cells: Ints, memory: Ints, slots: Small) -> int:
+    """The number of the state that the match is in, which may be the new one."""
     mixed = 0
-    for column in range(len(states.cells)):
-        states.rows[new, column] = scratch.cells[states.cells[column]]
-        mixed = mixed * 1_000_003 + states.rows[new, column]
-    slot = ((mixed ^ mixed >> 29) * 0x2545F4914F6CDD1D >> 32) & (len(states.slots) - 1)
-    while states.slots[slot]:
-        known: int = states.slots[slot] - 1
-        if _same(states.rows, known, new):
-            return known
-        slot = (slot + 1) & (len(states.slots) - 1)
-    states.slots[slot] = scratch.counts[1] = new + 1
-    return int(new)
+    for column in range(len(cells)):
+        rows[new, column] = memory[cells[column]]
+        mixed = mixed * 1_000_003 + rows[new, column]
+    slot = ((mixed ^ mixed >> 29) * 0x2545F4914F6CDD1D >> 32) & (len(slots) - 1)
+    while slots[slot] and not _same(rows, slots[slot], new):
+        slot = (slot + 1) & (len(slots) - 1)
+    if not slots[slot]:
+        slots[slot] = 0 if _same(rows, 0, new) else new
+    number: int = slots[slot]
+    return number
 
 
 @inlined

@@ -83,7 +83,7 @@ class Joint(Solution):
         if (whole := in_ticks(graph.costs[length])) is None:
             return None
         ticks, unit = whole
-        work = self._work if length == "turns" else self._work / 4
+        work = self._work if length == "turns" else self._work / 6
         found = self._spread(ticks[graph.sources], self.means[length] / unit, work)
         return None if found is None else Spread(found, unit)
 
@@ -97,8 +97,7 @@ class Joint(Solution):
 
     def occupancy(self) -> Occupancy:
         graph, squares = self._graph, len(self._graph.board.squares)
-        own = graph.states.counter(codes.POSITION, graph.board.setup.players)
-        begun_on = own[np.arange(self.states), graph.states["mover"]]
+        begun_on = graph.states.movers_squares(len(self.wins))
         return Occupancy(
             np.bincount(begun_on, self._visits * graph.begins_go, squares).astype(float),
             np.bincount(graph.squares, self._visits * graph.costs["seconds"], squares).astype(
@@ -107,15 +106,7 @@ class Joint(Solution):
         )
 
     def stuck_at(self) -> Positions:
-        graph, state = self._graph, int(self._fallen_in.argmax())
-        # A match may be doomed long before it shows, so follow it to where it comes to rest.
-        seen = set()
-        while state not in seen and graph.asked[state] != codes.NONE:
-            seen.add(state)
-            first, last = np.searchsorted(graph.sources, np.array([state, state + 1], np.int32))
-            onwards = graph.targets[first:last]
-            state = int(onwards.max())
-        return graph.states.only([state])
+        return self._graph.at_rest(int(self._fallen_in.argmax()))
 
     def win_chances(self, goes: Positions) -> Floats:
         states = np.flatnonzero(self._graph.begins_go)
@@ -127,7 +118,10 @@ class Joint(Solution):
         chain, players = self._chain, len(self.wins)
         last = np.flatnonzero(chain.targets < 0)
         wins, won = np.zeros((self.states, players)), np.zeros(len(chain.targets))
-        for seat, shares in enumerate(self._shares(self._graph.targets[last]).T):
-            won[last] = shares
+        shares = self._shares(self._graph.targets[last])
+        for seat in range(players - (not self.unfinished)):
+            won[last] = shares[:, seat]
             wins[: chain.states, seat] = chain.to_come(won)
+        if not self.unfinished:
+            wins[:, -1] = 1 - wins.sum(axis=1)
         return wins.clip(0, 1)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from math import gcd
+from math import gcd, inf
 
 import numpy as np
 
@@ -48,6 +48,8 @@ class Solution(ABC):
     unfinished: float
     means: dict[str, float]
     """`turns`, `rounds`, `seconds` and any `cards`; empty if no match finishes."""
+    goes_afforded: float = inf
+    """How many positions `win_chances` can take in reasonable time."""
     overflow: float
     """At most this chance lies past the ceilings."""
 
@@ -64,8 +66,8 @@ class Solution(ABC):
         """The likeliest position from which a match cannot be won, given that there is one."""
 
     @abstractmethod
-    def win_chances(self, goes: Positions) -> Floats | None:
-        """`[position, seat]` at the start of some goes, unless that is too much work."""
+    def win_chances(self, goes: Positions) -> Floats:
+        """`[position, seat]` at the start of some goes, or NaN where the chain cannot say."""
 
 
 def in_ticks(costs: Floats) -> tuple[Ints, float] | None:

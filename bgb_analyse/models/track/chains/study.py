@@ -1,5 +1,6 @@
 """What a track game's chain says, as evidence and as win chances."""
 
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -16,15 +17,16 @@ from bgb_analyse.models.track import codes
 from bgb_analyse.models.track.chains import pictures, traps
 from bgb_analyse.models.track.chains.choosing import Choice, Chooser
 from bgb_analyse.models.track.chains.forecast import Forecast
-from bgb_analyse.models.track.chains.graph import Positions
 from bgb_analyse.models.track.chains.solution import Solution, Spread, length_figures
 from bgb_analyse.models.track.chains.watching import Watched, watch
 from bgb_analyse.models.track.drawing import MOST_DRAWN
-from bgb_analyse.models.track.machine import Floats
+from bgb_analyse.models.track.machine import Floats, Ints
 
 if TYPE_CHECKING:
     from bgb_analyse.models.track.game import TrackGame
 
+_FEWEST_MATCHES = 200
+_FEWEST_TO_FIT = 30
 _MAY_PASS_THE_CAP = 1e-6
 _LONGEST_IN_MEANS = 14
 """Even if lengths were exponential, only one match in a million would pass this many means."""
@@ -36,7 +38,12 @@ class ChainStudy:
     def __init__(self, game: "TrackGame") -> None:
         self._game, self._rules = game, game.program.rules
         self._chooser = Chooser(game)
-        self._questions = game.budget.by_effort(100_000, 400_000, 4_000_000)
+
+    @property
+    def _questions(self) -> float:
+        """How much to watch: more when matches are so long that few would be seen."""
+        usual = self._game.budget.by_effort(100_000, 300_000, 3_000_000)
+        return min(max(usual, _FEWEST_MATCHES * self._game.questions), 4 * usual)
 
     @once
     def choice(self) -> Choice:
@@ -58,7 +65,8 @@ class ChainStudy:
         choice, exhibits, findings = self.choice(), self._exhibits(), self._traps()
         solution, notes = choice.solution, [choice.note]
         if solution is None:
-            return Evidence(exhibits=exhibits, findings=findings, notes=tuple(notes))
+            figures = {} if self._game.program.can_end else {"unfinished": exact(1)}
+            return Evidence(figures, {}, exhibits, findings, tuple(notes))
         values, distributions, spreads = length_figures(solution, choice.method)
         if not self._exact:
             values |= seat_chances(solution.wins / solution.wins.sum())
@@ -98,38 +106,49 @@ class ChainStudy:
             (stuck,) = np.nonzero(endings != codes.WON)
             if not len(stuck):
                 return ()
-            seats = [game.player(game.style)] * game.players
-            chance = tally_table(game, seats, game.budget.seed, game.matches).chance("unfinished")
+            chance = exact(1)
+            if game.program.can_end:
+                seats = [game.player(game.style)] * game.players
+                tally = tally_table(game, seats, game.budget.seed, game.matches)
+                chance = tally.chance("unfinished")
             commonest = np.bincount(endings[stuck]).argmax()
             example = self._watched().last.only([(endings == commonest).argmax()])
-        return (traps.never_ends(self._rules, game.players, chance, example),)
+        return (traps.never_ends(game.program, game.players, chance, example),)
 
     def win_chances(self, seed: int, numbers: range) -> WinChances | None:
         """The seats' chances at the start of each go, in as many of these matches as is quick."""
         watched = watch(self._game, seed, numbers, self._questions)
         if not watched.finished.any():
             return None
-        goes = watched.goes.only(watched.finished)
+        rows = np.flatnonzero(watched.finished)
         method: Method = "exact"
-        chances = self._exact_chances(goes)
+        chances = self._exact_chances(watched, rows)
         if chances is None:
-            if not self._watched().finished.any():
+            if self._watched().wins.sum() < _FEWEST_TO_FIT:
                 return None
             chooser, method = self._chooser, "approximate"
-            board, to_finish = self._game.board, chooser.rounds_to_finish()
-            chances = Forecast(board, chooser.counters, to_finish, self._watched()).win_chances(
-                goes
+            forecast = Forecast(
+                self._game.board, chooser.counters, chooser.rounds_to_finish(), self._watched()
             )
-        matches, firsts = np.unique(watched.match_of[watched.finished], return_index=True)
+            chances = forecast.win_chances(watched.goes.only(rows))
+        matches, firsts = np.unique(watched.match_of[rows[: len(chances)]], return_index=True)
         paths = zip(np.split(chances, firsts[1:]), watched.wins[matches], strict=True)
         return WinChances([np.vstack(path) for path in paths], method)
 
-    def _exact_chances(self, goes: Positions) -> Floats | None:
-        try:
-            chances = self._exact and self._exact.win_chances(goes)
-        except UnsolvedError:
+    def _exact_chances(self, watched: Watched, rows: Ints) -> Floats | None:
+        """For the goes of as many whole matches as the chain can afford, if those are enough."""
+        solution, matches = self._exact, watched.match_of[rows]
+        if solution is None:
             return None
-        return None if chances is None or np.isnan(chances).any() else chances
+        if solution.goes_afforded < len(rows):
+            affordable = matches[int(max(solution.goes_afforded, 0))]
+            if affordable < _FEWEST_MATCHES:
+                return None
+            rows = rows[matches < affordable]
+        with suppress(UnsolvedError):
+            if not np.isnan(chances := solution.win_chances(watched.goes.only(rows))).any():
+                return chances
+        return None
 
 
 def _may_be_cut_off(mean: float, turns: Spread | None) -> bool:

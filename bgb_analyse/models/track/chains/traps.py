@@ -7,32 +7,35 @@ from bgb_analyse.common import limits
 from bgb_analyse.models.track import codes
 from bgb_analyse.models.track.chains.graph import Positions
 from bgb_analyse.models.track.chains.solution import NEGLIGIBLE
+from bgb_analyse.models.track.program import Program
 from bgb_analyse.models.track.rules import Rules
 
-_WHY = {
-    codes.DEADLOCK: "so nobody can move",
-    codes.ENDLESS: "and the squares send a piece round for ever",
-    codes.LOST: "and has missed the goal",
-    codes.CAPPED: "when play is cut off",
-    codes.PLAYING: "and no finish can be reached from there",
+_NEVER = "some matches never end", "no match ends"
+_WORDS = {
+    codes.PLAYING: (*_NEVER, ". No finish can be reached from there"),
+    codes.ENDLESS: (*_NEVER, ". The squares then send a piece round for ever"),
+    codes.DEADLOCK: ("a match can deadlock", "every match deadlocks", ". Then nobody can move"),
+    codes.LOST: ("the goal can be missed", "the goal is never reached", ", short of the goal"),
+    codes.CAPPED: (
+        "some matches go on and on",
+        f"no match ends within {limits.TURNS:,} turns",
+        " when play is cut off",
+    ),
 }
+"""By ending: what to say if some matches have it, if all do, and after the example."""
 
 
-def never_ends(rules: Rules, players: int, chance: Figure, example: Positions) -> Finding:
+def never_ends(program: Program, players: int, chance: Figure, example: Positions) -> Finding:
     """The example holds the whole table, or one player of a table that does not interact."""
-    ending = int(example["ending"][0])
-    always, size = chance.value > 1 - NEGLIGIBLE, count_of(players, "player")
-    headline = {
-        codes.DEADLOCK: "every match ends in deadlock" if always else "a match can deadlock",
-        codes.LOST: "the goal is never reached" if always else "the goal can be missed",
-    }.get(ending, "no match ends" if always else "some matches never end")
-    if ending == codes.CAPPED and not always:
-        headline = "some matches go on and on"
+    ending, always = int(example["ending"][0]), chance.value > 1 - NEGLIGIBLE
+    if ending == codes.CAPPED and not program.can_end:
+        ending = codes.PLAYING
+    some, every, why = _WORDS[ending]
     return Finding(
         "unfinished",
-        f"With {size}, {headline}.",
+        f"With {count_of(players, 'player')}, {every if always else some}.",
         f"The chance that nobody wins is {show_fully(chance, 'chance')}. For example, "
-        f"{_position(rules, example)}, {_WHY[ending]}."
+        f"{_position(program.rules, example)}{why}."
         + " Lengths count only matches that finish."
         * (not always),
         serious=ending != codes.LOST or always,
@@ -61,7 +64,7 @@ def _position(rules: Rules, example: Positions) -> str:
         for counter in rules.counters
         if counter.supply and not supply[rules.counter(counter.name)]
     ]
-    return listed([*places, *empty])
+    return "; ".join([*places, *empty])
 
 
 def _holds(rules: Rules, example: Positions, seat: int) -> str:

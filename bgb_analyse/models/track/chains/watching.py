@@ -63,8 +63,7 @@ def watch(game: "TrackGame", seed: int, numbers: range, questions: float) -> Wat
         stop_if_abandoned()
         played, rows = game.follow(None, seed, part, cells)
         log, asked = Positions(cells, rows[:, :-1]), rows[:, -1] != codes.NONE
-        at, own = log["at"], log.counter(codes.POSITION, game.players)
-        squares = own[np.arange(len(own)), log["mover"]]
+        at, squares = log["at"], log.movers_squares(game.players)
         for total, cost in zip(spent, (at == 0, game.board.code["seconds"][at]), strict=True):
             total += np.bincount(squares, cost * asked, len(total))
         highest[cells] = np.maximum(highest[cells], log.rows.max(axis=0))
