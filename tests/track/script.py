@@ -74,7 +74,7 @@ class Script:
 
     @property
     def next(self):
-        """Whose go it is, and whether it is a "go" that is yet to begin or still wants a "throw"."""
+        """Whose go it is, and whether it is yet to begin ("go") or goes on ("throw")."""
         return self.match.mover, self.asks
 
     @property

@@ -29,9 +29,6 @@ from bgb_analyse.models.track.machine import Board, Floats, Ints, Records
 from bgb_analyse.models.track.plans import Plan, always, seat_plans
 from bgb_analyse.models.track.program import Decision
 
-SPITE = 2.0
-"""Harm counts for more than one challenge shows: a listener who keeps it up starves a liar."""
-
 _MOST_ITERATIONS = 20
 _SPREAD = 0.3
 """As a share of the goes in a whole race."""
@@ -90,8 +87,11 @@ class Adviser:
             plan[decision] = (table > 1e-9).astype(float)
         return Advice(plan, savings)
 
-    def challenges(self, spite: float) -> Plan:
-        """When to challenge, counting harm to the speaker `spite` times as much as it should."""
+    def challenges(self, spite: float = 1) -> Plan:
+        """When to challenge, counting harm to the speaker `spite` times over.
+
+        More than once may pay, since a listener who keeps it up can starve a liar of rewards.
+        """
         return {
             Decision("challenge", name): (self.worth_of_challenge(name, spite) > 0).astype(float)
             for name in self.program.named("lie")
@@ -124,7 +124,7 @@ class Adviser:
 
     def _ahead(self, chances: Floats, values: Floats) -> Floats:
         weighted = chances * values[self.process.targets]
-        return np.bincount(self.process.sources, weighted, len(values))
+        return np.bincount(self.process.sources, weighted, len(values)).astype(float)
 
     def _goes(self, values: Floats) -> Floats:
         goes: Floats = np.log(np.maximum(values, 1e-12)) / np.log(self.discount)
@@ -228,7 +228,8 @@ def _means(
     totals, counts = np.zeros(shape), np.zeros(shape)
     np.add.at(totals, index, values * weights)
     np.add.at(counts, index, weights)
-    return np.divide(totals, counts, out=np.full(shape, np.nan), where=counts > 0)
+    means: Floats = totals / np.where(counts > 0, counts, np.nan)
+    return means
 
 
 def _filled(table: Floats) -> Floats:

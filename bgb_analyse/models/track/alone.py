@@ -12,6 +12,7 @@ from bgb_analyse.common.kernels import kernel
 from bgb_analyse.common.threads import stop_if_abandoned
 from bgb_analyse.models.track import codes
 from bgb_analyse.models.track.board import as_cells, make_board, opening
+from bgb_analyse.models.track.chains.relevance import live_numbers
 from bgb_analyse.models.track.engine import advance
 from bgb_analyse.models.track.machine import Board, Floats, Ints, Plans, Records
 from bgb_analyse.models.track.odds import weigh
@@ -52,7 +53,7 @@ def explore(program: Program) -> Process | None:
     ]
     board.setup.limited[:] = board.setup.returned[:] = board.setup.gate_can_shut = 0
     plans = seat_plans(program, [dict.fromkeys(program.decisions, always(0.5))] * 2)
-    live, odds = _live_numbers(program), np.ones((1, 1))
+    live, odds = live_numbers(program), np.ones((1, 1))
     numbers = {_keys(found[0])[0]: 0}
     steps: list[Ints] = []
     while odds.any():
@@ -112,19 +113,3 @@ def _keys(matches: Records) -> list[int]:
     mixers = np.random.default_rng(0).integers(-(2**62), 2**62, cells.shape[1])
     keys: list[int] = (cells @ mixers).tolist()
     return keys
-
-
-def _live_numbers(program: Program) -> Ints:
-    """For each instruction, a bit for each number that may yet be read before it is replaced."""
-    live = [1 << codes.ONE] * len(program.steps)
-    before = None
-    while live != before:
-        before = list(live)
-        for at, step in enumerate(program.steps[1:], 1):
-            replaced = sum(1 << number for number in range(codes.NUMBERS) if step.sets(number))
-            for after in program.following(at):
-                live[at] |= live[after] & ~replaced
-            live[at] |= 1 << step.source
-            if step.op == codes.TEST and step.what == codes.A_PATTERN:
-                live[at] |= 1 << codes.DICE
-    return np.array(live)

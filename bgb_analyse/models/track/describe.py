@@ -208,7 +208,10 @@ def _endings(program: Program) -> Iterator[str]:
     if any(step.role == "lie" for step in program.steps):
         yield "The listener is the player after you, unless a rule names another."
     if rules.gate != codes.NONE:
-        yield f"With no {rules.counter_name(rules.gate)}, go round the last level again."
+        yield (
+            f"To enter the finish you must hold {rules.counter_name(rules.gate)}. "
+            "With none, carry on round the last level."
+        )
     if rules.top:
         exactly = _FINISHES[rules.finish]
         yield f"On reaching the top, and on each go there: {told(rules.top)}. {exactly}"

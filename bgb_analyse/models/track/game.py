@@ -30,9 +30,8 @@ from bgb_analyse.models.track.styles import styles_of, what_is_a_lie
 from bgb_analyse.rules.setting import Values
 
 _PILOT_MATCHES = 40
-_USUAL_MATCHES = 40_000
 _QUESTIONS_FOR_A_TABLE = 20_000_000
-_QUESTIONS_FOR_A_TRIAL = 5_000_000
+_QUESTIONS_FOR_A_TRIAL = 4_000_000
 _QUESTIONS_IN_A_CHUNK = 2_000_000
 """Work is counted in questions, so that a long game gets fewer matches and not a longer wait."""
 
@@ -61,9 +60,8 @@ class TrackGame(Game[Plan]):
         """Roughly how many questions a match has."""
         return float(self._pilot()["questions"].mean())
 
-    def _affordable(self, questions: int) -> int:
+    def _affordable(self, usual: int, questions: int) -> int:
         """Halving keeps the count the same under small changes of the rules."""
-        usual = _USUAL_MATCHES
         while usual * self.questions > questions and usual > 2 * BATCHES:
             usual //= 2
         by_effort = self.budget.by_effort(usual // 5, usual, usual * 10)
@@ -71,11 +69,11 @@ class TrackGame(Game[Plan]):
 
     @property
     def matches(self) -> int:
-        return self._affordable(_QUESTIONS_FOR_A_TABLE)
+        return self._affordable(self.usual_matches, _QUESTIONS_FOR_A_TABLE)
 
     @property
     def trial_matches(self) -> int:
-        return self._affordable(_QUESTIONS_FOR_A_TRIAL)
+        return self._affordable(self.usual_matches // 2, _QUESTIONS_FOR_A_TRIAL)
 
     @property
     def chunk(self) -> int:  # type: ignore[override]

@@ -11,7 +11,7 @@ from bgb_analyse.analysis.figure import Figure
 from bgb_analyse.analysis.trial import trial
 from bgb_analyse.analysis.wording import count_of, show
 from bgb_analyse.models.track import codes
-from bgb_analyse.models.track.advice import SPITE, Adviser
+from bgb_analyse.models.track.advice import Adviser
 from bgb_analyse.models.track.drawing import MOST_DRAWN, board_map
 from bgb_analyse.models.track.machine import Floats
 from bgb_analyse.models.track.plans import Plan, hold_at, usual_hold, with_rate
@@ -38,7 +38,8 @@ def kinds_of_lie(game: "TrackGame") -> Iterator[Listing]:
     claims = program.named("lie")[:_MOST_CLAIMS]
     worth = {name: (wins(game.reply("typical", (name,))) - without).within(0, 1) for name in claims}
     ranked = sorted(claims, key=lambda name: -worth[name].value)
-    rows, titles = [], {name: program.rules.claims[name].title for name in claims}
+    rows: list[tuple[str | Cell, ...]] = []
+    titles = {name: program.rules.claims[name].title for name in claims}
     for name in ranked:
         liar = with_rate(program, honest, "lie", 1, name)
         watchful = with_rate(program, typical, "challenge", 1, name)
@@ -88,7 +89,7 @@ def _where_to_lie(game: "TrackGame", adviser: Adviser) -> Iterator[BoardMap]:
                 method="approximate",
                 caption="For a lone player racing against a typical listener"
                 + (", holding one." if held else ".")
-                + " Where a throw is claimed, this is the mean over those that one could lie about.",
+                + " For a claimed throw, it is the mean over those that one could lie about.",
                 value_label="Goes saved by lying",
                 unit="count",
                 middle=0,
@@ -101,7 +102,7 @@ def _where_to_challenge(game: "TrackGame", adviser: Adviser) -> Iterator[BoardMa
         rules.claims[name].form: name for name in sorted(game.program.named("lie"))[::-1]
     }
     for name in one_of_each_form.values():
-        worth = adviser.worth_of_challenge(name, SPITE)
+        worth = adviser.worth_of_challenge(name)
         to_go = np.arange(len(worth))
         level = worth[to_go, to_go.clip(0, worth.shape[1] - 1), min(1, worth.shape[2] - 1), -1]
         goes = level[::-1][: rules.layout.length + bool(rules.top)]
@@ -109,8 +110,8 @@ def _where_to_challenge(game: "TrackGame", adviser: Adviser) -> Iterator[BoardMa
             rules,
             np.append(goes, np.nan),
             section="lying",
-            title=f"Challenging on {rules.claims[name].title} pays from {np.count_nonzero(goes > 0)} of "
-            f"{len(goes)} squares",
+            title=f"Challenging on {rules.claims[name].title} pays from "
+            f"{np.count_nonzero(goes > 0)} of {len(goes)} squares",
             method="approximate",
             caption="By where the listener stands, when they must guess and a typical speaker is "
             "level with them. It weighs their own risk against the harm to the speaker. Where any "
@@ -123,9 +124,8 @@ def _where_to_challenge(game: "TrackGame", adviser: Adviser) -> Iterator[BoardMa
 
 def _mean_of_known(rows: Floats) -> Floats:
     known = np.count_nonzero(~np.isnan(rows), axis=1)
-    return np.divide(
-        np.nansum(rows, axis=1), known, out=np.full(len(rows), np.nan), where=known > 0
-    )
+    means: Floats = np.nansum(rows, axis=1) / np.where(known, known, np.nan)
+    return means
 
 
 def stopping_rules(game: "TrackGame") -> Iterator[Chart]:

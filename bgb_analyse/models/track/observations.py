@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bgb_analyse.analysis.evidence import Cell, Chart, Evidence, Finding, Listing, Series
-from bgb_analyse.analysis.figure import Figure
+from bgb_analyse.analysis.evidence import Cell, Chart, Evidence, Exhibit, Finding, Listing, Series
 from bgb_analyse.analysis.tally import Tally, tally_table
 from bgb_analyse.analysis.wording import count_of, listed, show, show_fully
 from bgb_analyse.models.track import codes
@@ -28,14 +27,14 @@ def observe(game: "TrackGame") -> Evidence:
     numbers = range(int(np.clip(_QUESTIONS_WATCHED // game.questions, 2, 2_000)))
     held = cells_of("counters")[: game.players, rules.watched]
     _, rows = game.follow(None, seed, numbers, np.array([cells_of("at"), cells_of("mover"), *held]))
-    exhibits = (*_waits(game, rows), *_sources(game, rows, numbers))
+    exhibits: tuple[Exhibit, ...] = (*_waits(game, rows), *_sources(game, rows, numbers))
     tally = tally_table(game, [game.player(game.style)] * game.players, seed, game.trial_matches)
     return Evidence(exhibits=exhibits, findings=tuple(_findings(game, tally)))
 
 
 def _match_of(rows: Ints) -> Ints:
     ends = rows[:, -1] == codes.NONE
-    return np.cumsum(ends) - ends
+    return np.asarray(np.cumsum(ends) - ends)
 
 
 def _waits(game: "TrackGame", rows: Ints) -> Iterator[Chart]:
@@ -107,7 +106,7 @@ def _sources(game: "TrackGame", rows: Ints, numbers: range) -> Iterator[Listing]
 
 def _findings(game: "TrackGame", tally: Tally) -> Iterator[Finding]:
     size = count_of(game.players, "player")
-    dry: Figure | None = tally.chance("supply.dry") if tally.count("supply.dry") else None
+    dry = tally.chance("supply.dry") if tally.count("supply.dry") else None
     if dry and dry.low > _OFTEN_DRY:
         limited = [c for c in game.program.rules.counters if c.supply is not None]
         supplies = listed([f"{counter.supply} {counter.name}" for counter in limited])

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from math import ceil
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from bgb_analyse.models.track.machine import Floats, Plans
 from bgb_analyse.models.track.phrases import plain
@@ -35,7 +36,7 @@ def always(chance: float) -> Floats:
     return np.full((1, 1, 1, 1), float(chance))
 
 
-def by_number(chances: Sequence[float]) -> Floats:
+def by_number(chances: ArrayLike) -> Floats:
     """A table that looks only at the throw, the total or the claim."""
     return np.array(chances, float).reshape(1, 1, 1, -1)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from bgb_analyse.analysis.figure import Figure
 from bgb_analyse.analysis.wording import listed
-from bgb_analyse.models.track.advice import SPITE, Adviser
+from bgb_analyse.models.track.advice import Adviser
 from bgb_analyse.models.track.plans import (
     Plan,
     always,
@@ -34,7 +34,7 @@ def first_guess(
     """The plan that tuning starts from. It lies only on the claims named."""
     plan = with_rate(program, with_rate(program, table, "lie", 0), "aim", 1)
     if adviser:
-        return {**adviser.best(lying_on).plan, **adviser.challenges(SPITE), **_only(plan, "aim")}
+        return {**adviser.best(lying_on).plan, **adviser.challenges(), **_only(plan, "aim")}
     return plan
 
 
@@ -42,8 +42,8 @@ def changes(program: Program, adviser: Adviser | None, lying_on: Collection[str]
     """Parts of plans worth trying, the likeliest to matter first."""
     found: list[Plan] = []
     if program.named("lie"):
+        found += [adviser.challenges(spite=2)] if adviser else []
         found += [with_rate(program, {}, "challenge", 1)]
-        found += [adviser.challenges(spite) for spite in (1, 4)] if adviser else []
     order = ("lie", "boast", "challenge", "push", "re-roll", "choice", "aim")
     for decision in sorted(program.decisions, key=lambda decision: order.index(decision.kind)):
         if decision.kind not in ("lie", "boast") or decision.name in lying_on:
