@@ -1,29 +1,32 @@
 """A table of players who do not interact, from each one's own chain.
 
-Write A and O for a player's chances to be still in, and to be out, at some moment. A go is played
-only if the others have not finished and are not all out, which has chance Π(A + O) - Π O over
-them. Times the mover's chance to finish in that round, that is the chance of that ending. Likewise
-for the last but one dropping out, and for the standings when the rounds run out.
-
-These sums of products still hold if each path's chance is multiplied by z to the power of its
-cost, and then give the generating function G(z) of the whole table's cost. At the roots of unity
-an inverse Fourier transform turns that into the distribution. At z = exp(iε), for a tiny ε, its
-imaginary part is ε times the mean, with no cancellation.
+The sums of products in `fates.py` still hold if each path's chance is multiplied by z to the power
+of its cost, and then give the generating function G(z) of the whole table's cost. At the roots of
+unity an inverse Fourier transform turns that into the distribution. At z = exp(iε), for a tiny ε,
+its imaginary part is ε times the mean, with no cancellation.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import islice
 from math import prod
-from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.fft import irfft
 
 from bgb_analyse.analysis.linear import UnsolvedError
 from bgb_analyse.common.threads import once, stop_if_abandoned
 from bgb_analyse.models.track import codes
+from bgb_analyse.models.track.chains.fates import (
+    Array,
+    Fate,
+    endings,
+    fate_of,
+    goes_on,
+    rivals_at,
+    several_last,
+    shares_on_standings,
+)
 from bgb_analyse.models.track.chains.graph import Positions
 from bgb_analyse.models.track.chains.lone import ALIVE, BLOCK, DROP, FINISH, Complexes, Lone
 from bgb_analyse.models.track.chains.solution import (
@@ -36,8 +39,6 @@ from bgb_analyse.models.track.chains.solution import (
 )
 from bgb_analyse.models.track.machine import Floats, Ints
 
-Array = NDArray[Any]
-
 _EPSILON = 1e-30
 _LEFT_PLAYING = 1e-13
 _LEAST_WORK = 4_000
@@ -45,76 +46,6 @@ _LEAST_WORK = 4_000
 _WORK_OF_A_CELL = 25
 _COLUMNS = 32
 _CELLS_AT_A_TIME = 60_000
-
-
-class Fate(NamedTuple):
-    """A player's chances by `[round, column]`. `alive` and `out` begin before the first round."""
-
-    finish: Array
-    drop: Array
-    alive: Array
-    out: Array
-
-
-def _fate(finish: Array, drop: Array, alive: Array, is_in: Any = 1) -> Fate:
-    start = np.ones_like(alive[:1]) * is_in
-    out = np.concatenate([1 - start, drop]).cumsum(axis=0)
-    return Fate(finish, drop, np.concatenate([start, alive]), out)
-
-
-def _others(fates: Sequence[Fate], mover: int) -> dict[int, tuple[Array, Array]]:
-    """By seat, the chances to be in and to be out at the mover's go of each round."""
-    when = {True: slice(1, None), False: slice(None, -1)}
-    return {
-        seat: (fate.alive[when[seat < mover]], fate.out[when[seat < mover]])
-        for seat, fate in enumerate(fates)
-        if seat != mover
-    }
-
-
-def _goes_on(others: dict[int, tuple[Array, Array]]) -> Any:
-    return prod(a + o for a, o in others.values()) - prod(o for _, o in others.values())
-
-
-def _endings(fates: Sequence[Fate]) -> Iterator[tuple[int, int, Array]]:
-    """The seat in whose go a match ends, the winner, and the chance by `[round, column]`."""
-    for mover, fate in enumerate(fates):
-        others = _others(fates, mover)
-        yield mover, mover, fate.finish * _goes_on(others)
-        for winner in others if fate.drop.any() else ():
-            rest = prod(out for seat, (_, out) in others.items() if seat != winner)
-            yield mover, winner, fate.drop * others[winner][0] * rest
-
-
-def _several_last(fates: Sequence[Fate]) -> Array:
-    """By column, the chance that two or more are still in after the last round."""
-    none, one, several = 1, 0, 0
-    for fate in fates:
-        alive, out = fate.alive[-1], fate.out[-1]
-        none, one, several = (
-            none * out,
-            one * out + none * alive,
-            several * (alive + out) + one * alive,
-        )
-    return np.asarray(several)
-
-
-def _shares_on_standings(standings: Array, out: Array) -> Floats:
-    """`[seat, column]` from `[seat, level, column]`: the best standing wins, and ties share.
-
-    Breaking a tie by a uniform draw t, a seat beats a rival with chance P(below) + t P(level). The
-    product is a polynomial in t, which Gauss-Legendre quadrature integrates exactly.
-    """
-    below = standings.cumsum(axis=1) - standings + out[:, None]
-    shares = np.zeros(out.shape)
-    draws, weights = np.polynomial.legendre.leggauss(len(out) // 2 + 1)
-    for draw, weight in zip((draws + 1) / 2, weights / 2, strict=True):
-        beaten = below + draw * standings
-        for seat in range(len(out)):
-            rest = np.arange(len(out)) != seat
-            beats_all = beaten[rest].prod(axis=0) - out[rest].prod(axis=0)
-            shares[seat] += weight * (standings[seat] * beats_all).sum(axis=0)
-    return shares
 
 
 class Apart(Solution):
@@ -181,7 +112,7 @@ class Apart(Solution):
         fates = {}
         for lone, rounds in history.items():
             by_kind = np.stack(rounds, axis=1)
-            fates[lone] = _fate(by_kind[FINISH], by_kind[DROP], by_kind[ALIVE])
+            fates[lone] = fate_of(by_kind[FINISH], by_kind[DROP], by_kind[ALIVE])
         return [fates[lone] for lone in self._seats]
 
     def _overflow(self, lone: Lone) -> float:
@@ -194,7 +125,7 @@ class Apart(Solution):
 
     def _wins(self) -> Floats:
         wins = np.zeros(len(self._seats))
-        for _, winner, chances in _endings(self._fates):
+        for _, winner, chances in endings(self._fates):
             wins[winner] += chances.sum()
         if self._levels.size:
             standings = np.zeros((len(wins), len(self._levels), 1))
@@ -202,22 +133,22 @@ class Apart(Solution):
                 levels = self._levels.searchsorted(lone.standings[lone.lasted])
                 np.add.at(standings[seat, :, 0], levels, self._waiting[lone][lone.lasted])
             out = np.array([fate.out[-1] for fate in self._fates])
-            wins += _shares_on_standings(standings, out)[:, 0]
+            wins += shares_on_standings(standings, out)[:, 0]
         return wins
 
     def _total(self, fates: Sequence[Fate]) -> Array:
         """By column, the chance that the match is won."""
-        total = sum(chances.sum(axis=0) for _, _, chances in _endings(fates))
-        return np.asarray(total + (_several_last(fates) if self._last_round else 0))
+        total = sum(chances.sum(axis=0) for _, _, chances in endings(fates))
+        return np.asarray(total + (several_last(fates) if self._last_round else 0))
 
     @cached_property
     def _by_go(self) -> Floats:
         """`[round, seat]`: the chance that the match is won in that go."""
         chances = np.zeros((self._rounds, len(self._seats)))
-        for mover, _, by_round in _endings(self._fates):
+        for mover, _, by_round in endings(self._fates):
             chances[:, mover] += by_round[:, 0]
         if self._last_round:
-            chances[-1, -1] += _several_last(self._fates)[0]
+            chances[-1, -1] += several_last(self._fates)[0]
         return chances
 
     @once
@@ -264,7 +195,7 @@ class Apart(Solution):
         goes, seconds = np.zeros((2, len(self._seats[0].graph.board.squares)))
         for lone in self._lones:
             seats = (seat for seat, own in enumerate(self._seats) if own is lone)
-            weights = sum(_goes_on(_others(self._fates, seat)) for seat in seats)
+            weights = np.sum([goes_on(rivals_at(self._fates, seat)) for seat in seats], axis=0)
             rounds = lone.rounds(np.ones((1, 1), complex), np.zeros(lone.states, np.int64))
             visits = np.zeros(lone.states)
             for (weight,), this in zip(weights, rounds, strict=False):
@@ -298,7 +229,7 @@ class Apart(Solution):
         )
         wins = np.zeros((len(distinct), players))
         for mover in range(players):
-            order = np.roll(np.arange(players), -mover)
+            order = [*range(mover, players), *range(mover)]
             rows = np.flatnonzero(distinct[:, 0] == mover)
             for part in np.array_split(rows, len(rows) * depth // _CELLS_AT_A_TIME + 1):
                 stop_if_abandoned()
@@ -317,14 +248,14 @@ def _wins_from(
     seated: list[tuple[Lone, Ints, Ints]], prospects: dict[Lone, Floats], finals: dict[Lone, Floats]
 ) -> Floats:
     """`[place, position]`, given each player's chain, state and being in, from the mover on."""
-    fates = [
-        _fate(*(prospects[lone][:, states].transpose(0, 2, 1) * is_in), is_in)
-        for lone, states, is_in in seated
-    ]
+    fates = []
+    for lone, states, is_in in seated:
+        finish, drop, alive = prospects[lone][:, states].transpose(0, 2, 1) * is_in
+        fates.append(fate_of(finish, drop, alive, is_in))
     wins = np.zeros((len(seated), len(seated[0][1])))
-    for _, winner, chances in _endings(fates):
+    for _, winner, chances in endings(fates):
         wins[winner] += chances.sum(axis=0)
     if finals:
         standings = np.array([finals[lone][states].T * is_in for lone, states, is_in in seated])
-        wins += _shares_on_standings(standings, np.array([fate.out[-1] for fate in fates]))
+        wins += shares_on_standings(standings, np.array([fate.out[-1] for fate in fates]))
     return wins

@@ -63,21 +63,21 @@ class Chooser:
         """Solve the most trustworthy chain that there is room for."""
         players = self._players
         ways = listed(list(interactions(self._program, self._plans, players))) * (players > 1)
-        if players > 1 and not ways and (apart := self._apart(simplified=False)):
+        if players > 1 and not ways and (apart := self.apart(simplified=False)):
             return Choice(
                 apart,
                 "exact",
                 "Players do not affect one another, so the table's figures follow exactly from "
                 f"one player's chain, of {apart.states:,} states.",
             )
-        if (ways or players == 1) and (joint := self._joint()):
+        if (ways or players == 1) and (joint := self.joint()):
             whose = "the one player's" if players == 1 else "the whole table's"
             note = f"The chain is {whose}, of {joint.states:,} states, and is solved exactly."
             return Choice(joint, "exact", note)
         why = "An exact chain is too large, or its matches too long, to solve at this effort"
         if ways:
             why = f"Players interact ({ways}), and the whole table's chain is beyond this effort"
-        apart = self._apart(simplified=True) if players > 1 else None
+        apart = self.apart(simplified=True) if players > 1 else None
         if apart is None or apart.wins.sum() < _USEFUL:
             return Choice(None, "approximate", f"{why}. The figures come from matches alone.")
         return Choice(
@@ -102,10 +102,12 @@ class Chooser:
                 weights = np.bincount(squares, visits)
                 (known,) = np.nonzero(weights > 0)
                 means = np.bincount(squares, visits * to_come)[known] / weights[known]
-                return np.interp(np.arange(rules.layout.length + 1), known, means.clip(0))
+                every = np.arange(rules.layout.length + 1)
+                return np.asarray(np.interp(every, known, means.clip(0)))
         return None
 
-    def _joint(self) -> Joint | None:
+    def joint(self) -> Joint | None:
+        """The whole table's chain, if it fits."""
         game, most = self._game, self._most_alone if self._players == 1 else self._most
         if self._players > 1 and self._guess_states() > _GUESS_MAY_BE_OVER_BY * most:
             return None
@@ -116,7 +118,8 @@ class Chooser:
                 return joint
         return None
 
-    def _apart(self, *, simplified: bool) -> Apart | None:
+    def apart(self, *, simplified: bool) -> Apart | None:
+        """Each player's own chain, if they fit. Unless simplified, players must not interact."""
         # Rounds are played out one by one, which a long board cannot afford past the cap on turns.
         long_board = self._program.rules.layout.length * limits.TURNS > self._work / 8
         if long_board and (self._pilot.accounts["ending"] == codes.CAPPED).all():

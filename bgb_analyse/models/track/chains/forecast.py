@@ -2,8 +2,9 @@
 
 Each seat gets a score, a weighted sum of what it holds, and its chance is proportional to the
 exponential of that. A lead counts for more as the end nears, so every feature also appears divided
-by the root of the time left, as for the difference of two random walks. The weights maximise the
-likelihood of the real winners, which makes the chances right on average in matches like these.
+by the root of the time left, as for the difference of two random walks. A duel between the last
+two gets weights of its own. The weights maximise the likelihood of the real winners, which makes
+the chances right on average in matches like these.
 """
 
 import numpy as np
@@ -29,6 +30,7 @@ class Forecast:
         rows = np.flatnonzero(watched.finished)
         rows = np.random.default_rng(0).permutation(rows)[:_MOST_POSITIONS]
         goes = watched.goes.only(rows)
+        self._players_drop_out = goes["out"].any()
         features = self._features(goes)
         self._scales = np.maximum(np.sqrt((features**2).mean(axis=(0, 1))), 1e-9)
         wins = watched.wins[watched.match_of[rows]]
@@ -45,8 +47,9 @@ class Forecast:
         """`[position, seat, feature]`, each measured from the table's average."""
         setup, players = self._board.setup, self._board.setup.players
         squares, standings = goes.counter(codes.POSITION, players), goes.standings(setup)
-        waits = (np.arange(players) - goes["mover"][:, None]) % players
-        amounts = [standings]
+        is_in, places = self._is_in(goes), (np.arange(players) - goes["mover"][:, None]) % players
+        waits = ((places[:, None, :] < places[:, :, None]) * is_in[:, None, :]).sum(axis=2)
+        amounts: list[Floats | Ints] = [standings]
         amounts += [goes.counter(c, players) for c in self._counters if c >= codes.FIRST_COUNTER]
         distance = (setup.goal - standings).clip(0)
         if setup.goal:
@@ -62,10 +65,13 @@ class Forecast:
         elif setup.goal:
             left = distance.min(axis=1)
         else:
-            left = np.sort(standings * self._is_in(goes), axis=1)[:, -2]
+            left = np.sort(standings * is_in, axis=1)[:, -2]
         features = np.stack(plain, axis=2).astype(float)
         features -= features.mean(axis=1, keepdims=True)
-        return np.concatenate([features, features / np.sqrt(left + 0.5)[:, None, None]], axis=2)
+        stages = [np.ones(len(left)), 1 / np.sqrt(left + 0.5)]
+        if self._players_drop_out:
+            stages += [stage * (is_in.sum(axis=1) == 2) for stage in stages]
+        return np.concatenate([features * stage[:, None, None] for stage in stages], axis=2)
 
 
 def _chances(scores: Floats, is_in: Ints) -> Floats:

@@ -51,7 +51,7 @@ class Positions:
     def __getitem__(self, field: str) -> Ints:
         return self.at(cells_of(field))
 
-    def at(self, cells: Ints) -> Ints:
+    def at(self, cells: NDArray[Any]) -> Ints:
         """`[match, ...]`: these cells, with 0 for any that is not kept."""
         kept = np.asarray(cells)[..., None] == self.cells
         return np.asarray(self.rows[:, kept.argmax(axis=-1)] * kept.any(axis=-1), np.int64)

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from bgb_analyse.analysis.absorbing import Chain
+from bgb_analyse.analysis.absorbing import Chain, Ints
 from bgb_analyse.analysis.linear import UnsolvedError
 from bgb_analyse.common.threads import once
 from bgb_analyse.models.track import codes
@@ -17,7 +17,7 @@ from bgb_analyse.models.track.chains.solution import (
     in_ticks,
     seconds_per_turn,
 )
-from bgb_analyse.models.track.machine import Floats, Ints
+from bgb_analyse.models.track.machine import Floats
 
 _LEAST_STEPS = 20_000
 """However small the chain, one tick of a distribution costs as much as this many steps."""
@@ -45,7 +45,7 @@ class Joint(Solution):
         self._fallen_in = np.where(self._stuck, visits, 0)
         last = np.flatnonzero(chain.targets < 0)
         taken = self._visits[graph.sources[last]] * graph.chances[last]
-        self.wins = taken @ self._shares(graph.targets[last])
+        self.wins = np.dot(taken, self._shares(graph.targets[last]))
         self.unfinished = float(self._fallen_in.sum())
         self.overflow = self._overflow()
         if not abs(self.wins.sum() + self.unfinished - 1) < 1e-7:
@@ -88,7 +88,7 @@ class Joint(Solution):
         return None if found is None else Spread(found, unit)
 
     def _spread(self, costs: Ints, mean: float, work: float) -> Floats | None:
-        free = np.count_nonzero(costs == 0)
+        free = int(np.count_nonzero(costs == 0))
         longest = int(work / max(len(costs) + 3 * free, _LEAST_STEPS))
         if longest < 2 * mean or costs.max() > longest:
             return None

@@ -96,7 +96,7 @@ class Lone:
         over = self.kinds <= DROP
         targets = np.where(steps | over[self._targets], ~0, self._targets)
         trapped = Chain(self._sources, targets, self._chances, 1).trapped
-        return ~self._padded(~trapped) & ~over
+        return np.asarray(~self._padded(~trapped) & ~over)
 
     def _matrix(self, crossing: bool) -> Any:
         kept = (self._crosses == crossing) & (self.kinds[self._sources] == _PLAY)
@@ -139,7 +139,7 @@ class Lone:
     @cached_property
     def standings(self) -> Ints:
         """By state."""
-        return self.graph.states.standings(self.graph.board.setup)[self.origin, 0]
+        return self.graph.states.standings(self.graph.board.setup)[:, 0].take(self.origin)
 
     def final_standings(self, levels: Ints) -> Floats:
         """`[state, level]`: the chance to last all the rounds and have that standing."""

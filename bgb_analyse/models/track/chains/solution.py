@@ -28,7 +28,7 @@ class Spread:
 
     @property
     def values(self) -> Floats:
-        return np.arange(len(self.chances)) * float(self.unit)
+        return np.arange(len(self.chances), dtype=np.float64) * self.unit
 
 
 @dataclass(frozen=True)
