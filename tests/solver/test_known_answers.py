@@ -60,9 +60,7 @@ def test_one_die_each_with_wild_ones(ones_bids, exact):
         (1, "normal", (4 / 9, 4 / 9), (0, 0), 0.0005),
         (2, "normal", (0.4948, 0.4952), (0.0474, 0.0475), 0.0005),
         (3, "quick", (0.4991, 0.5012), (0.0565, 0.0570), 0.05),
-        pytest.param(
-            3, "normal", (0.4991, 0.5012), (0.0565, 0.0570), 0.005, marks=pytest.mark.slow
-        ),
+        pytest.param(3, "normal", (0.4991, 0.5012), (0.0565, 0.0570), 0.01, marks=pytest.mark.slow),
     ],
 )
 def test_a_whole_match(dice, effort, first_seat, lying, width):

@@ -47,6 +47,12 @@ def test_the_largest_games_get_bounds(rules):
         assert 0 <= found.low <= found.value <= found.high <= 1
 
 
+def test_a_solution_knows_when_it_says_nothing():
+    rules = DiceRules((2, 2), faces=3)
+    assert solve_within(rules, SMALL._replace(work=1, rows=1)).too_loose
+    assert not solve_within(rules, SMALL).too_loose
+
+
 def test_the_figures_do_not_depend_on_the_cores(monkeypatch):
     solutions = set()
     for cores in (1, 3):

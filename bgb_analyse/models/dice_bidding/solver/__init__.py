@@ -11,9 +11,9 @@ __all__ = ["Bounds", "Habits", "Position", "Solution", "solve_match", "why_unsol
 
 _MOST_HANDS = 256
 _ALLOWANCES = {
-    "quick": Allowance(work=12_000_000, rows=150_000, enough=0.005),
-    "normal": Allowance(work=55_000_000, rows=170_000, enough=0.0005),
-    "thorough": Allowance(work=4_000_000_000, rows=2_500_000, enough=0.0002),
+    "quick": Allowance(work=10_000_000, rows=150_000, enough=0.005),
+    "normal": Allowance(work=50_000_000, rows=170_000, enough=0.0005),
+    "thorough": Allowance(work=1_500_000_000, rows=2_200_000, enough=0.0004),
 }
 
 

@@ -54,13 +54,11 @@ class Chain:
     def stakes(self, opener_wins: Mapping[Round, Bounds]) -> dict[State, float]:
         """About how far the match's bounds move with those of each state's round."""
         prospects = self._prospects(opener_wins)
-        return {
-            state: chance
-            * abs(
-                prospects[self._after(state, True)].high - prospects[self._after(state, False)].low
-            )
-            for state, chance in self.visits(opener_wins).items()
-        }
+        stakes = self.visits(opener_wins)
+        for state in stakes:
+            won, lost = (prospects[self._after(state, won)] for won in (True, False))
+            stakes[state] *= abs(won.high - lost.low)
+        return stakes
 
     def _after(self, state: State, won: bool) -> State:
         sheds = won == (self.rules.loss == "winner")

@@ -15,7 +15,9 @@ from bgb_analyse.models.dice_bidding.solver.rounds import RoundSolver
 from bgb_analyse.models.dice_bidding.solver.selfplay import Play, self_play
 from bgb_analyse.models.dice_bidding.solver.solution import Bounds, Habits, Position, Solution
 
-_STAGES = 24
+_STAGE = 0.2
+"""Each stage adds this share to the work done so far."""
+_LEAST_STAGE = 200_000
 _HALF = 0.5
 
 
@@ -28,6 +30,8 @@ class Allowance(NamedTuple):
 
 
 class _Share(NamedTuple):
+    """The work and the size that one round may have reached by the end of a stage."""
+
     solver: RoundSolver
     work: float
     rows: int
@@ -73,30 +77,25 @@ def _spend(
     allowance: Allowance, solvers: Mapping[Round, RoundSolver], chains: Mapping[Chain, float]
 ) -> None:
     """In each stage, share out work and memory by what each round adds to the answers' width."""
-    owed = dict.fromkeys(solvers, 0.0)
-    for stage in range(_STAGES):
+    granted = dict.fromkeys(solvers, 0.0)
+    while (spent := sum(solver.work for solver in solvers.values())) < allowance.work:
         doubt = _doubt(solvers, chains)
         whole = sum(doubt.values())
         if whole <= allowance.enough:
             return
-        work = (allowance.work - sum(solver.work for solver in solvers.values())) / (
-            _STAGES - stage
-        )
+        work = min(max(_LEAST_STAGE, _STAGE * spent), allowance.work - spent + _LEAST_STAGE)
         rows = allowance.rows - sum(solver.rows for solver in solvers.values())
         shares = []
         for round_ in sorted(solvers, key=doubt.__getitem__, reverse=True):
             solver, part = solvers[round_], doubt[round_] / whole
-            owed[round_] += max(work, 0.0) * part
-            shares.append(_Share(solver, owed[round_], solver.rows + int(rows * part)))
-        list(
-            in_parallel(lambda share: _advance(share, allowance.enough), shares, ahead=len(shares))
-        )
+            granted[round_] += work * part
+            shares.append(_Share(solver, granted[round_], solver.rows + int(rows * part)))
+        list(in_parallel(_advance, shares, ahead=len(shares)))
 
 
-def _advance(share: _Share, enough: float) -> None:
-    solver = share.solver
-    while not solver.work or (solver.work < share.work and solver.high - solver.low > enough / 4):
-        solver.step(share.rows)
+def _advance(share: _Share) -> None:
+    while share.solver.work <= share.work:
+        share.solver.step(share.rows)
 
 
 def _doubt(
@@ -128,8 +127,8 @@ def _position(round_: Round, wins: Bounds, play: Play) -> Position:
 def _habits(own: NDArray[np.float64], faced: NDArray[np.float64] | None = None) -> Habits:
     bids, lies, false, _ = own.tolist()
     heard, _, _, called = (own if faced is None else faced).tolist()
-    return Habits(_share(lies, bids), _share(false, bids), _share(called, heard))
+    return Habits(_ratio(lies, bids), _ratio(false, bids), _ratio(called, heard))
 
 
-def _share(part: float, whole: float) -> float:
+def _ratio(part: float, whole: float) -> float:
     return min(part / whole, 1.0) if whole else 0.0

@@ -4,7 +4,8 @@ The best response remembers everything and may make any legal bid, in the tree o
 the tree is called, so among such bids that count the same dice only the lowest can be best.
 
 Every number here is a sum, product, quotient or maximum of numbers that are not negative, so each
-float32 step errs by at most 2^-24 of its result. `rounding` counts the steps.
+float32 step errs by at most 2^-24 of its result. `rounding` counts the steps, with a margin that
+also covers underflow, and the double-precision sums that join rounds into a match.
 """
 
 from typing import NamedTuple

@@ -9,10 +9,8 @@ from bgb_analyse.models.dice_bidding.solver.learning import learn
 from bgb_analyse.models.dice_bidding.solver.proof import blank_response, respond, rounding
 from bgb_analyse.models.dice_bidding.solver.tree import plant
 
-_FIRST_ITERATIONS = 4
-_LENGTHENING = 0.03
 _ROWS_A_CALL = 2_000_000
-_WORK_A_NODE = 8
+_WORK_A_NODE = 11
 _WORK_A_STEP = 10_000
 
 
@@ -39,7 +37,8 @@ class RoundSolver:
     def step(self, most_rows: int) -> None:
         """Narrow the bounds a little, without growing the tree past `most_rows`."""
         self.tree = tend(self.tree, self._appraisal, self.gap, most_rows // self._rows_a_node)
-        self._learn(_FIRST_ITERATIONS + int(_LENGTHENING * self.iterations))
+        # A wide gap is mostly bids that the tree lacks, so it is better to regrow than to learn.
+        self._learn(int(min(4 + 0.03 * self.iterations, 2 + 0.5 / self.gap)))
         self._prove()
         self.work += _WORK_A_NODE * self.rows + _WORK_A_STEP
 
@@ -47,7 +46,7 @@ class RoundSolver:
         reach, value = (Rows(len(self.game.quantity) + 2, self.game.chance.width) for _ in range(2))
         goal = self.iterations + iterations
         # The toll stays well under the error that is left, and fades even if that does not.
-        toll = min(0.3 * self.gap, 4 / goal)
+        toll = min(0.3 * self.gap, 20 / goal)
         while self.iterations < goal:
             stop_if_abandoned()
             count = min(goal - self.iterations, max(1, _ROWS_A_CALL // self.rows))

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+_WIDEST_USEFUL = 0.25
+
 
 @dataclass(frozen=True)
 class Bounds:
@@ -51,3 +53,8 @@ class Solution:
     """Over a whole match with both players free."""
     positions: tuple[Position, ...]
     """Every position that a match can reach, in order of `dice`."""
+
+    @property
+    def too_loose(self) -> bool:
+        """Whether play is still so far from perfect that the values and habits would mislead."""
+        return self.first_seat_wins.high - self.first_seat_wins.low > _WIDEST_USEFUL
