@@ -128,6 +128,7 @@ def test_the_insights_of_liar_liar():
 
     no_card, a_card, challenging, _ = (e for e in evidence.exhibits if isinstance(e, BoardMap))
     assert no_card.squares[2].value is None  # Multiple Choice offers no choice to lie
+    assert no_card.squares[20].name == "Square 20 of level 1: lose a lie card and go again"
     assert no_card.squares[97].value > 0 > a_card.squares[111].value
     assert a_card.squares[10].value > 0
     assert challenging.squares[41].value > 0 > challenging.squares[71].value

@@ -85,6 +85,11 @@ def told(effects: Effects) -> str:
     return "; ".join(map(_line, effects.lines)) or "nothing happens"
 
 
+def spelt_out(rules: Rules, kind: int) -> Effects:
+    """What a kind of square does, looked up if it is only a name."""
+    return rules.named.get(plain(rules.layout.labels[kind]), rules.layout.kinds[kind])
+
+
 def listed(items: Iterable[object]) -> str:
     """Such as "1, 2 and 3". A long list is cut short."""
     words = [str(item) for item in items]
@@ -168,10 +173,8 @@ def _squares(rules: Rules) -> Iterator[str]:
         if layout.kinds[kind]:
             squares[kind].append(square)
     for kind in list(squares)[:_MOST_LISTED]:
-        effects, label = layout.kinds[kind], ""
-        first, *others = [*effects.phrases(), None]
-        if first and first.kind == "named" and len(others) == 1 and not effects.lines[0].conditions:
-            effects, label = rules.named[first.name], f" ({layout.labels[kind]})"
+        effects = spelt_out(rules, kind)
+        label = "" if effects is layout.kinds[kind] else f" ({layout.labels[kind]})"
         where = f"square{'s' * (len(squares[kind]) > 1)} {listed(squares[kind])}{label}"
         yield f"If you land on {where}: {told(effects)}."
     if len(squares) > _MOST_LISTED:

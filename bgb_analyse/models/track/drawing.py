@@ -5,10 +5,11 @@ from math import isnan
 from typing import Any
 
 from bgb_analyse.analysis.evidence import BoardMap, Square
+from bgb_analyse.models.track.describe import spelt_out, told
 from bgb_analyse.models.track.rules import Rules
 
-MOST_DRAWN = 400
-"""A board with more squares than this cannot be read as a picture."""
+MOST_DRAWN = 20_000
+"""Naming each square of a longer board would take more time than its picture is worth."""
 
 
 def board_map(rules: Rules, values: Iterable[float], **fields: Any) -> BoardMap:
@@ -29,4 +30,5 @@ def _square(rules: Rules, square: int, value: float) -> Square:
         level = sum(square >= start for start in (*layout.starts[1:], layout.length))
         label = "top" if square == layout.length else kind[:4]
     shade = None if isnan(value) else float(value)
-    return Square(f"{name}: {kind}" if kind else name, label, level, shade)
+    effects = spelt_out(rules, layout.kind_of[square])
+    return Square(f"{name}: {told(effects)}" if effects else name, label, level, shade)

@@ -106,12 +106,15 @@ def _where_to_challenge(game: "TrackGame", adviser: Adviser) -> Iterator[BoardMa
         to_go = np.arange(len(worth))
         level = worth[to_go, to_go.clip(0, worth.shape[1] - 1), min(1, worth.shape[2] - 1), -1]
         goes = level[::-1][: rules.layout.length + bool(rules.top)]
+        pays = int(np.count_nonzero(goes > 0))
+        verdict = {0: "pays nowhere", len(goes): "pays wherever the listener stands"}.get(
+            pays, f"pays from {pays} of {len(goes)} squares"
+        )
         yield board_map(
             rules,
             np.append(goes, np.nan),
             section="lying",
-            title=f"Challenging on {rules.claims[name].title} pays from "
-            f"{np.count_nonzero(goes > 0)} of {len(goes)} squares",
+            title=f"Challenging on {rules.claims[name].title} {verdict}",
             method="approximate",
             caption="By where the listener stands, when they must guess and a typical speaker is "
             "level with them. It weighs their own risk against the harm to the speaker. Where any "
