@@ -48,8 +48,12 @@ class Analyst:
         ):
             found[game.players][study] = evidence
         tables = {size: Table(size, studies) for size, studies in found.items()}
-        lie = next((game.what_is_a_lie for game in games.values() if game.tables), "")
-        return Result(rules, self.budget, tables, declared, featured.matches, featured.styles, lie)
+        lie = max(game.what_is_a_lie for game in games.values())
+        # A model may play a few matches to choose how many to play, which loads its kernels.
+        matches = remember(
+            self._key(rules, featured), int, lambda: featured.matches, use_disk=self.cache
+        )
+        return Result(rules, self.budget, tables, declared, matches, featured.styles, lie)
 
     def table(self, rules: Rules, players: int, studies: Iterable[str]) -> Table:
         """Make just these studies at one table size, one after another."""
@@ -61,12 +65,8 @@ class Analyst:
         return self.model.game(rules.values, players, self.budget)
 
     def _study(self, rules: Rules, study: str, game: Game[Any]) -> Evidence:
-        key = (
-            rules.model,
-            self.model.version,
-            json.dumps(rules.values),
-            game.players,
-            self.budget,
-            study,
-        )
+        key = (self._key(rules, game), study)
         return remember(key, Evidence, lambda: STUDIES[study](game), use_disk=self.cache)
+
+    def _key(self, rules: Rules, game: Game[Any]) -> object:
+        return rules.model, self.model.version, json.dumps(rules.values), game.players, self.budget

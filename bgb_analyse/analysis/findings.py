@@ -65,8 +65,8 @@ def _of_play(table: Table) -> Iterator[Finding]:
     if habit and never and sign_of(habit) == "loses":
         yield Finding(
             "honesty-wins",
-            "Everyday lying loses, and an honest player can win.",
-            f"Among {size} at a typical table, one who never lies wins "
+            f"With {size}, everyday lying loses and an honest player can win.",
+            "At a typical table, one who never lies wins "
             f"{show_fully(never, 'chance')}, and one who lies as the others do "
             f"{show(metrics['lying.habit_win.typical'], 'chance')}.",
         )

@@ -61,10 +61,10 @@ class Game(ABC, Generic[Player]):
     game has decisions. A game with claims adds `honest` (`typical`, never lying) and its tables."""
 
     tables: Sequence[str] = ()
-    """The styles against which lying is valued. Empty when there is nothing to lie about."""
+    """The styles against which lying is valued."""
 
     what_is_a_lie: str = ""
-    """A sentence for the report."""
+    """A sentence for the report. Empty when there is nothing to lie about."""
 
     usual_matches: int = 40_000
     """Matches for each figure at normal effort."""

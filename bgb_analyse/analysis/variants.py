@@ -58,8 +58,7 @@ _OUTCOMES = {
 
 def assumptions(analyst: Analyst, rules: Rules, players: int) -> Evidence:
     """Rank the assumed settings by how far another plausible value moves each verdict."""
-    guesses = {f"{guess.name} = {guess.label}": guess for guess in rules.guesses()}
-    variants = {label: rules.changed({guess.name: guess.value}) for label, guess in guesses.items()}
+    variants = {guess.label: rules.changed({guess.name: guess.value}) for guess in rules.guesses()}
     if not variants:
         return Evidence()
     base, others = _measure(analyst, rules, variants, players, "Trying other assumptions")
@@ -76,10 +75,10 @@ def assumptions(analyst: Analyst, rules: Rules, players: int) -> Evidence:
         exhibits.append(
             Listing(
                 section="assumptions",
-                title=f"Of the assumptions, {guesses[ranked[0]].name} does most to {verdict.name}",
+                title=f"The guess that does most to {verdict.name} is “{ranked[0]}”",
                 method=moves[ranked[0]].method,
-                caption=f"With {count_of(players, 'player')} and one assumption changed at a time, "
-                "on fewer matches. Those that make no clear difference are left out.",
+                caption="One assumption is changed at a time, on fewer matches. Those that make no "
+                "clear difference are left out.",
                 columns=("If instead", "It would be", "Change", "Verdict"),
                 rows=tuple(
                     (
@@ -99,7 +98,7 @@ def assumptions(analyst: Analyst, rules: Rules, players: int) -> Evidence:
                     f"flip:{verdict.metric}",
                     f"The verdict on {verdict.name} rests on a guess.",
                     f"With {count_of(players, 'player')}, as assumed, {_OUTCOMES[before]}; with "
-                    f"{flips[0]}, {_OUTCOMES[after[flips[0]]]} ({flipped}). Set what you see at "
+                    f"“{flips[0]}”, {_OUTCOMES[after[flips[0]]]} ({flipped}). Set what you see at "
                     "your own table.",
                 )
             )
@@ -129,7 +128,7 @@ def blocks(analyst: Analyst, rules: Rules, without: Mapping[str, Rules], players
         section="blocks",
         title=title,
         method="simulated",
-        caption=f"The change, with {count_of(players, 'player')}, when one block is taken off.",
+        caption="The change when one block is taken off.",
         columns=(
             "Without",
             *(verdict.name.removeprefix("the ").capitalize() for verdict in verdicts),

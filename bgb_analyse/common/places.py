@@ -14,7 +14,9 @@ def claim_report(design: Path, folder: Path = REPORTS, ending: str = ".html") ->
     Owners are noted in a hidden folder, and not in the page, which may be passed on.
     """
     names = (design.stem + (f"-{n}" if n > 1 else "") + ending for n in count(1))
-    return folder / next(name for name in names if _claim(folder / ".owners" / name, design))
+    return folder / next(
+        name for name in names if _claim(folder / ".owners" / f"{name}.txt", design)
+    )
 
 
 def _claim(note: Path, design: Path) -> bool:

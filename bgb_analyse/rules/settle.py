@@ -93,7 +93,7 @@ class Rules:
         by_preset = self.preset.assumed if self.preset else {}
         for name, settled in self.in_force.items():
             if settled.source == "assumed":
-                general = {as_toml(value): value for value in self.spec.declared[name].guesses}
+                general = {f"{name} = {as_toml(v)}": v for v in self.spec.declared[name].guesses}
                 for label, value in by_preset.get(name, general).items():
                     if value != settled.value:
                         yield Guess(name, label, value)
