@@ -18,6 +18,7 @@ from bgb_analyse.analysis.comparison import Comparison, differences, same_game, 
 from bgb_analyse.analysis.figure import Figure, Unit
 from bgb_analyse.analysis.requirements import Requirement
 from bgb_analyse.analysis.result import Result, Table
+from bgb_analyse.analysis.wording import sizes_of
 from bgb_analyse.common import limits
 from bgb_analyse.common.errors import InputError, unknown
 from bgb_analyse.common.threads import once
@@ -229,7 +230,9 @@ def confirm_present(metric: str, tables: Sequence[Table], rules: Rules) -> None:
     present = {name for table in tables for name in table.metrics}
     if metric not in present and not any(map(_no_match_ends, tables)):
         nearest = unknown("metric", metric, present).partition("'. ")[2]
-        raise InputError(f"This game has no figure for {metric}. {nearest}", path=rules.design.path)
+        sizes = sizes_of(sorted({table.players for table in tables}))
+        message = f"With {sizes} this game has no figure for {metric}. {nearest}"
+        raise InputError(message, path=rules.design.path)
 
 
 def _no_match_ends(table: Table) -> bool:

@@ -27,6 +27,9 @@ Level = Literal["error", "warning"]
 ENDLESS = 0.001
 """A game ends when no more than this share of its matches fail to. Sampling cannot show none."""
 
+LOPSIDED = 3 * FAIR_GAP
+"""The gap between seats that fails a design. Sound games such as Pig give the starter 10 points."""
+
 _LEVELS: dict[str, Level] = {"error": "error", "warning": "warning", "warn": "warning"}
 _KEYS = ("rule", "players", "level")
 _PLAYERS = next(setting for setting in SHARED_SETTINGS if setting.name == "players")
@@ -194,7 +197,13 @@ def default_requirements(rules: Rules) -> list[Requirement]:
             defaults.append(
                 default("no other table runs far over", within, players=others, level="warning")
             )
-    return [*defaults, default("the seats are near fair", f"seat.gap <= {100 * FAIR_GAP:g} points")]
+    return [
+        *defaults,
+        default("no seat is far ahead", f"seat.gap <= {100 * LOPSIDED:g} points"),
+        default(
+            "the seats are near fair", f"seat.gap <= {100 * FAIR_GAP:g} points", level="warning"
+        ),
+    ]
 
 
 def _limits(sign: str, amount: Amount) -> list[Limit]:

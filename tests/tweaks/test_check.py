@@ -59,7 +59,8 @@ def test_defaults_apply_and_are_printed(bgb, coins):
     assert done.code == 1
     assert re.search(r"passed .*the game ends", done.out)
     assert re.search(r"failed .*fits its stated time", done.out)
-    assert re.search(r"failed .*seats are near fair", done.out)
+    assert re.search(r"failed .*no seat is far ahead", done.out)
+    assert re.search(r"warning .*seats are near fair", done.out)
 
 
 def test_requirements_add_up_from_every_place(coins, tmp_path):
