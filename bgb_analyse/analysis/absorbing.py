@@ -89,7 +89,7 @@ class Chain:
             cost: np.bincount(self.sources, self.chances * (ends & (costs == cost)), self.states)
             for cost in np.unique(costs[ends]).tolist()
         }
-        free_steps = solver(moves.pop(0)) if 0 in moves else lambda mass, _: mass
+        free_steps = solver(moves.pop(0), often=True) if 0 in moves else lambda mass, _: mass
         arriving = {0: np.eye(1, self.states)[0]}
         ended = np.zeros(longest + int(costs.max()) + 1)
         finishes, told = self._finishes[0], 0.0

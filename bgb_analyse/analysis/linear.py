@@ -25,8 +25,8 @@ Ints = NDArray[np.integer[Any]]
 Solver = Callable[[Floats, str], Floats]
 """Given b, or several as columns, and "N" for the system or "T" for its transpose."""
 
-_SMALL = 40_000
-"""Steps that LU takes quickly, however they are joined."""
+_TINY, _SMALL = 4_000, 40_000
+"""Steps that LU takes in a moment, and in under a second, however they are joined."""
 _SHORT_LOOP = 200
 """In a forward order, factors fill in only around loops."""
 _LONG = 400
@@ -44,17 +44,16 @@ class UnsolvedError(InputError):
         super().__init__("Matches are too long for the chain to be solved. Shorten the game.")
 
 
-def solver(steps: Any) -> Solver:
-    """Prepare to solve for a CSR array of steps, which must hold no trap."""
+def solver(steps: Any, *, often: bool = False) -> Solver:
+    """Prepare to solve for a CSR array of steps, which must hold no trap. Factors that take longer
+    to find are worth it if they will be used `often`."""
     order, largest_loop = forward_order(steps)
-    small = steps.nnz <= _SMALL
+    small = steps.nnz <= (_SMALL if often else _TINY)
     if largest_loop > _SHORT_LOOP and (small or _is_long(steps)):
         return _by_factors(steps, "COLAMD")
     ordered = steps[order][:, order]
-    if small or 1 < largest_loop <= _SHORT_LOOP:
-        in_order = _by_factors(ordered, "NATURAL")
-    else:
-        in_order = _by_sweeps(ordered)
+    factored = largest_loop <= _SHORT_LOOP and (largest_loop > 1 or steps.nnz <= _SMALL)
+    in_order = _by_factors(ordered, "NATURAL") if factored else _by_sweeps(ordered)
 
     def solve(right: Floats, how: str) -> Floats:
         found = np.empty(right.shape)
@@ -96,7 +95,15 @@ def _by_sweeps(steps: Any) -> Solver:
     def system(how: str) -> Callable[[Floats], Floats]:
         return _iteration(steps.T.tocsr() if how == "T" else steps, upwards=how == "T")
 
-    return lambda right, how: np.apply_along_axis(system(how), 0, right)
+    def solve(right: Floats, how: str) -> Floats:
+        try:
+            return np.apply_along_axis(system(how), 0, right)
+        except UnsolvedError:
+            if steps.nnz > _SMALL:
+                raise
+        return _by_factors(steps, "COLAMD")(right, how)
+
+    return solve
 
 
 def _iteration(steps: Any, *, upwards: bool) -> Callable[[Floats], Floats]:

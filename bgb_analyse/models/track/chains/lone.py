@@ -128,7 +128,10 @@ class Lone:
 
     def prospects(self, rounds: int) -> Floats:
         """`[FINISH to ALIVE, state, round]`: a player's fate in each coming round from there."""
-        solve, onwards = solver(self._matrix(crossing=False)), self._matrix(crossing=True)
+        solve, onwards = (
+            solver(self._matrix(crossing=False), often=True),
+            self._matrix(crossing=True),
+        )
         first = [self.kinds == FINISH, self.kinds == DROP, onwards.sum(axis=1)]
         by_round = [solve(np.stack(first, axis=1), "N")]
         while len(by_round) < rounds:
@@ -146,7 +149,7 @@ class Lone:
         steps = self._matrix(crossing=False) + self._matrix(crossing=True)
         steps = sparse.diags_array(1.0 - self.lasted) @ steps
         there = self.lasted[:, None] & (self.standings[:, None] == levels)
-        return solver(steps.tocsr())(there.astype(float), "N")
+        return solver(steps.tocsr(), often=True)(there.astype(float), "N")
 
     def locate(self, goes: Positions, seat: int, counters: list[int]) -> Ints:
         """The state in which a seat of a table awaits its next go, or NONE."""
