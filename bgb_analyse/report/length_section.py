@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from bgb_analyse.analysis.evidence import (
     Cell,
+    Distribution,
     Evidence,
     Exhibit,
     Mark,
 )
-from bgb_analyse.analysis.figure import Figure, Unit
+from bgb_analyse.analysis.figure import METHODS, Figure, Unit
 from bgb_analyse.analysis.judgement import agree, fits_time
 from bgb_analyse.analysis.result import Result, Table
 from bgb_analyse.analysis.wording import count_of, show
@@ -41,10 +42,7 @@ def _lengths(result: Result) -> Iterator[Exhibit]:
     curves = {
         count_of(players, "player"): found
         for players, table in result.tables.items()
-        if (
-            found := table.distribution("length.minutes")
-            or table.distribution("length.minutes", "chain")
-        )
+        if (found := _spread(table))
     }
     if curves and (p90 := result.featured.metrics.get("length.minutes.p90")):
         title = f"With {size}, nine matches in ten are over within {show(p90, 'minutes')}"
@@ -73,19 +71,32 @@ def _lengths(result: Result) -> Iterator[Exhibit]:
     yield from by_size(result, "length", title, caption, columns)
 
 
+def _spread(table: Table) -> Distribution | None:
+    """The more trustworthy of the two distributions of minutes."""
+    found = filter(None, (table.distribution("length.minutes", s) for s in ("matches", "chain")))
+    return min(found, key=lambda spread: METHODS.index(spread.method), default=None)
+
+
 def _waiting(result: Result) -> Iterator[Exhibit]:
+    between, unit = across(result, "waiting.minutes.mean"), "minutes"
+    if all(wait.value < 1 for wait in between.values()):
+        unit = "seconds"
+        between = {
+            n: Figure(60 * f.value, 60 * f.low, 60 * f.high, f.method) for n, f in between.items()
+        }
+    title = "When the first player is out"
     # With two players, the first to be out ends the match.
-    if waits := {n: wait for n, wait in across(result, "first_out.wait.mean").items() if n > 2}:
-        title = f"Whoever is out first then watches for {span(waits.values(), 'minutes')}"
-    elif waits := across(result, "waiting.minutes.mean"):
-        title = f"A player waits {span(waits.values(), 'minutes')} between goes"
-    else:
-        title = "When the first player is out"
-    columns = {
+    if watches := [wait for n, wait in across(result, "first_out.wait.mean").items() if n > 2]:
+        title = f"Whoever is out first then watches for {span(watches, 'minutes')}"
+    elif between:
+        title = f"A player waits {span(between.values(), 'count')} {unit} between goes"
+    columns: dict[str, Column] = {
         "First player out after": "first_out.minutes.mean",
         "In rounds": "first_out.rounds.mean",
         "They then wait": "first_out.wait.mean",
-        "Wait between goes": "waiting.minutes.mean",
+        f"{unit.capitalize()} between goes": {
+            n: Cell(wait, "count") for n, wait in between.items()
+        },
     }
     yield from by_size(result, "length", title, "Each figure is an average.", columns)
 
@@ -114,7 +125,10 @@ def _cross_check(result: Result) -> Iterator[Exhibit]:
     elif outcomes != {"agree"}:
         title = "Where the Markov chain simplifies the game, trust the matches"
     metric = result.declared[f"{length}.mean"]
-    caption = f"{metric.label}, found in two independent ways: worked out step by step, and played."
+    caption = (
+        f"{metric.label}, found in two independent ways: worked out step by step, and played. "
+        "They agree when luck could account for the difference."
+    )
     rows = [(str(n), *_compared(*pair, metric.unit)) for n, pair in pairs.items()]
     yield listing("length", title, caption, Rows(("Players", *_COMPARED), rows))
 

@@ -63,6 +63,21 @@ def test_the_chain_stands_beside_the_matches(chain, words):
     assert words in body(replace(result_of({}), tables={4: Table(4, studies)}))
 
 
+@pytest.mark.parametrize(("minutes", "words"), [(0.25, "15 seconds"), (12.5, "12.5 minutes")])
+def test_a_short_wait_is_told_in_seconds(minutes, words):
+    assert f"waits {words} between" in body(result_of({"waiting.minutes.mean": exact(minutes)}))
+
+
+def test_an_exact_spread_is_drawn_in_place_of_a_sampled_one():
+    p90 = {"length.minutes.p90": exact(5)}
+    studies = {
+        name: Evidence(p90, {"length.minutes": Distribution((4, 5), (0.5, 0.5), method)})
+        for name, method in (("matches", "simulated"), ("chain", "exact"))
+    }
+    page = body(replace(result_of({}), tables={4: Table(4, studies)}))
+    assert "badge exact" in re.search(r"nine matches in ten.*?</figcaption>", page, re.DOTALL)[0]
+
+
 @settings(max_examples=60)
 @given(st.data(), st.integers(1, 4))
 def test_any_set_of_figures_gives_a_page(data, players):
