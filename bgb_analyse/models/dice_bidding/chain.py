@@ -5,7 +5,6 @@ still to come from each state and v the expected visits, then a batch of rounds 
 the sum over states of v · (the batch's mean of cost + h[after], less h[before]).
 """
 
-from collections.abc import Callable
 from fractions import Fraction
 from functools import cached_property
 from math import sqrt
@@ -24,33 +23,6 @@ from bgb_analyse.models.dice_bidding.view import Ints
 
 _MOST_TICKS = 60
 """A turn and a reveal together are at most this many ticks of the clock that minutes count in."""
-
-
-class _Chain(Chain):
-    def to_come(self, costs: Floats) -> Floats:
-        """The mean total of the steps' costs from each state on."""
-        return self._solve(np.bincount(self.sources, self.chances * costs, self.states), "N")
-
-    @cached_property
-    def _solve(self) -> Callable[[Floats, str], Floats]:
-        """Sums the series 1 + Q + Q² + ..., which ends with the match. Factorising would fill in,
-        as the states form a lattice with a dimension for each player."""
-        steps = self._steps()
-
-        def solve(term: Floats, transposed: str) -> Floats:
-            matrix, total = steps.T if transposed == "T" else steps, term.copy()
-            for _ in range(limits.TURNS):
-                term = matrix @ term
-                total += term
-                if np.abs(term).max() < 1e-14:
-                    break
-            return total
-
-        return solve
-
-    def visits_from(self, state: int) -> Floats:
-        """Expected visits to each state in a match that starts at this one."""
-        return self._solve(np.eye(1, self.states, state)[0], "T")
 
 
 class DiceChain:
@@ -79,7 +51,7 @@ class DiceChain:
         )
         steps, step = np.unique(self._edge * limits.TURNS + rounds.turns, return_inverse=True)
         edge, self._turns = np.divmod(steps, limits.TURNS)
-        self._lengths = _Chain(
+        self._lengths = Chain(
             self._source[edge], self._target[edge], np.bincount(step, rounds.chance), 1
         )
 
@@ -109,6 +81,8 @@ class DiceChain:
     def evidence(self, pace: Floats) -> Evidence:
         """The figures and distributions of length, and the seats' chances."""
         figures, spreads = self._seat_figures(), {}
+        if not self._matches:
+            figures["unfinished"] = exact(self._lengths.unfinished)
         for length, (turn, reveal) in {
             "turns": (1, 0),
             "rounds": (0, 1),
@@ -127,7 +101,7 @@ class DiceChain:
         return np.where(self.states[index] == states, index, -1)
 
     @cached_property
-    def _places(self) -> _Chain:
+    def _places(self) -> Chain:
         """The chain as one player lives it, with a state for each state and place in it. Its steps
         are `[edge, place]`, and its outcomes are losing and winning."""
         won, place = self.lumping.winners(self._afters), self.lumping.states(self._afters)[1]
@@ -135,7 +109,7 @@ class DiceChain:
         targets = np.where(over, ~won.astype(int), self._target[:, None] * self.seats + place)
         sources = self._source[:, None] * self.seats + np.arange(self.seats)
         chances = np.bincount(self._edge, self._rounds.chance).repeat(self.seats)
-        return _Chain(sources.ravel(), targets.ravel(), chances, 2)
+        return Chain(sources.ravel(), targets.ravel(), chances, 2)
 
     def _seat_figures(self) -> dict[str, Figure]:
         if not self._matches:

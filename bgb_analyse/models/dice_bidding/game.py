@@ -8,10 +8,13 @@ from msgspec.structs import replace
 
 from bgb_analyse.analysis.budget import Budget
 from bgb_analyse.analysis.evidence import Evidence
+from bgb_analyse.analysis.figure import exact
 from bgb_analyse.analysis.game import Floats, Game, Matches, WinChances
 from bgb_analyse.analysis.metrics import TABLES
 from bgb_analyse.analysis.story import Move
 from bgb_analyse.analysis.trial import trial
+from bgb_analyse.analysis.wording import count_of
+from bgb_analyse.common import limits
 from bgb_analyse.common.threads import once
 from bgb_analyse.models.dice_bidding import progress
 from bgb_analyse.models.dice_bidding.chain import DiceChain
@@ -21,7 +24,7 @@ from bgb_analyse.models.dice_bidding.matches import ROUNDS, TURNS, Sitting
 from bgb_analyse.models.dice_bidding.perfect import perfect_play
 from bgb_analyse.models.dice_bidding.players import RANDOM, TRAINED, Player, habitual
 from bgb_analyse.models.dice_bidding.referee import NOBODY
-from bgb_analyse.models.dice_bidding.rules import rules_from
+from bgb_analyse.models.dice_bidding.rules import DiceRules, rules_from
 from bgb_analyse.models.dice_bidding.steps import Lumping, Sampler, explore
 from bgb_analyse.models.dice_bidding.telling import tell_match
 from bgb_analyse.models.dice_bidding.trained.school import school_for
@@ -32,6 +35,10 @@ _MOST_STATES = (4_000, 20_000, 60_000)
 """Of a chain, by effort."""
 _MOST_CHAIN_ROUNDS = 2_000_000
 """The chain keeps every round that it samples, so this bounds its memory."""
+_HOW_STEPS_ARE_FOUND = {
+    "exact": "worked out over every pair of hands",
+    "chain": "sampled round by round, and its intervals carry that error",
+}
 
 
 class DiceGame(Game[Player]):
@@ -93,27 +100,21 @@ class DiceGame(Game[Player]):
         return list(tell_match(self.rules, sitting))
 
     def chain(self) -> Evidence:
-        chain = self._chain()
+        chain, size = self._chain(), f"With {self.players} players the Markov chain"
+        ends = {"unfinished": exact(0)} if _always_ends(self.rules) else {}
         if not chain:
             note = (
-                f"With {self.players} players the Markov chain would have too many states "
-                f"(up to {self._lumping.most_states:,}), so length and seats rest on matches alone."
+                f"{size} would have too many states (up to {self._lumping.most_states:,}), "
+                "so length and seats rest on matches alone."
             )
-            return Evidence(notes=(note,))
-        how = (
-            "worked out over every pair of hands"
-            if chain.method == "exact"
-            else "sampled round by round, and its intervals carry that error"
-        )
+            return Evidence(ends, notes=(note,))
+        found = chain.evidence(self.pace)
         note = (
-            f"With {self.players} players the Markov chain has {len(chain.states):,} states of "
-            f"who holds how many dice. Its steps are {how}."
+            f"{size} has {count_of(len(chain.states), 'state')} of who holds how many dice. "
+            f"Its steps are {_HOW_STEPS_ARE_FOUND[chain.method]}."
         )
-        return replace(
-            chain.evidence(self.pace),
-            exhibits=tuple(progress.exhibits(chain, self.pace)),
-            notes=(note,),
-        )
+        exhibits = tuple(progress.exhibits(chain, self.pace))
+        return Evidence(found.figures | ends, found.distributions, exhibits, notes=(note,))
 
     def perfect(self) -> Evidence:
         return perfect_play(self.rules, self.budget.effort) if self.players == 2 else Evidence()
@@ -160,3 +161,9 @@ class DiceGame(Game[Player]):
             "first_out.minutes.mean": out @ minutes,
             "first_out.wait.mean": (scores["now"] - out) @ minutes,
         }
+
+
+def _always_ends(rules: DiceRules) -> bool:
+    """Whether even a match of every possible bid in every round stays within the cap on turns."""
+    longest = sum(dice * rules.faces + 1 for dice in range(2, sum(rules.dice) + 1))
+    return rules.exact_call != "calza" and longest <= limits.TURNS

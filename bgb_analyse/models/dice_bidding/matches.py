@@ -12,7 +12,7 @@ import numpy as np
 from bgb_analyse.common import limits
 from bgb_analyse.common.chance import Streams, start_streams
 from bgb_analyse.common.kernels import inlined, kernel
-from bgb_analyse.models.dice_bidding.players import Player, ask, seat_players
+from bgb_analyse.models.dice_bidding.players import Ask, Player, ask_by_address, seat_players
 from bgb_analyse.models.dice_bidding.referee import (
     ALL_HANDS,
     NOBODY,
@@ -67,7 +67,13 @@ class Sitting:
         self.hands = empty_hands()
         self.lies = np.zeros(MOST_BIDS + 2, np.int64)
         """For each turn, whether its bid was a lie."""
-        self._table = compile_rules(rules), *seat_players(players), seed, numbers.start
+        self._table = (
+            ask_by_address(),
+            compile_rules(rules),
+            *seat_players(players),
+            seed,
+            numbers.start,
+        )
 
     def play(self, rounds: int = limits.TURNS) -> bool:
         """Play on for at most so many rounds of each match, and say whether there were any."""
@@ -78,6 +84,7 @@ class Sitting:
 
 @kernel
 def _play(
+    ask: Ask,
     book: Record,
     players: Records,
     minds: Records,

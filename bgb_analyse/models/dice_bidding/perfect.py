@@ -12,6 +12,11 @@ def perfect_play(rules: DiceRules, effort: Effort) -> Evidence:
     if reason := why_unsolved(rules):
         return Evidence(notes=(reason,))
     solution = solve_match(rules, effort)
+    if solution.too_loose:
+        more = "" if effort == "thorough" else " --effort thorough gets closer."
+        return Evidence(
+            notes=(f"Perfect play for two is too hard to pin down at this size.{more}",)
+        )
     first = _proved(solution.first_seat_wins)
     figures = {
         "seat.1.win.perfect": first,

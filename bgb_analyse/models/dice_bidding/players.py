@@ -1,16 +1,21 @@
 """Ways of playing, and the one function through which each is asked for its move."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, cast
 
+import numba
 import numpy as np
 
 from bgb_analyse.common.kernels import kernel
 from bgb_analyse.models.dice_bidding.habits import at_random, by_habit
-from bgb_analyse.models.dice_bidding.rulebook import Record, Records
-from bgb_analyse.models.dice_bidding.trained.mind import MIND, by_training
+from bgb_analyse.models.dice_bidding.rulebook import RULEBOOK, Record, Records, blank
+from bgb_analyse.models.dice_bidding.trained.mind import MIND, THOUGHT, by_training
 from bgb_analyse.models.dice_bidding.trained.playbook import NO_PLAYBOOK, by_playbook
-from bgb_analyse.models.dice_bidding.view import Ints
+from bgb_analyse.models.dice_bidding.view import MENU, VIEW, Ints
+
+Ask = Callable[..., None]
 
 RANDOM, HABIT, TRAINED = range(3)
 
@@ -87,3 +92,13 @@ def ask(
             by_training(book, view, hand, player, minds[player.minds + view.players], menu, thought)
     else:
         at_random(book, view, menu)
+
+
+@cache
+def ask_by_address() -> Ask:
+    """`ask` as an argument for kernels. Called by name, all of it would be compiled into each."""
+    _, minds, playbook = seat_players([])
+    seen = blank(RULEBOOK), blank(VIEW), np.zeros(1, np.int64)
+    arguments = *seen, blank(SEAT), minds, playbook, blank(MENU), blank(THOUGHT)
+    compiled = cast(Any, ask).get_compile_result(numba.void(*map(numba.typeof, arguments)))
+    return cast(Ask, numba.types.CompileResultWAP(compiled))

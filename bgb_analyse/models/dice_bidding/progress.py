@@ -10,7 +10,7 @@ from bgb_analyse.models.dice_bidding.chain import DiceChain
 from bgb_analyse.models.dice_bidding.matches import Sitting
 from bgb_analyse.models.dice_bidding.referee import NOBODY
 from bgb_analyse.models.dice_bidding.steps import Lumping, follow, unpack
-from bgb_analyse.models.dice_bidding.trained.school import strengths
+from bgb_analyse.models.dice_bidding.trained.practice import strengths
 from bgb_analyse.models.dice_bidding.view import Ints
 
 _SEEN = 0.002

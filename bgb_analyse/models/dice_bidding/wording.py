@@ -116,6 +116,6 @@ def describe_styles(values: Values) -> dict[str, str]:
         f"do not hold {values['table.lie_rate']:.0%} of the time.",
         "trusting": f"A typical player who calls only under about {below['trusting']}.",
         "suspicious": f"A typical player who calls anything under about {below['suspicious']}.",
-        "strong": "Trained by playing copies of themselves: reads the bids before them for what "
-        "others hold, and mixes bluffs in with true bids. The best found, not proved the best.",
+        "strong": "Trained by self-play, and by the solver where it can: reads the bids before "
+        "them for what others hold, and mixes in bluffs. The best found, not proved the best.",
     }

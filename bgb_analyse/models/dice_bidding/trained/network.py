@@ -45,6 +45,7 @@ def add_gradient(
         units[unit] = scale * network.output[unit] * np.float32(units[unit] > 0)
     for feature in range(FEATURES):
         sums.direct[feature] += scale * features[feature]
-        value = features[feature]
-        for unit in range(UNITS):
-            sums.hidden[feature, unit] += value * units[unit]
+    for unit in range(UNITS):
+        pull = units[unit]
+        for feature in range(FEATURES):
+            sums.hidden[feature, unit] += pull * features[feature]

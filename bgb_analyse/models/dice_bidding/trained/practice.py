@@ -14,11 +14,12 @@ from bgb_analyse.analysis.game import Floats
 from bgb_analyse.common import limits
 from bgb_analyse.common.chance import Streams, start_streams, uniform
 from bgb_analyse.common.kernels import inlined, kernel
-from bgb_analyse.models.dice_bidding.players import ask
+from bgb_analyse.models.dice_bidding.players import Ask
 from bgb_analyse.models.dice_bidding.referee import POSITION, deal, draw, make_move, reveal
 from bgb_analyse.models.dice_bidding.rulebook import Record, Records
+from bgb_analyse.models.dice_bidding.rules import DiceRules
 from bgb_analyse.models.dice_bidding.trained.mind import MOST_MOVES, THOUGHT
-from bgb_analyse.models.dice_bidding.trained.network import NETWORK, add_gradient
+from bgb_analyse.models.dice_bidding.trained.network import NETWORK, Singles, add_gradient
 from bgb_analyse.models.dice_bidding.trained.tells import TELLS_SHAPE, watch
 from bgb_analyse.models.dice_bidding.view import MENU, VIEW, Ints
 
@@ -53,26 +54,34 @@ _ALWAYS_TRIED = 0.1
 """A move of less chance than this is played out only now and then, and counts for more."""
 _DECISIONS = 64
 """The turns that one step of the weights learns from."""
+_STEPS = 25
+"""In a term."""
+
+
+def strengths(rules: DiceRules) -> Floats:
+    """By dice held: a player's chance to win is roughly their share of these."""
+    dice = np.arange(limits.DICE_EACH + 1.0)
+    return np.asarray(dice.clip(1e-3) ** -2 if rules.loss == "winner" else dice**2)
 
 
 @kernel
 def practise(
+    ask: Ask,
     book: Record,
     seats: Records,
     minds: Records,
     playbook: Records,
     positions: Records,
     lesson: Record,
-    weights: Floats,
-    gradient: Floats,
+    weights: Singles,
+    gradient: Singles,
     hands: Ints,
     streams: Streams,
     trial_streams: Streams,
-    steps: int,
 ) -> None:
-    """Take so many steps. `weights` and `gradient` view the network and its gradient flat."""
+    """Play one term. `weights` and `gradient` view the network and its gradient flat."""
     view, decisions = lesson.public, 0
-    while decisions < steps * _DECISIONS:
+    while decisions < _STEPS * _DECISIONS:
         lesson.rounds += 1
         start_streams(streams, lesson.seed, lesson.rounds)
         deal(book, positions[lesson.rounds % len(positions)], view, hands, streams)
@@ -82,7 +91,9 @@ def practise(
             move = lesson.menu.moves[draw(view, lesson.menu, streams)]
             if seat < lesson.learners:
                 if lesson.menu.length > 1:
-                    _try_moves(book, seats, minds, playbook, lesson, hands, streams, trial_streams)
+                    _try_moves(
+                        ask, book, seats, minds, playbook, lesson, hands, streams, trial_streams
+                    )
                     _learn(lesson, minds[lesson.learner].network)
                 decisions += 1
                 if decisions % _DECISIONS == 0:
@@ -94,6 +105,7 @@ def practise(
 
 @inlined
 def _try_moves(
+    ask: Ask,
     book: Record,
     seats: Records,
     minds: Records,
@@ -176,7 +188,7 @@ def _learn(lesson: Record, network: Record) -> None:
 
 
 @inlined
-def _step(lesson: Record, weights: Floats, gradient: Floats) -> None:
+def _step(lesson: Record, weights: Singles, gradient: Singles) -> None:
     """Adam, after Kingma and Ba."""
     lesson.steps += 1
     rate = lesson.rate * sqrt(1 - 0.99**lesson.steps)

@@ -5,31 +5,37 @@ from itertools import product
 
 import numpy as np
 
+from bgb_analyse.analysis.budget import Effort
 from bgb_analyse.models.dice_bidding.ladder import build_ladder
 from bgb_analyse.models.dice_bidding.rulebook import CALL, Records, pack_bids
 from bgb_analyse.models.dice_bidding.rules import DiceRules
 from bgb_analyse.models.dice_bidding.solver import why_unsolved
 from bgb_analyse.models.dice_bidding.solver.game import Round
+from bgb_analyse.models.dice_bidding.solver.match import Allowance
 from bgb_analyse.models.dice_bidding.solver.proof import TRACE
 from bgb_analyse.models.dice_bidding.solver.rounds import RoundSolver
 from bgb_analyse.models.dice_bidding.solver.tree import calls
 from bgb_analyse.models.dice_bidding.trained.playbook import NO_PLAYBOOK, NODE, position_key
 
-_MOST_ROWS = 40_000
-_CLOSE_ENOUGH = 0.01
+_ALLOWANCES = {
+    "quick": Allowance(work=800_000, rows=20_000, enough=0.02),
+    "normal": Allowance(work=2_000_000, rows=40_000, enough=0.01),
+    "thorough": Allowance(work=40_000_000, rows=100_000, enough=0.002),
+}
+"""For each position."""
 _TOO_LOOSE = 0.2
 """Best responses gain about this much in a round against the network, the two added together."""
 
 
-def solve_playbook(rules: DiceRules, work: int) -> tuple[Records, bool]:
-    """The positions that so much work on each solves well, and whether that is all of them."""
-    full = max(rules.dice)
+def solve_playbook(rules: DiceRules, effort: Effort) -> tuple[Records, bool]:
+    """The positions that this effort solves well, and whether that is all of them."""
+    full, allowance = max(rules.dice), _ALLOWANCES[effort]
     most = next((n for n in range(full, 0, -1) if not why_unsolved(replace(rules, dice=(n, n)))), 0)
     pages = [NO_PLAYBOOK]
     for dice in sorted(product(range(1, most + 1), repeat=2), key=sum):
         solver = RoundSolver(replace(rules, dice=(most, most)), Round((dice[0], dice[1])))
-        while solver.work < work and solver.gap > _CLOSE_ENOUGH:
-            solver.step(_MOST_ROWS)
+        while solver.work < allowance.work and solver.gap > allowance.enough:
+            solver.step(allowance.rows)
         if solver.gap > _TOO_LOOSE:  # and more dice only make it harder
             break
         pages.append(_page(rules, solver))

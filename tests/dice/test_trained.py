@@ -1,0 +1,95 @@
+"""Best replies and the strong player."""
+
+import pytest
+
+from bgb_analyse.analysis.trial import trial
+from bgb_analyse.models.dice_bidding.trained.school import School
+from tests.dice.best_response import match_value
+from tests.dice.games import BLUFF, HOUSE_RULES, PERUDO, game_of
+from tests.dice.plain_referee import check_matches
+
+NAMED = ("random", "honest", "typical", "trusting", "suspicious")
+slow = pytest.mark.slow
+
+
+def test_the_oracle_agrees_with_matches():
+    game = game_of(2, dice=2)
+    hero, table = game.player("honest"), game.player("suspicious")
+    win = trial(game, hero, table, matches=40_000).win
+    assert win.low <= match_value(game.rules, table, hero) <= win.high
+
+
+@pytest.mark.parametrize("honest", [True, False])
+@pytest.mark.parametrize(
+    ("table", "rules"),
+    [
+        ("suspicious", {}),
+        pytest.param("typical", {}, marks=slow),
+        pytest.param("trusting", {}, marks=slow),
+        pytest.param("typical", {"wild_ones": True, "faces": 4}, marks=slow),
+        pytest.param("typical", {"lie": "unsure"}, marks=slow),
+    ],
+)
+def test_a_trained_reply_is_within_a_point_of_the_exact_best_response(table, rules, honest):
+    game = game_of(2, rules, dice=2, effort="normal")
+    (reply,), opponent = game.best_replies(table, honest=honest), game.player(table)
+    best = match_value(game.rules, opponent, "honest" if honest else "free")
+    assert best - 0.01 <= match_value(game.rules, opponent, reply) <= best + 1e-5
+
+
+@pytest.mark.parametrize("name", HOUSE_RULES)
+def test_trained_replies_keep_every_house_rule(name):
+    game = game_of(3, HOUSE_RULES[name])
+    honest, free = (game.best_replies("typical", honest=h)[0] for h in (True, False))
+    lies = check_matches(game.rules, [honest, free, game.player("typical")], 15)
+    assert lies[0] == 0 < lies[1]
+    assert trial(game, honest, game.player("typical"), matches=1200).win.low > 1 / 3
+
+
+@slow
+@pytest.mark.parametrize("name", HOUSE_RULES)
+def test_the_strong_player_keeps_every_house_rule(name):
+    game = game_of(3, HOUSE_RULES[name])
+    seen = check_matches(game.rules, [game.player(s) for s in ("strong", "strong", "random")], 40)
+    assert (seen["exact"] > 0) == (game.rules.exact_call != "none")
+
+
+@slow
+@pytest.mark.parametrize("rules", [{}, {"dice": 5}, {"wild_ones": True}, PERUDO, BLUFF])
+def test_the_strong_player_beats_every_named_style_at_every_size(rules):
+    for players in range(2, 7):
+        game = game_of(players, rules, effort="normal", matches=3000)
+        for style in NAMED:
+            assert trial(game, game.player("strong"), game.player(style)).win.low > 1 / players
+
+
+@slow
+@pytest.mark.parametrize("players", range(2, 7))
+def test_little_can_be_won_against_the_strong_player(players):
+    insights = game_of(players, effort="normal").insights()
+    assert insights.figures["skill.strong_weakness"].value <= 0.03
+    lies, calls = insights.exhibits[0].series
+    assert lies.x == calls.x == ("1", "2", "3")
+    assert all(0.02 < share < 0.8 for share in lies.y + calls.y)
+
+
+@slow
+def test_an_exact_best_response_gains_little_against_the_strong_player():
+    game = game_of(2, dice=2, effort="normal")
+    assert 0.5 <= match_value(game.rules, game.player("strong"), "free") < 0.515
+
+
+def test_training_repeats_and_does_not_depend_on_what_else_was_trained():
+    game = game_of(3, dice=2)
+    shared = game.best_replies("typical", honest=False)[0]
+    alone = School(game_of(1, dice=2).rules, game.budget).reply(game.player("typical"), False, 4)
+    assert alone.minds[:2] == shared.minds
+
+
+def test_perfect_play_gives_bounds_or_says_why_not():
+    first = game_of(2, dice=1).perfect().figures["seat.1.win.perfect"]
+    assert first.method == "bounded"
+    assert first.low <= 4 / 9 <= first.high
+    unsolved = game_of(2, exact_call="calza").perfect()
+    assert not unsolved.figures
+    assert "exact calls" in unsolved.notes[0]
