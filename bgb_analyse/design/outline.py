@@ -1,6 +1,7 @@
 """Markdown to sections of items.
 
-Only the block structure is parsed. Text stays as it was typed, so it can be quoted back.
+Only the block structure is parsed. Text stays as it was typed, so it can be quoted back; only
+tables are reworded.
 """
 
 import re
@@ -12,6 +13,7 @@ from typing import TYPE_CHECKING
 from bgb_analyse.common import limits
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.design.design import Passage
+from bgb_analyse.design.tables import tables_as_sentences
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -35,6 +37,7 @@ BUILDER_HEADINGS = frozenset(
         "saved state",
     }
 )
+_PUNCTUATION = tuple(".,;:!?*_")
 
 
 @dataclass
@@ -100,8 +103,10 @@ def _items(lines: Sequence[str]) -> Iterator[tuple[int, Passage]]:
         if token.type.endswith(("_list_open", "_list_close")) or token.type == "hr":
             continue
         opening = opening or token
+        if token.type == "list_item_open" and parts and not parts[-1].endswith(_PUNCTUATION):
+            parts[-1] += ";"  # on one line, the items of an inner list must not run together
         if token.content:
-            parts.append(token.content.strip())
+            parts.append(tables_as_sentences(token.content.strip()))
         if token.level == opening.level and token.nesting <= 0:
             level = int(opening.tag[1]) if opening.type == "heading_open" else 0
             if parts and opening.map:

@@ -7,27 +7,39 @@ shows that a step is there, and settles nothing.
 
 A grammar names what must not be passed over outside the steps: `RuleWord` in the "This version"
 row and in added sections, and the narrower `Alarm` in the introduction and "What you need".
+"This version" is there to say what differs, so its odd words must also be plainly `Cosmetic`.
+Titles settle nothing, but one that says what the text does not is listed.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
 from typing import Literal
 
 from bgb_analyse.common import limits
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.common.text import shortened
 from bgb_analyse.design.design import Design, Step
-from bgb_analyse.rules.grammar import Facts, Grammar, Text, Value
+from bgb_analyse.rules.cover import is_break, sentences
+from bgb_analyse.rules.grammar import Grammar, Text, Value
 from bgb_analyse.rules.spec import Basis, Mismatch, Omission, Settled
-from bgb_analyse.rules.words import STOP, words_of
+from bgb_analyse.rules.words import words_of
 
-Part = Literal["step", "version", "needs", "introduction", "added"]
+Part = Literal["step", "version", "needs", "introduction", "added", "title"]
 
 _WATCHED = {"version": "RuleWord", "added": "RuleWord", "needs": "Alarm", "introduction": "Alarm"}
-_JOINING = frozenset({STOP, "and", "so", "but"})
+_LEAD_IN = re.compile(r"\*\*.{1,200}\*\*|[^.]{1,200}:[*_]*")
 _LONGEST_LABEL = 6
 _MOST_QUOTED = 4
+
+
+@dataclass(frozen=True)
+class Required:
+    """A rule that a game cannot do without."""
+
+    description: str
+    wording: str
+    """One way of saying it that is understood."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +52,8 @@ class Statement:
     line: int
     part: Part
     firm: bool
+    heading: str = ""
+    """The titles that it stands under."""
 
     @property
     def settled(self) -> Settled:
@@ -104,88 +118,117 @@ class Evidence:
         """List a sentence as not modelled."""
         self.unread.setdefault(statement.line, Omission(statement.quote, reason, statement.line))
 
-    def mismatch(self, reason: str, required: dict[str, str]) -> Mismatch:
-        """Say which of the `required` facts, each with its description, were found."""
+    def mismatch(self, reason: str, required: Mapping[str, Required]) -> Mismatch:
+        """Say which of the `required` facts were found, and how to word those that were not."""
         firm = {each.name for each in self.statements if each.firm and each.part == "step"}
-        found = [words for name, words in required.items() if name in firm]
-        missing = [words for name, words in required.items() if not self.in_steps(name)]
+        found = [rule for name, rule in required.items() if name in firm]
+        missing = [rule for name, rule in required.items() if not self.in_steps(name)]
         details = [
-            f"{label}: {'; '.join(rules)}."
+            f"{label}: {'; '.join(rule.description for rule in rules)}."
             for label, rules in (("Found", found), ("Missing", missing))
             if rules
         ]
         details += [
-            f"Not understood, line {each.line}: “{shortened(each.text, 140)}”"
+            f"Line {each.line}: “{shortened(each.text, 140)}” {each.reason}"
             for each in self.omissions[:_MOST_QUOTED]
         ]
         if more := self.omissions[_MOST_QUOTED:]:
             lines = shortened(", ".join(str(each.line) for each in more))
             details.append(f"Also not understood: {'lines' if more[1:] else 'line'} {lines}.")
+        if 0 < len(missing) <= len(found):
+            wordings = " ".join(dict.fromkeys(rule.wording for rule in missing))
+            details.append(f"If it is that game, a step could say: “{wordings}”")
         return Mismatch(reason, tuple(details))
 
 
 def gather(design: Design, grammar: Grammar) -> Evidence:
     """Read every part of a design that can state a rule."""
+    evidence, room = Evidence(design), limits.RULE_TEXT
+    for part, steps in _parts(design).items():
+        for step, lead_in in _with_lead_ins(steps, part):
+            size = len(lead_in) + len(str(step))
+            if size > room:
+                reason = f"It takes the rules over the limit of {limits.RULE_TEXT:,} characters."
+                evidence.unread[step.line] = Omission(shortened(str(step)), reason, step.line)
+            else:
+                room -= size
+                _read(evidence, grammar, step, part, lead_in)
+    line = design.text.count("\n", 0, max(design.text.find(design.title), 0)) + 1
+    evidence.statements += _in_title(grammar, design.title, line)
+    return evidence
+
+
+def _parts(design: Design) -> dict[Part, Sequence[Step]]:
     version = [design.header["this version"]] if "this version" in design.header else []
-    passages: dict[Part, Sequence[Step]] = {
+    narrative = [design.narrative] if design.narrative else []
+    return {
         "step": design.steps,
         "version": [Step("", each.text, each.line) for each in version],
         "needs": [Step("", each.text, each.line) for each in design.needs],
         "introduction": [Step("", each.text, each.line) for each in design.introduction],
-        "added": design.added,
+        "added": [*design.added, *(Step("", each.text, each.line) for each in narrative)],
     }
-    evidence, room = Evidence(design), limits.RULE_TEXT
-    for part, steps in passages.items():
-        heading = ""  # a title with no text stands over the steps that follow it
-        for step in steps:
-            heading = heading if step.text else step.title[:200]
-            if len(str(step)) > room:
-                reason = f"It takes the rules over the limit of {limits.RULE_TEXT:,} characters."
-                evidence.unread[step.line] = Omission(shortened(str(step)), reason, step.line)
-            else:
-                room -= len(str(step))
-                _read(evidence, grammar, step, part, heading)
-    return evidence
 
 
-@dataclass(frozen=True)
-class _Match:
-    start: int
-    end: int
-    facts: Facts
-    whole: bool
-    """It starts and ends where clauses do."""
+def _with_lead_ins(steps: Sequence[Step], part: Part) -> Iterator[tuple[Step, str]]:
+    """Pair each step with the line that stands over it, such as "Ladders:" or a lesser heading."""
+    lead_in = section = ""
+    for step in steps:
+        if part == "added" and step.title != section:
+            lead_in, section = "", step.title
+        if not step.text:
+            lead_in = step.title[:200]
+        elif step.title == section and _LEAD_IN.fullmatch(step.text):
+            lead_in = step.text
+        yield step, lead_in
 
 
-def _read(evidence: Evidence, grammar: Grammar, step: Step, part: Part, heading: str) -> None:
+def _read(evidence: Evidence, grammar: Grammar, step: Step, part: Part, lead_in: str) -> None:
     is_label = part == "added" or _is_label(grammar, step.title)
-    typed = step.text if is_label and step.text else str(step)
+    text = grammar.text(step.text if is_label and step.text else str(step))
     watched = "Alarm" if is_label and not step.text else _WATCHED.get(part)
-    text = grammar.text(typed)
-    matches = _matches(grammar, text)
-    covered = _covered(matches)
-    # Under a title such as "Optional", nothing is known to be a rule of this game.
-    qualified = optional = grammar.finds("Optional", grammar.text(f"{heading}. {step.title}"))
+    heading = f"{lead_in}. {step.title}"
+    titles = grammar.text(heading)
+    qualified = optional = not _is_binding(grammar, titles, part)
+    advises = _is_all(grammar, "Advice", grammar.text(step.title))
+    said: list[Statement] = []
     doubts = []
-    for start, stop in _sentences(text, covered):
-        gaps = list(_gaps(text, range(start, stop), covered))
-        qualifies = any(_qualifies(grammar, text, gap) for gap in gaps)
+    for sentence in sentences(grammar, text):
+        quote = _sentence_around(text, sentence.span)
+        qualifies = any(_qualifies(grammar, text, gap, part) for gap in sentence.gaps)
         qualified = qualifies or optional or (qualified and part == "step")
-        quote = _sentence_around(typed, text.words[start].start, text.words[stop - 1].end)
-        evidence.statements += [
-            Statement(name, value, quote, step.line, part, match.whole and not qualified)
-            for match in matches
-            if start <= match.start < stop
+        firm = not qualified and not quote.endswith("?")
+        said += [
+            Statement(name, value, quote, step.line, part, firm and match.whole, heading)
+            for match in sentence.matches
             for name, value in match.facts
         ]
+        is_tip = advises or grammar.ends("Tip", text, sentence.span.start)
+        alarm = "Caveat" if is_tip else watched
         doubts += [
-            typed[text.words[gap.start].start : text.words[gap.stop - 1].end]
-            for gap in gaps
-            if not watched or grammar.finds(watched, text, gap.start, gap.stop)
+            text.quote(gap)
+            for gap in sentence.gaps
+            if not alarm
+            or grammar.finds(alarm, text, gap.start, gap.stop)
+            or (part == "version" and not _is_cosmetic(grammar, text, gap))
         ]
+    if is_label and step.text:
+        # "Wild ones" may well head a step which says that there are none.
+        answered = {each.name for each in said if isinstance(each.value, bool)}
+        said += [e for e in _in_title(grammar, step.title, step.line) if e.name not in answered]
+    evidence.statements += said
     if doubts:
         words = shortened(", ".join(f"“{doubt}”" for doubt in doubts))
         evidence.unread[step.line] = Omission(str(step), f"Not understood: {words}", step.line)
+
+
+def _in_title(grammar: Grammar, title: str, line: int) -> list[Statement]:
+    return [
+        Statement(name, value, title, line, "title", firm=False)
+        for sentence in sentences(grammar, grammar.text(title[:200]))
+        for match in sentence.matches
+        for name, value in match.facts
+    ]
 
 
 def _is_label(grammar: Grammar, title: str) -> bool:
@@ -196,71 +239,38 @@ def _is_label(grammar: Grammar, title: str) -> bool:
     return not (long or states or grammar.finds("Telling", grammar.text(title)))
 
 
-def _is_break(text: Text, at: int) -> bool:
-    words = text.words
-    if at in (0, len(words)):
-        return True
-    return words[at].after_pause or bool({words[at - 1].text, words[at].text} & _JOINING)
+def _is_binding(grammar: Grammar, titles: Text, part: Part) -> bool:
+    """Whether rules under these titles are in play, as they are not under "Optional" or "Notes"."""
+    if part == "added":
+        return _is_all(grammar, "Binding", titles)
+    return not grammar.finds("Optional", titles)
 
 
-def _matches(grammar: Grammar, text: Text) -> list[_Match]:
-    """Cover the text, looking inside clauses only where no whole one is understood."""
-    breaks = {at for at in range(len(text.words)) if _is_break(text, at)}
-    covered = _covered(_cover(grammar, text, breaks))
-    loose = {at for at, word in enumerate(text.words) if grammar.knows(word)} - covered
-    return _cover(grammar, text, breaks | loose)
+def _is_all(grammar: Grammar, pattern: str, text: Text) -> bool:
+    return len(text.words) in grammar.ends(pattern, text, 0)
 
 
-def _covered(matches: Iterable[_Match]) -> set[int]:
-    return {at for match in matches if match.whole for at in range(match.start, match.end)}
+def _is_cosmetic(grammar: Grammar, text: Text, gap: range) -> bool:
+    return gap.stop in grammar.ends("Cosmetic", text, gap.start)
 
 
-def _cover(grammar: Grammar, text: Text, starts: set[int]) -> list[_Match]:
-    """Choose the matches that put most words in whole clauses, then in any, in fewest pieces."""
-    size = len(text.words)
-    scores = [(0, 0, 0)] * (size + 1)
-    choices: list[_Match | None] = [None] * size
-    for start in reversed(range(size)):
-        scores[start] = scores[start + 1]
-        for end, facts in grammar.ends("Rule", text, start).items() if start in starts else ():
-            whole = _is_break(text, start) and _is_break(text, end)
-            length = sum(word.text not in _JOINING for word in text.words[start:end])
-            in_whole, in_any, pieces = scores[end]
-            score = (in_whole + length * whole, in_any + length, pieces - 1)
-            if length and score >= scores[start]:
-                scores[start], choices[start] = score, _Match(start, end, facts, whole)
-    matches: list[_Match] = []
-    for match in filter(None, choices):
-        if not matches or match.start >= matches[-1].end:
-            matches.append(match)
-    return matches
-
-
-def _sentences(text: Text, covered: set[int]) -> Iterator[tuple[int, int]]:
-    """Yield each sentence's span. Sentences that one match runs through count as one."""
-    start = 0
-    for at, word in enumerate(text.words):
-        if (word.text == STOP and at not in covered) or at + 1 == len(text.words):
-            yield start, at + 1
-            start = at + 1
-
-
-def _gaps(text: Text, span: Iterable[int], covered: set[int]) -> Iterator[range]:
-    """Yield each run of words that no whole clause accounts for, less joining words at its ends."""
-    for is_covered, run in groupby(span, covered.__contains__):
-        loose = [at for at in run if text.words[at].text not in _JOINING]
-        if loose and not is_covered:
-            yield range(loose[0], loose[-1] + 1)
-
-
-def _qualifies(grammar: Grammar, text: Text, gap: range) -> bool:
+def _qualifies(grammar: Grammar, text: Text, gap: range, part: Part) -> bool:
+    """Whether words that were not understood may turn the meaning of the rest of the sentence."""
+    if part == "version" and _is_cosmetic(grammar, text, gap):
+        return False
+    if part not in ("step", "needs"):
+        # Here odd words may go unlisted, so a remark as in "Wild ones: scrapped" must cast doubt.
+        around = text.before(gap.start) + text.before(gap.stop)
+        if len(gap) == 1 or set(around) & set(":(–—"):
+            return True
     return grammar.finds("Hedge", text, gap.start, gap.stop) or any(
-        grammar.ends("Scope", text, at) for at in gap if _is_break(text, at)
+        grammar.ends("Scope", text, at) for at in gap if is_break(text, at)
     )
 
 
-def _sentence_around(typed: str, start: int, end: int) -> str:
-    """Widen a slice over the small words that the grammar passed over."""
+def _sentence_around(text: Text, span: range) -> str:
+    """Widen a sentence over the small words that the grammar passed over."""
+    typed, start, end = text.typed, text.words[span.start].start, text.words[span.stop - 1].end
     before = max(typed.rfind(mark, 0, start) for mark in (". ", "! ", "? "))
     after = min(at for mark in ".!?" if (at := (typed + mark).find(mark, end - 1)) >= 0)
     return shortened(typed[before + 1 : after + 1], 300)

@@ -12,7 +12,10 @@ In a pattern:
     [a]       optional             #dice     a number, which is the fact `dice`
     {a}       any number of times  <roll>    the fact `roll`, taking no words
     (a b)     a group              <loss=x>  the fact `loss`, with the value `x`
-    .         a full stop          ^         the start of a sentence
+    .         a full stop          *         any word that no pattern uses
+    ^         a sentence starts    $         a sentence ends
+    :         a colon was typed    '         a quotation opens
+    !         no "a" was typed, as it is in "on a 6", which is a throw and not a square
 
 A pattern is matched at a position by listing every position where it could end. There is no
 backtracking, and repeats are capped, so the time is linear in the length of the text.
@@ -39,8 +42,18 @@ _ENDINGS = (("s", ""), ("es", ""), ("ed", "e"), ("ed", ""), ("ing", "e"), ("ing"
 class Text:
     """Words in a grammar's own terms, and the matches found in them so far."""
 
+    typed: str
     words: Sequence[Word]
     found: dict[tuple[str, int], Ends] = field(default_factory=dict)
+
+    def before(self, at: int) -> str:
+        """What was typed between the word at a position and the one before it."""
+        end = self.words[at].start if at < len(self.words) else len(self.typed)
+        return self.typed[self.words[at - 1].end if at else 0 : end]
+
+    def quote(self, span: range) -> str:
+        """A run of words as they were typed."""
+        return self.typed[self.words[span.start].start : self.words[span.stop - 1].end]
 
 
 Pattern = Callable[[Text, int], Ends]
@@ -64,7 +77,7 @@ class Grammar:
     def text(self, typed: str) -> Text:
         """Put text into this grammar's terms."""
         words = [replace(word, text=self._stem(word.text)) for word in words_of(typed)]
-        return Text(list(self._reworded(words)))
+        return Text(typed, list(self._reworded(words)))
 
     def knows(self, word: Word) -> bool:
         """Whether any pattern could match this word."""
@@ -92,15 +105,18 @@ class Grammar:
 
     def _choice(self, symbols: Iterator[str]) -> Pattern:
         """Parse up to the closing bracket."""
-        options: list[list[Pattern]] = [[]]
+        options: list[tuple[str, list[Pattern]]] = []
+        parts: list[Pattern] = []
         for symbol in symbols:
             if symbol in ")]}":
                 break
             if symbol == "|":
-                options.append([])
-            else:
-                options[-1].append(self._part(symbol, symbols))
-        return _either([_in_order(parts) for parts in options if parts])
+                parts = []
+                continue
+            parts.append(self._part(symbol, symbols))
+            if len(parts) == 1:
+                options.append((symbol if symbol in self.terms else "", parts))
+        return _either([(opening, _in_order(parts)) for opening, parts in options])
 
     def _part(self, symbol: str, symbols: Iterator[str]) -> Pattern:
         match symbol[0]:
@@ -114,12 +130,17 @@ class Grammar:
                 return _fact(*symbol[1:-1].split("="))
             case "#":
                 return _number(symbol[1:])
-            case "^":
-                return _sentence_start
+            case first if first in _PLACES:
+                return _PLACES[first]
+            case "*":
+                return self._strange_word
             case first if first.isupper():
                 return lambda text, at: self.ends(symbol, text, at)
         self.terms.add(symbol)
         return _word(symbol)
+
+    def _strange_word(self, text: Text, at: int) -> Ends:
+        return {at + 1: ()} if at < len(text.words) and not self.knows(text.words[at]) else {}
 
     def _stem(self, word: str) -> str:
         if word in self._known or word[0].isdecimal():
@@ -168,6 +189,25 @@ def _sentence_start(text: Text, at: int) -> Ends:
     return {at: ()} if at == 0 or text.words[at - 1].text == STOP else {}
 
 
+def _sentence_end(text: Text, at: int) -> Ends:
+    return {at: ()} if at == len(text.words) or text.words[at].text == STOP else {}
+
+
+def _after(typed: str) -> Pattern:
+    """Match where a regular expression is found in what was passed over before a word."""
+    mark = re.compile(typed)
+    return lambda text, at: {at: ()} if mark.search(text.before(at)) else {}
+
+
+_PLACES: dict[str, Pattern] = {
+    "^": _sentence_start,
+    "$": _sentence_end,
+    ":": _after(":"),
+    "'": _after(r"(?<!\w)['\"‘“]"),
+    "!": _after(r"(?is)^(?!.*\ban?\b)"),
+}
+
+
 def _then(reached: Ends, pattern: Pattern, text: Text) -> Ends:
     further: Ends = {}
     for at, facts in reached.items():
@@ -188,15 +228,18 @@ def _in_order(parts: Sequence[Pattern]) -> Pattern:
     return match if len(parts) > 1 else parts[0]
 
 
-def _either(options: Sequence[Pattern]) -> Pattern:
+def _either(options: Sequence[tuple[str, Pattern]]) -> Pattern:
+    """Each option comes with the word that must open it, if any, so that most are never tried."""
+
     def match(text: Text, at: int) -> Ends:
+        word = text.words[at].text if at < len(text.words) else ""
         ends: Ends = {}
-        for option in options:
-            if found := option(text, at):
+        for opening, option in options:
+            if (not opening or opening == word) and (found := option(text, at)):
                 ends = found | ends
         return ends
 
-    return match if len(options) > 1 else options[0]
+    return match if len(options) > 1 else options[0][1]
 
 
 def _repeated(pattern: Pattern, most: int) -> Pattern:

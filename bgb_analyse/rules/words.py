@@ -18,11 +18,12 @@ _NUMBERS = {name: value for value, name in enumerate(_SMALL.split())} | {
 }
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 1000}
 _PIECE = re.compile(
-    r"""(?P<word>(?:e\.g|i\.e)\b\.?
+    r"""(?P<struck>~~[^~]++~~)
+    | (?P<word>(?:e\.g|i\.e)\b\.?
         | \d{1,3}(?:,\d{3}){1,2}(?![,\d])
         | \d{1,9}\.\d{1,9}
         | [^\W_]++(?:['’‘`\u00b4\u02bc][^\W_]++)?
-        | ->|[+=<>%~&×→]
+        | [-=]>|[+=<>%~&×→]
         | (?<![\w-])[-−](?=\d))
     | (?P<range>(?<=\d)(?:[-−\u2010-\u2014]|\ [-–]\ |\.\.)(?=\d))
     | (?P<stop>[.!?])
@@ -39,6 +40,7 @@ _SPELT_OUT = {
     "&": "and",
     "->": "to",
     "→": "to",
+    "=>": "to",
     "−": "-",
 }
 
@@ -60,7 +62,7 @@ class Word:
 
 
 def words_of(text: str) -> list[Word]:
-    """Split text into words. Quotation marks, emphasis and hyphens leave no trace."""
+    """Split text into words. Quotes, emphasis, hyphens and struck-out text leave no trace."""
     words: list[Word] = []
     for word in _pieces(text):
         if word.text == STOP and (not words or words[-1].text == STOP):
@@ -73,6 +75,8 @@ def _pieces(text: str) -> Iterator[Word]:
     paused = False
     for piece in _PIECE.finditer(text):
         match piece.lastgroup:
+            case "struck":
+                continue
             case "pause":
                 paused = True
                 continue
@@ -96,8 +100,9 @@ def _spelt_out(typed: str) -> str:
         return _SPELT_OUT[word]
     if word.endswith("n't"):
         return f"{word[:-3]} not"
-    if dice := re.fullmatch(r"(\d*+)d(\d++)", word):
-        return f"{dice[1]} {dice[2]} sided {'die' if dice[1] in ('', '1') else 'dice'}"
+    if dice := re.fullmatch(r"(\d*+)d(\d++)('?s)?", word):
+        single = dice[1] in ("", "1") and not dice[3]
+        return f"{dice[1]} {dice[2]} sided {'die' if single else 'dice'}"
     if glued := re.fullmatch(r"(\d++)([a-z]{3,}|[hmpx]|hr)", word):
         return f"{glued[1]} {glued[2]}"
     stem, _, ending = word.partition("'")
@@ -124,6 +129,8 @@ def _number_at(words: list[Word], start: int) -> tuple[int, int]:
     for index, word in enumerate(words[start : start + 8], start):
         if index > start and word.after_pause:
             break
+        if [each.text for each in words[index : index + 3]] == ["half", "a", "dozen"]:
+            return (6, index + 3) if index == start else (value, end)
         if _NUMBERS.get(word.text, room) < room:
             part = _NUMBERS[word.text]
             value, room = value + part, 10 if part >= 20 else 0

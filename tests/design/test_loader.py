@@ -142,6 +142,14 @@ def test_what_could_be_misread_is_refused(text, cause):
         parse(text)
 
 
+def test_a_table_becomes_a_sentence_for_each_row():
+    table = "\n## Board\n\nFrom | To\n-|-:\n| 4 | 14 | odd |\n| 9 | |\n\nA | B\n"
+    assert [step.text for step in parse(EXAMPLE + table).added] == [
+        "From: 4, To: 14, odd. From: 9.",
+        "A | B",
+    ]
+
+
 def test_nothing_under_how_to_play_is_lost():
     extra = "   - Sixes burn.\n\n### Later\n\n> Swap seats.\n\n```\nSing.\n```\n\n## After"
     design = parse(EXAMPLE.replace("\n## After", extra) + "\n## House rules\n\nOnes are wild.\n")

@@ -2,6 +2,7 @@
 """Wordings of each step of Liar's Dice. Any one from each list makes the same game."""
 
 ROLL = [
+    "Deal out four dice to each player. Shake your cup and peek underneath.",
     "**Roll.** Everyone rolls four dice and hides them under a cup.",
     "Each player takes four dice and a cup. Roll your dice and look at them without letting anyone else see.",
     "All players shake their 4 dice in their cups, turn the cups over, and peek at their own dice.",
@@ -12,6 +13,7 @@ ROLL = [
     "Everyone rolls their four dice at the same time, behind a screen, so that only they can see them.",
 ]
 BID = [
+    "Take turns guessing how many of one number there are altogether.",
     "**Bid.** The first player bids a quantity and a face, such as 'three 4s'.",
     "The youngest player starts. They say how many dice of one face they think are on the table, for example “two fives”.",
     "Choose a starting player, who makes the first bid: a number of dice and a face value (e.g. three 2s). The bid counts everyone's dice.",
@@ -21,6 +23,7 @@ BID = [
     "The first player makes a bid, naming a face and how many dice show it across the whole table.",
 ]
 RAISE = [
+    "On your turn, raise the bid or call 'Codswallop'.",
     "**Raise or call.** In turn, each player raises the bid or calls 'Liar!'.",
     "The next player must either make a higher bid or challenge the previous bid.",
     "Going round the table, players take turns to raise or call. To raise, bid more dice of any face, or the same number of dice of a higher face.",
@@ -30,6 +33,8 @@ RAISE = [
     "Each player in turn must bid higher or call the previous player a liar.",
 ]
 REVEAL = [
+    "Cups are lifted. Too few? The bidder loses a die. Enough? The caller loses a die.",
+    "Show your dice. If the bidder lied, they lose a die, but if they told the truth the caller does.",
     "**Reveal.** Everyone shows their dice. If the bid is true, the caller loses a die; if not, the bidder does.",
     "When someone calls, all the cups are lifted. If there are at least as many as were bid, the challenger loses one die. Otherwise the bidder loses one.",
     "After a call, reveal all dice and count that face. Whoever was wrong loses a die.",
@@ -47,6 +52,7 @@ AGAIN = [
     "A new round begins with the loser of the challenge.",
 ]
 WIN = [
+    "**Goal.** Be the last player with any dice.",
     "**Win.** The last player with any dice wins.",
     "If you lose all your dice, you are out of the game. The last player standing wins!",
     "Players with no dice are eliminated. Keep playing until only one player has dice left. That player wins.",
@@ -65,6 +71,13 @@ HOUSE_RULES = {
     "When counting, ones count as the face that was bid.": WILD,
     "Bids on ones are not allowed.": {"ones_bids": "barred"},
     "A 1 counts as any face.": WILD,
+    "Treat each 1 as a joker.": WILD,
+    "Don't forget that ones can be anything!": WILD,
+    "Ones ~~are not~~ are wild.": WILD,
+    "**Wild ones.** Ones have no special meaning.": {"wild_ones": False},
+    "We use d10s.": {"faces": 10},
+    "We play without palifico or calza.": {"palifico": False, "exact_call": "none"},
+    "Nobody may open with fewer than three dice.": {"min_opening": 3},
     "There are no wild ones.": {"wild_ones": False},
     "Ones aren’t wild in this version.": {"wild_ones": False},
     "The dice have eight faces.": {"faces": 8},
@@ -95,6 +108,12 @@ HOUSE_RULES = {
     "The opening bid must be at least two dice.": {"min_opening": 2},
     "The first bid must be at least the number of players still in.": {"min_opening": "players"},
 }
+REMARKS = [
+    "Good luck, and keep a straight face!",
+    "Hint: watch who hesitates.",
+    "You do not have to hold the face that you bid.",
+    "~~Ones are wild.~~",
+]
 TWISTS = [
     "Sixes are wild.",
     "**Sixes are wild.** Everyone rolls again.",
@@ -104,7 +123,19 @@ TWISTS = [
     "Ones are wild, unless you hold three.",
     "It is not true that ones are wild.",
     "Ones are wild or sixes are.",
-    "~~Ones are wild.~~",
+    "Should ones be wild?",
+    "Your own ones are wild.",
+    "You may look at their dice.",
+    "Anyone may call 'Liar'.",
+    "You must always call.",
+    "On your turn, everyone raises the bid or calls.",
+    "The bidder starts the bidding.",
+    "The oldest player always starts.",
+    "Everyone rolls again, and a random player starts.",
+    "**Aces wild.** Everyone rolls again.",
+    "**Take five dice.** Everyone rolls again.",
+    "Tip: you may pass once.",
+    "If you call 'exact' and are right, your neighbour loses a die.",
     "**Optional.** Ones are wild.",
     "**Palifico.** When a player has one die left, things change. Ones are not wild.",
     "**Calza.**",

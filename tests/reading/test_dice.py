@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.design import Passage, load_design
-from bgb_analyse.models.dice_bidding.reading import read, sketch
+from bgb_analyse.models.dice_bidding.reading import REQUIRED, read, sketch
 from bgb_analyse.rules.spec import Mismatch
 from tests.reading.designs import EXAMPLES, design_of, values
-from tests.reading.dice_wordings import HOUSE_RULES, TWISTS, WORDINGS
+from tests.reading.dice_wordings import HOUSE_RULES, REMARKS, TWISTS, WORDINGS
 
 STEPS = {
     "roll": "Each player rolls three dice in secret.",
@@ -85,6 +85,12 @@ def test_editing_a_step_changes_the_game(steps, stated):
     assert (reading.basis, values(reading), reading.notes) == ("as-written", PLAIN | stated, ())
 
 
+@pytest.mark.parametrize("text", REMARKS)
+def test_a_known_remark_changes_nothing(text):
+    reading = read(game(text))
+    assert (reading.basis, values(reading)) == ("as-written", PLAIN)
+
+
 @pytest.mark.parametrize("text", TWISTS)
 def test_a_step_that_is_not_understood_is_listed_and_settles_nothing(text):
     reading = read(game(text))
@@ -125,6 +131,26 @@ def test_a_game_without_a_required_step_is_refused(step):
     assert "Missing" in " ".join(read(game(steps={step: ""})).details)
 
 
+def test_a_refusal_suggests_wordings_that_are_read():
+    details = read(game(steps={"win": "The richest pirate wins."})).details
+    assert "Not understood: “richest pirate wins”" in details[-2]
+    assert REQUIRED["win"].wording in details[-1]
+    suggested = dict.fromkeys(rule.wording for rule in REQUIRED.values())
+    assert read(design_of(suggested, "bidding", "last standing")).basis == "as-written"
+
+
+def test_a_title_or_a_narrative_is_not_passed_over():
+    titled = read(replace(game(), title="Cups, with wild ones"))
+    assert (titled.basis, values(titled)) == ("partial", PLAIN)
+    narrated = read(replace(game(), narrative=Passage("Aces are wild.", 30)))
+    assert (narrated.basis, values(narrated)) == ("as-written", PLAIN | {"wild_ones": True})
+
+
+def test_the_items_of_an_inner_list_are_separate_rules():
+    reading = read(game("**More.**\n   - Ones are wild\n   - No passing"))
+    assert (reading.basis, values(reading)) == ("as-written", PLAIN | {"wild_ones": True})
+
+
 def test_a_count_is_kept_from_a_step_that_is_half_understood():
     reading = read(game(steps={"roll": "Everyone rolls five dice into a sombrero."}))
     assert (reading.basis, values(reading)["dice"]) == ("partial", 5)
@@ -136,6 +162,8 @@ def test_a_count_is_kept_from_a_step_that_is_half_understood():
         ([], {"version": "Five dice rather than three"}, (4, 14)),
         ([], {"version": "Cups, and six dice"}, (4, 14)),
         ([], {"needs": "5 dice for each player"}, (10, 14)),
+        ([], {"needs": "5 red dice per player"}, (10, 14)),
+        ([], {"introduction": "Dice: 5"}, (6, 14)),
         ([], {"needs": "five dice"}, (10, 14)),
         ([], {"introduction": "Each player has five dice and a poker face."}, (6, 14)),
         (["Aces are wild."], {"version": "No wild ones"}, (4, 20)),
@@ -163,6 +191,19 @@ def test_a_contradiction_quotes_both_lines(extra, parts, lines):
         ),
         ({"more": "## House rules\n\n- Ones are wild."}, "as-written", {"wild_ones": True}),
         ({"more": "## Notes\n\nAsk about buying cups."}, "as-written", {}),
+        ({"more": "## Our rules\n\nOnes are wild."}, "as-written", {"wild_ones": True}),
+        ({"version": "Pirate theme, with no jokers"}, "as-written", {"wild_ones": False}),
+        ({"version": "Classroom edition"}, "as-written", {}),
+        ({"needs": "3 × d8 each"}, "as-written", {"faces": 8}),
+        ({"version": "Sudden death"}, "partial", {}),
+        ({"version": "Wild ones: shelved"}, "partial", {}),
+        ({"version": "Formerly, ones were wild"}, "partial", {}),
+        ({"needs": "octahedral dice"}, "partial", {}),
+        ({"needs": "5 poker dice each"}, "partial", {}),
+        ({"introduction": "Fives count twice here."}, "partial", {}),
+        ({"more": "## History\n\n- Ones are wild."}, "partial", {}),
+        ({"more": "## House rules\n\n### Optional\n\n- Ones are wild."}, "partial", {}),
+        ({"more": "## House rules\n\nFor a crowd:\n\n- Ones are wild."}, "partial", {}),
         ({"needs": "18 dice"}, "as-written", {}),
         ({"introduction": "Say 'four 3s' and keep a straight face."}, "as-written", {}),
         ({"version": "A wrong call costs two dice"}, "partial", {}),

@@ -24,6 +24,24 @@ def test_the_notation(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("pattern", "matched", "unmatched"),
+    [
+        ("hop : #", "Hop: 2", "Hop 2"),
+        ("hop ' *", "Hop 'Wheee'", "Hop it's wheee"),
+        ("hop *", "Hop madly", "Hop hop"),
+        ("hop ! #", "Hop 2", "Hop a 2"),
+        ("hop $", "Hop. Rest.", "Hop, rest."),
+    ],
+)
+def test_the_marks_of_the_notation(tmp_path, pattern, matched, unmatched):
+    path = tmp_path / "toy.grammar"
+    path.write_text(f"Rule = {pattern}\n")
+    grammar = Grammar(path)
+    assert grammar.finds("Rule", grammar.text(matched))
+    assert not grammar.finds("Rule", grammar.text(unmatched))
+
+
+@pytest.mark.parametrize(
     "path", sorted(PACKAGE.glob("models/*/*.grammar")), ids=lambda p: p.parent.name
 )
 def test_a_grammar_defines_what_it_uses_and_can_meet_its_words(path):

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.design import load_design
 from bgb_analyse.models.dice_bidding import reading as dice_bidding
+from bgb_analyse.models.track import reading as track
 from bgb_analyse.models.track.reading import read
 from bgb_analyse.rules.spec import Mismatch, Reading
 from tests.reading.designs import EXAMPLES, design_of, values
@@ -15,6 +16,7 @@ RACE = [
     "First to the last square wins.",
 ]
 PLAIN = {"length": 40, "throw": "d6"}
+JUMPS = {"jumps": {"4": 14, "9": 31, "16": 6}}
 PIG = {
     "roll": "Roll the die as many times as you like, adding each roll to your turn total.",
     "bust": "If you roll a 1, you score nothing and your turn ends.",
@@ -69,12 +71,61 @@ def test_no_known_game_is_taken_for_one_of_ours(corpus):
         "There are ladders from 4 to 14 and from 9 to 31, and a snake from sixteen to six.",
         "If you land on 4, climb to 14. Landing on 9 takes you up to 31. On 16, slide down to 6.",
         "Ladders:\n   - 4–14\n   - 9–31\n\n   Snakes:\n   - 16–6",
+        "Land on 4 and climb to 14. Land on 9 and climb to 31. Land on 16 and slide to 6.",
+        "Square 4 moves you forward 10. From 9, go up 22. Square 16 sends you back 10 squares.",
+        "A ladder joins 14 and 4, and another joins 9 and 31. A snake joins 6 and 16.",
+        "Geysers carry you from 4 to 14 and 9 to 31. Whirlpools drop you from 16 to 6.",
+        "4 → 14 (ladder), 9 → 31 (ladder), 16 → 6 (snake)",
     ],
 )
 def test_jumps_in_other_words(text):
     reading = race(text)
     assert reading.basis == "as-written"
-    assert values(reading) == PLAIN | {"jumps": {"4": 14, "9": 31, "16": 6}}
+    assert values(reading) == PLAIN | JUMPS
+
+
+def table(names, *rows):
+    return "".join(f"| {row} |\n" for row in (names, "--- | :-:", *rows))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        table("From | To", "4 | 14", "9 | 31", "16 | 6"),
+        table("To | From", "14 | 4", "31 | 9", "6 | 16"),
+        table("Ladders | Snakes", "4 → 14 | 16 → 6", "9 → 31 | "),
+        table("Square | Effect", "4 | Ladder to 14", "9 | Go up to 31", "16 | Move back 10"),
+        table("Kind | Top | Bottom", "ladder | 14 | 4", "ladder | 31 | 9", "snake | 16 | 6"),
+        "## The board\n\nLadders:\n\n- 4 to 14\n- 9 to 31\n\nSnakes:\n\n- 16 to 6",
+    ],
+)
+def test_jumps_in_tables_and_lists(text):
+    reading = race(more=text)
+    assert (reading.basis, values(reading)) == ("as-written", PLAIN | JUMPS)
+
+
+def test_a_grid_gives_the_length():
+    assert values(race(steps=["Draw a 5 by 8 grid.", *RACE[1:]])) == PLAIN
+
+
+@pytest.mark.parametrize(
+    ("required", "mechanic"), [(track.PIG, "push your luck"), (track.RACE, "roll and move")]
+)
+def test_the_wordings_that_a_refusal_suggests_are_read(required, mechanic):
+    suggested = dict.fromkeys(rule.wording for rule in required.values())
+    assert read(design_of(suggested, mechanic, "race to finish")).basis == "as-written"
+
+
+@pytest.mark.parametrize(
+    ("who", "basis"),
+    [
+        ("On their turn, each player rolls", "as-written"),
+        ("On your turn, everyone rolls", "partial"),
+        ("Anyone rolls", "partial"),
+    ],
+)
+def test_only_the_player_whose_turn_it_is_throws(who, basis):
+    assert race(steps=[RACE[0], RACE[1].replace("Roll", who), RACE[2]]).basis == basis
 
 
 @pytest.mark.parametrize(
@@ -86,6 +137,7 @@ def test_jumps_in_other_words(text):
         ("If you overshoot, go back to the start.", {"finish": "restart"}),
         ("You do not need an exact roll.", {"finish": "reach"}),
         ("Each player puts a counter on square 1.", {"start": 1}),
+        ("Use a spinner numbered 1 to 4.", {"throw": "d4"}),
         ("Use an eight-sided die.", {"throw": "d8"}),
         ("If you land on another player, send them back to the start.", {"landing": "send-back"}),
         (
@@ -110,6 +162,10 @@ def test_a_rule_of_a_race_is_read(text, stated):
         ("Ladders: 4 to 14. On 20, swap with the leader.", "whole board"),
         ("If you like, ladders go from 4 to 14.", "whole board"),
         ("**Players.** 2 to 4.", "whole board"),
+        ("Ladders: 4 to 14. If you land on a snake, slide down.", "whole board"),
+        ("**Board.** Start: 1, End: 40.", "whole board"),
+        ("On a 1, miss a turn.", "whole board"),
+        ("On a 6, move forward 10.", "whole board"),
         ("Each player has four pawns.", "several pieces"),
     ],
 )
@@ -121,8 +177,11 @@ def test_a_race_without_chance_is_refused():
     assert "no chance" in race(steps=[RACE[0], "Move one or two squares.", RACE[2]]).reason
 
 
-def test_an_odd_rule_makes_a_race_partial():
-    reading = race("Three sixes in a row send you home.")
+@pytest.mark.parametrize(
+    "text", ["Three sixes in a row send you home.", "**Die.** 1: miss a turn."]
+)
+def test_an_odd_rule_makes_a_race_partial(text):
+    reading = race(text)
     assert (reading.basis, values(reading)) == ("partial", PLAIN)
 
 
@@ -132,6 +191,7 @@ def test_an_odd_rule_makes_a_race_partial():
         ("The first player to reach 50 wins.", "the length of the track"),
         ("Ladders: 4 to 14, 4 to 20.", "where square 4 leads"),
         ("Snakes: 6 to 16.", "goes the wrong way"),
+        ("16 to 6 (ladder).", "goes the wrong way"),
         ("Roll two dice.", "the number of dice"),
         ("You must land exactly on 40. You do not need an exact roll.", "an exact finish"),
     ],
@@ -139,6 +199,20 @@ def test_an_odd_rule_makes_a_race_partial():
 def test_a_race_that_contradicts_itself_is_an_error(text, cause):
     with pytest.raises(InputError, match=cause):
         race(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "You need thirty points to win.",
+        "When a player's score reaches 30, they win.",
+        "Be the first to 30!",
+        "Whoever reaches 30 or more first is the winner.",
+    ],
+)
+def test_the_target_of_pig_in_other_words(text):
+    reading = pig(win=text)
+    assert (reading.basis, values(reading)["length"]) == ("as-written", 30)
 
 
 def test_pig_may_bust_on_another_face():
@@ -160,6 +234,7 @@ def test_pig_may_bust_on_another_face():
         {"win": "The first to land exactly on 30 wins."},
         {"win": "The first to 30 loses."},
         {"extra": "If you roll a 6, roll again."},
+        {"win": "**First to 50.** " + PIG["win"]},
     ],
 )
 def test_pig_with_a_twist_is_never_standard(steps):

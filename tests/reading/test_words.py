@@ -18,7 +18,7 @@ from bgb_analyse.rules.words import words_of
         ("Ones, 1’s and “sixes”", "1s 1s and 6s"),
         ("**Don’t** re-roll 2d8... e.g. 2–6", "do not re roll 2 8 sided dice . for example 2 to 6"),
         ("calls 'Liar!' or bids -1", "calls liar or bids - 1"),
-        ("~~wild~~", "~ ~ wild ~ ~"),
+        ("~~three~~ half a dozen d8s", "6 8 sided dice"),
     ],
 )
 def test_text_becomes_plain_words(text, words):

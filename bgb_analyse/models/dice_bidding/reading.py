@@ -10,7 +10,7 @@ from pathlib import Path
 from bgb_analyse.common import limits
 from bgb_analyse.design.design import Design
 from bgb_analyse.rules.blocks import left_out_of_sketch
-from bgb_analyse.rules.evidence import Evidence, Statement, gather
+from bgb_analyse.rules.evidence import Evidence, Required, Statement, gather
 from bgb_analyse.rules.grammar import Grammar
 from bgb_analyse.rules.spec import Mismatch, Reading, Settled
 
@@ -26,15 +26,17 @@ BLOCKS = {
 """The rule that a sketch gives each block, in a few words."""
 
 _DEFINING_BLOCKS = ("bidding", "bluffing", "last-standing")
-_REQUIRED = {
-    "roll": "everyone rolls their dice",
-    "bid": "a bid names a quantity and a face",
-    "raise": "a player may raise the bid",
-    "call": "a player may call the bid a lie",
-    "short": "a false bid goes against the bidder",
-    "enough": "a true bid goes against the caller",
-    "loss": "a call costs a die",
-    "win": "the match ends as the dice run out",
+_TURN = "In turn, each player raises the bid or calls."
+_LOSS = "If the bid is false, the bidder loses a die; otherwise the caller loses a die."
+REQUIRED = {
+    "roll": Required("everyone rolls their dice", "Everyone rolls their dice in secret."),
+    "bid": Required("a bid names a quantity and a face", "A bid is a quantity and a face."),
+    "raise": Required("a player may raise the bid", _TURN),
+    "call": Required("a player may call the bid a lie", _TURN),
+    "short": Required("a false bid goes against the bidder", _LOSS),
+    "enough": Required("a true bid goes against the caller", _LOSS),
+    "loss": Required("a call costs a die", _LOSS),
+    "win": Required("the match ends as the dice run out", "The last player left wins."),
 }
 _TOPICS = {
     "dice": "the number of dice",
@@ -72,13 +74,13 @@ def read(design: Design) -> Reading | Mismatch | None:
     if not design.steps or not {"bidding", "bluffing"} & set(design.blocks):
         return None
     evidence = gather(design, _grammar())
-    if not all(map(evidence.in_steps, _REQUIRED)):
+    if not all(map(evidence.in_steps, REQUIRED)):
         if "bidding" not in design.blocks:
             return None
         reason = (
             "The blocks suggest bidding on hidden dice, but the steps do not confirm that game."
         )
-        return evidence.mismatch(reason, _REQUIRED)
+        return evidence.mismatch(reason, REQUIRED)
     _name_the_opener(evidence)
     _count_loose_dice(evidence)
     _check_order(evidence)
@@ -105,20 +107,26 @@ def _name_the_opener(evidence: Evidence) -> None:
 
 def _count_loose_dice(evidence: Evidence) -> None:
     """A bare "five dice" is each player's, unless it could be the whole box's."""
-    each_has = next((int(each.value) for each in evidence.all("dice")), 0)
+    each_has = next((int(each.value) for each in evidence.all("dice") if each.part != "title"), 0)
     for loose in evidence.all("loose_dice"):
         least_total = 2 * each_has if loose.part == "needs" else limits.DICE_EACH + 1
-        if loose.firm and int(loose.value) < least_total:
+        if (loose.firm or loose.part in ("version", "title")) and int(loose.value) < least_total:
             evidence.statements.append(replace(loose, name="dice"))
 
 
 def _check_order(evidence: Evidence) -> None:
-    """Showing dice before the call, or rolling them again before the loss, is another game."""
+    """A familiar rule in an unfamiliar place, such as a reveal before the call, is another game."""
     for late, early in (("show", "call"), ("again", "short")):
         due = min(each.line for each in evidence.all(early) if each.part == "step")
         for each in evidence.all(late):
             if each.part == "step" and each.line < due:
                 evidence.leave_out(each, "It comes earlier in the round than the model has it.")
+    new_rounds = {each.line for each in evidence.all("again")}
+    for starter in evidence.all("starter"):
+        if starter.part == "step" and starter.line in new_rounds:
+            evidence.leave_out(
+                starter, "Later rounds are opened by the loser, the winner or in turn."
+            )
 
 
 def _check_goal(evidence: Evidence, loss: Statement | None) -> None:

@@ -6,39 +6,41 @@ The wordings are in `reading.grammar`. Here the facts that they give are weighed
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.design.design import Design
-from bgb_analyse.rules.evidence import Evidence, Statement, gather
+from bgb_analyse.rules.evidence import Evidence, Required, Statement, gather
 from bgb_analyse.rules.grammar import Grammar, Value
 from bgb_analyse.rules.spec import Mismatch, Reading, Settled
 
-_PIG = {
-    "throw": "a player throws a die",
-    "add": "a safe throw adds to the turn's total",
-    "wiped": "one face loses that total",
-    "bank": "a player may bank it",
-    "push": "a player may throw again",
-    "win": "the first to a target wins",
+_CHOICE = "Bank your turn total or roll again."
+PIG = {
+    "throw": Required("a player throws a die", "Roll one die."),
+    "add": Required("a safe throw adds to the turn's total", "Add the roll to your turn total."),
+    "wiped": Required("one face loses that total", "On a 1, lose your turn total."),
+    "bank": Required("a player may bank it", _CHOICE),
+    "push": Required("a player may throw again", _CHOICE),
+    "win": Required("the first to a target wins", "First to 100 wins."),
 }
-_RACE = {
-    "throw": "a player throws the dice",
-    "move": "their piece moves that far",
-    "win": "the first to the finish wins",
+RACE = {
+    "throw": Required("a player throws the dice", "Roll one die."),
+    "move": Required("their piece moves that far", "Move that many squares."),
+    "win": Required("the first to the finish wins", "First to 100 wins."),
 }
 _NOT_PIG = "The blocks suggest pushing your luck, but the steps are not a game of roll or bank."
 _NOT_A_RACE = "The blocks suggest a race along a track, but the steps do not confirm that game."
 _BOARD_UNREAD = (
     "The text does not give the whole board in words that can be read, and no preset is taken "
-    "for it. A short rules file can describe its squares."
+    "for it. List the jumps as in “Ladders: 4 to 14. Snakes: 16 to 6.”, or describe the squares "
+    "in a short rules file."
 )
 _PIECES = (
     "Each player races several pieces, and must choose which to move. "
     "Only races with one piece each are modelled."
 )
+_OTHER_GAME = "This rule is not read in this kind of game."
 _NO_CHANCE = "This race has no chance in it. Only races that are driven by chance are modelled."
 
 
@@ -59,16 +61,19 @@ def read(design: Design) -> Reading | Mismatch | None:
 
 
 def _read_pig(evidence: Evidence) -> Reading | Mismatch:
-    if not all(map(evidence.in_steps, _PIG)):
-        return evidence.mismatch(_NOT_PIG, _PIG)
+    if not all(map(evidence.in_steps, PIG)):
+        return evidence.mismatch(_NOT_PIG, PIG)
     bust = evidence.agreed("bust", "the throw that busts")
     length = evidence.agreed("length", "the target")
     dice = evidence.agreed("dice", "the number of dice")
     faces = evidence.agreed("faces", "the faces of the die")
     if not bust or not length or (dice and dice.value != 1):
-        return evidence.mismatch("Roll or bank is read with one die, one bust and a target.", _PIG)
+        return evidence.mismatch("Roll or bank is read with one die, one bust and a target.", PIG)
     _check_safe_throws(evidence, bust, int(faces.value) if faces else 6)
-    _leave_out(evidence, "move", "from", "finish", "exact", "again", "landing", "miss", "pieces")
+    _leave_out(evidence, "move", "from", "exact", "again", "landing", "miss", "pieces", "spinner")
+    for finish in evidence.all("finish"):
+        if finish.value != "reach":
+            evidence.leave_out(finish, _OTHER_GAME)
     settings = {"length": length.settled, "push.bust_on": bust.settled, **_throw(dice, faces)}
     return Reading(evidence.basis, settings, "pig", evidence.omissions)
 
@@ -80,7 +85,11 @@ def _check_safe_throws(evidence: Evidence, bust: Statement, faces: int) -> None:
     if evidence.all("safe_to"):
         safe = set(range(min(safe), min(max(safe), faces + 1) + 1))
     others = set(range(1, min(faces, 1000) + 1)) - {bust.value}
-    if listed and safe != others:
+    if not listed or safe == others:
+        return
+    if any(each.line in evidence.unread or not each.firm for each in listed):
+        evidence.leave_out(listed[0], "It is not clear which throws add.")
+    else:
         raise evidence.contradiction("which throws add and which bust", listed[0], bust)
 
 
@@ -88,10 +97,11 @@ def _read_race(evidence: Evidence) -> Reading | Mismatch:
     if mismatch := _unplayable(evidence):
         return mismatch
     jumps = list(_jumps(evidence))
-    if _board_is_unread(evidence, bool(jumps)):
+    if _board_is_unread(evidence, jumps):
         return evidence.mismatch(_BOARD_UNREAD, {})
-    if not all(map(evidence.in_steps, _RACE)):
-        return evidence.mismatch(_NOT_A_RACE, _RACE)
+    if not all(map(evidence.in_steps, RACE)):
+        return evidence.mismatch(_NOT_A_RACE, RACE)
+    _measure_grid(evidence)
     topics = {
         "length": "the length of the track",
         "start": "the start",
@@ -103,9 +113,12 @@ def _read_race(evidence: Evidence) -> Reading | Mismatch:
         if (statement := evidence.agreed(name, topic))
     }
     if "length" not in settings:
-        return evidence.mismatch("The text does not say how long the track is.", _RACE)
+        return evidence.mismatch("The text does not say how long the track is.", RACE)
     dice = evidence.agreed("dice", "the number of dice")
-    settings |= _throw(dice, evidence.agreed("faces", "the faces of the dice"))
+    faces = evidence.agreed("faces", "the faces of the dice")
+    if not faces and (spinner := evidence.in_steps("spinner")):
+        evidence.leave_out(spinner, "The spinner's numbers are not given, so it is taken as a die.")
+    settings |= _throw(dice, faces)
     settings |= _jump_table(evidence, jumps) | _extras(evidence)
     finish, notes = _finish(evidence)
     _leave_out(evidence, "add", "bust", "bank", "push")
@@ -114,7 +127,7 @@ def _read_race(evidence: Evidence) -> Reading | Mismatch:
 
 def _unplayable(evidence: Evidence) -> Mismatch | None:
     for name, reason in (("pieces", _PIECES), ("no_chance", _NO_CHANCE)):
-        said = evidence.all(name)
+        said = [each for each in evidence.all(name) if each.part != "title"]
         if name == "no_chance" and evidence.in_steps("throw"):
             said = [each for each in said if each.firm]
         if said:
@@ -128,39 +141,74 @@ def _mentions(pattern: str, text: str) -> bool:
     return _grammar().finds(pattern, _grammar().text(text[:2000]))
 
 
-def _board_is_unread(evidence: Evidence, has_jumps: bool) -> bool:
+def _measure_grid(evidence: Evidence) -> None:
+    """A grid of 6 by 5 is 30 squares long, unless the text says how much of it is used."""
+    if not evidence.all("length"):
+        for rows, columns in zip(evidence.all("rows"), evidence.all("columns"), strict=True):
+            squares = int(rows.value) * int(columns.value)
+            evidence.statements.append(replace(rows, name="length", value=squares))
+
+
+def _board_is_unread(evidence: Evidence, jumps: list[tuple[Statement, int]]) -> bool:
     """The board is the game, so a rule about a particular square is never merely left out."""
     design = evidence.design
-    if not has_jumps and not evidence.all("miss"):
+    if not jumps and not evidence.all("miss"):
         said = (design.title, *map(str, design.steps))
         if "special-squares" in design.blocks or _mentions("Linked", " ".join(said)):
             return True
-    return any(_mentions("Named", each.text) for each in evidence.omissions)
+    absent = {"ladder", "snake"} - {_kind_of(start, end) for start, end in jumps}
+    spoken_of = [e for e in evidence.all("jump") if e.part == "step" and e.value in absent]
+    for each in spoken_of:
+        evidence.leave_out(each, f"No {each.value}'s squares were found.")
+    return bool(spoken_of) or any(_mentions("Named", each.text) for each in evidence.omissions)
+
+
+def _kind_of(start: Statement, end: int) -> str:
+    return "ladder" if end > int(start.value) else "snake"
 
 
 def _jumps(evidence: Evidence) -> Iterator[tuple[Statement, int]]:
     """Each jump's start and end. A bare "4 to 14" is one only under a title such as "Ladders"."""
-    design = evidence.design
-    titles = sorted(
-        (step.line, step.title) for step in (*design.steps, *design.added) if step.title
-    )
-    facts = evidence.all("jump", "from", "to")
     kind: Value = "any"
-    for start, end in pairwise(facts):
-        if start.name == "jump":
-            kind = start.value
-            if kind == "bare":
-                title = next((text for line, text in reversed(titles) if line <= start.line), "")
-                kind = "any" if _mentions("Linked", title) else kind
-        elif start.name == "from" and start.firm and kind != "bare":
-            _check_direction(evidence, kind, start, int(end.value))
-            yield start, int(end.value)
-        elif start.name == "from" and start.part in ("step", "added"):
+    facts = iter(evidence.all("jump", "from", "to", "ahead", "behind", "end"))
+    for first in facts:
+        if first.name == "jump":
+            kind = _kind_given(first)
+            continue
+        second = next(fact for fact in facts if fact.name != "jump")
+        start, end = _start_and_end(first, second, kind)
+        if start.firm and kind != "bare" and (first.name != "end" or kind != "any"):
+            _check_direction(evidence, kind, start, end)
+            yield start, end
+        elif kind != "bare" or start.part in ("step", "added"):
             evidence.leave_out(start, "It is not clear that this is a snake or a ladder.")
 
 
+def _kind_given(jump: Statement) -> Value:
+    """A bare pair, or a row of a table, takes its kind from the titles over it."""
+    if jump.value not in ("bare", "row"):
+        return jump.value
+    kinds = {word.text for word in _grammar().text(jump.heading).words} & {
+        "ladder",
+        "snake",
+        "jump",
+    }
+    if not kinds and jump.value == "bare":
+        return "bare"
+    return kinds.pop() if len(kinds) == 1 and "jump" not in kinds else "any"
+
+
+def _start_and_end(first: Statement, second: Statement, kind: Value) -> tuple[Statement, int]:
+    one, other = int(first.value), int(second.value)
+    if second.name in ("ahead", "behind"):
+        return first, one + other if second.name == "ahead" else one - other
+    if first.name == "to" or (first.name == "end" and _kind_of(first, other) != kind):
+        return second, one
+    return first, other
+
+
 def _check_direction(evidence: Evidence, kind: Value, start: Statement, end: int) -> None:
-    if kind == ("snake" if end > int(start.value) else "ladder"):
+    if kind not in ("any", _kind_of(start, end)):
         raise InputError(
             f"The {kind} from {start.value} to {end} goes the wrong way. "
             "Name first the square on which a piece lands.",
@@ -224,4 +272,4 @@ def _leave_out(evidence: Evidence, *names: str) -> None:
     """List the facts that belong to the other kind of track game."""
     for each in evidence.all(*names):
         if each.firm or each.part == "step":
-            evidence.leave_out(each, "This rule is not read in this kind of game.")
+            evidence.leave_out(each, _OTHER_GAME)
