@@ -7,6 +7,7 @@
 The first run makes a virtual environment in .venv and installs what is needed.
 """
 
+import compileall
 import hashlib
 import os
 import subprocess
@@ -35,6 +36,7 @@ def install(extra: str) -> None:
     pip = [BIN / "python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     if subprocess.call([*pip, "-e", f".[{extra}]" if extra else "."], cwd=ROOT, stdout=sys.stderr):
         sys.exit("Installing failed; pip says why above.")
+    compileall.compile_dir(ROOT / "bgb_analyse", quiet=2)  # as pip does for all but this checkout
     stamp.touch()
 
 

@@ -4,6 +4,7 @@ A test fails when they are out of date.
 """
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +33,13 @@ def table(rows: list[Row], code: tuple[str, ...]) -> str:
     )
 
 
+def limits() -> list[Row]:
+    """Each limit with the sentence under it."""
+    source = (ROOT / "bgb_analyse" / "common" / "limits.py").read_text(encoding="utf-8")
+    found = re.findall(r'= ([\d_]+)\n"""(.*)"""', source)
+    return [{"most": f"{int(most):,}", "of what": words} for most, words in found]
+
+
 def reference() -> str:
     """The text of docs/reference.md."""
     settings: dict[str, list[Row]] = {}
@@ -43,6 +51,7 @@ def reference() -> str:
             for model, rows in settings.items()
         },
         "Presets": table(catalogue("presets"), ("preset", "model")),
+        "Limits": table(limits(), ()),
         "Metrics": table(catalogue("metrics"), ("metric",)),
     }
     return INTRODUCTION + "".join(f"\n## {title}\n\n{body}" for title, body in sections.items())

@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.extending import register_jitable
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -33,12 +32,31 @@ def kernel(function: F) -> F:
 
 def compiled(function: F) -> F:
     """Let kernels call this function. Called from Python, it runs as plain Python."""
-    return cast(F, register_jitable(**_OPTIONS)(function))
+    return _callable_in_kernels(function, forceinline=False)
 
 
 def inlined(function: F) -> F:
     """As `compiled`, for a hot function whose arguments cost more to pass than its work."""
-    return cast(F, register_jitable(forceinline=True, **_OPTIONS)(function))
+    return _callable_in_kernels(function, forceinline=True)
+
+
+class _Helper(numba.types.Dispatcher):  # type: ignore[misc]
+    """Compiled once for each list of argument types. numba's own `register_jitable` compiles anew
+    for each kind of caller, and its dispatchers for each constant that is passed."""
+
+    def get_call_type(self, context: Any, args: Any, kws: Any) -> Any:
+        return super().get_call_type(context, tuple(map(numba.types.unliteral, args)), kws)
+
+
+def _callable_in_kernels(function: F, *, forceinline: bool) -> F:
+    wrappers = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    dispatcher = numba.njit(forceinline=forceinline, **wrappers, **_OPTIONS)(function)
+    # The type holds its dispatcher only weakly.
+    vars(function).update(_numba_type_=_Helper(dispatcher), _dispatcher=dispatcher)
+    return function
+
+
+numba.extending.register_model(_Helper)(numba.extending.models.OpaqueModel)
 
 
 @cache

@@ -2,7 +2,6 @@
 
 import html
 import re
-from xml.sax.saxutils import escape
 
 # Controls, line separators, marks that reorder text, and code points that no encoding can carry.
 _UNSEEN = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -48,7 +47,7 @@ def for_csv(text: str) -> str:
 
 def for_xml(text: str) -> str:
     """Escaped for an element or a quoted attribute. `ElementTree` needs only `visible`."""
-    return escape(visible(text), {'"': "&quot;", "'": "&apos;"})
+    return html.escape(visible(text))
 
 
 def for_chart(text: str) -> str:
