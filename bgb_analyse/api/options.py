@@ -38,21 +38,22 @@ class Options:
     @property
     def flags(self) -> dict[str, Any]:
         """The settings that these options give."""
-        players = self.players if isinstance(self.players, int | str | None) else list(self.players)
-        named = {"preset": self.preset, "players": players}
+        named = {"preset": self.preset, "players": self._sizes}
         return {
             **self.settings,
             **{key: value for key, value in named.items() if value is not None},
         }
+
+    @property
+    def _sizes(self) -> object:
+        return list(self.players) if isinstance(self.players, tuple | range) else self.players
 
     def command(self, *words: str) -> str:
         """The command line that gives these options. Files go by name: reports get passed on."""
         given = {
             "--rules": self.rules and Path(self.rules).name,
             "--preset": self.preset,
-            "--players": self.players
-            if isinstance(self.players, int | str | None)
-            else as_toml(list(self.players)),
+            "--players": self._sizes,
             "--seed": self.seed,
             "--matches": self.matches,
             "--effort": self.effort if self.effort != Budget.effort else None,

@@ -146,9 +146,7 @@ def input_files(designs: Iterable[Path], options: Options) -> list[Path]:
     from bgb_analyse.rules.overrides import rules_file_for
 
     named = [Path(path) for path in (options.rules, *options.plugins) if path]
-    return named + [
-        path for design in designs if design.name for path in (design, rules_file_for(design))
-    ]
+    return named + [path for design in designs for path in (design, rules_file_for(design))]
 
 
 def guard_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path]) -> None:

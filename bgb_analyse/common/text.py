@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import unicodedata
 from pathlib import Path
 
 from bgb_analyse.common import limits
@@ -38,6 +39,12 @@ def shortened(text: str, most: int = 200) -> str:
     """Fit a quotation on one line of a message."""
     line = " ".join(text.split())
     return line if len(line) <= most else line[: most - 3] + "..."
+
+
+def bare_words(text: str) -> str:
+    """Only the words, each between spaces, so that case and punctuation do not count."""
+    folded = re.sub("['’]", "", unicodedata.normalize("NFKC", text).casefold())
+    return " " + "".join(f"{word} " for word in re.findall(r"[^\W_]+", folded))
 
 
 def _read_bytes(path: Path) -> bytes:

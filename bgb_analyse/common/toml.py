@@ -1,8 +1,15 @@
-"""Write a value as a designer would type it in TOML."""
+"""Write a value as a designer would type it in TOML, and find where a key was typed."""
 
 import json
 import re
+from collections.abc import Iterator
 from typing import Any
+
+Key = tuple[str, ...]
+"""The parts of a dotted key, without the case and punctuation that names here ignore."""
+
+_DOTTED = r"""((?:[\w. \t-]++|"[^"\n]*+"|'[^'\n]*+')++)"""
+_HEADER_OR_KEY = re.compile(rf"[ \t]*+(?:\[\[?{_DOTTED}\]|{_DOTTED}=)")
 
 
 def as_toml(value: Any) -> str:
@@ -17,3 +24,19 @@ def as_toml(value: Any) -> str:
 def toml_key(key: object) -> str:
     """A key, quoted if it has to be."""
     return str(key) if re.fullmatch(r"[A-Za-z0-9_-]+", str(key)) else as_toml(key)
+
+
+def split_key(dotted: str) -> Key:
+    """Such as `("claims", "risk it")` for `claims."Risk-It"`."""
+    return tuple(
+        " ".join(re.sub("[\"'_-]", " ", part).split()) for part in dotted.lower().split(".")
+    )
+
+
+def keys_by_line(text: str) -> Iterator[tuple[int, Key, Key]]:
+    """Each line from 0 that is a header or sets a key: the table it is in, and its own key."""
+    table: Key = ()
+    for number, line in enumerate(text.split("\n")):
+        if found := _HEADER_OR_KEY.match(line):
+            table = split_key(found[1]) if found[1] else table
+            yield number, table, split_key(found[2]) if found[2] else ()

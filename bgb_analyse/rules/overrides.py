@@ -4,12 +4,14 @@ import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from bgb_analyse.common import limits
 from bgb_analyse.common.errors import InputError, unknown
 from bgb_analyse.common.text import read_text
+from bgb_analyse.common.toml import Key, keys_by_line, split_key
 from bgb_analyse.design.design import Design
 from bgb_analyse.rules.setting import Setting
 
@@ -32,10 +34,28 @@ class Layer:
     first_line: int = 1
 
     def line_of(self, key: str) -> int | None:
-        """Where a key is set, as near as its last word can tell."""
-        word = re.escape(key.rpartition(".")[2])
-        found = re.search(rf"^[^#\n]*?(?<![\w-]){word}[\"']?[ \t]?[ =\].]", self.text, re.M)
-        return self.first_line + self.text.count("\n", 0, found.start()) if found else None
+        """The line that sets a key, or else the first that sets most of its parts."""
+        wanted = split_key(key)
+        alike = {n: _parts_alike(table + own, wanted) for n, table, own in self._keys}
+        line = max(alike, key=alike.__getitem__, default=0)
+        return self.first_line + line if alike.get(line) else None
+
+    def sets(self, key: str) -> bool:
+        """Whether this layer gives a key, any part of it, or a value that holds it."""
+        wanted = split_key(key)
+        return any(own[: len(wanted)] == wanted[: len(own)] for own in _leaves(self.table))
+
+    @cached_property
+    def _keys(self) -> list[tuple[int, Key, Key]]:
+        return list(keys_by_line(self.text))
+
+    def _dots_into(self, setting: str) -> bool:
+        """TOML reads `jumps.79 = 81` as a whole table, but whoever types it means one entry."""
+        wanted = split_key(setting)
+        return any(
+            len(table) < len(wanted) < len(table + own) and (table + own)[: len(wanted)] == wanted
+            for _, table, own in self._keys
+        )
 
     def error(self, message: str, key: str) -> InputError:
         """An error that points at a key of this layer."""
@@ -48,7 +68,7 @@ class Layer:
             key, value = waiting.pop(0)
             owner = next((name for name in declared if key.startswith(f"{name}.")), None)
             if key in declared:
-                yield declared[key], value, declared[key].merges
+                yield declared[key], value, declared[key].merges or self._dots_into(key)
             elif owner:
                 for part in reversed(key.removeprefix(f"{owner}.").split(".", limits.NESTING)):
                     value = {part: value}
@@ -59,18 +79,28 @@ class Layer:
                 raise self.error(unknown("setting", key, declared), key)
 
 
+def _parts_alike(one: Key, other: Key) -> int:
+    return max(count for count in range(len(other) + 1) if one[:count] == other[:count])
+
+
+def _leaves(table: Mapping[str, Any]) -> Iterator[Key]:
+    for key, value in table.items():
+        below = _leaves(value) if isinstance(value, dict) and value else [()]
+        yield from (split_key(str(key)) + rest for rest in below)
+
+
 def edited(earlier: Any, edit: Any) -> Any:
-    """Edit a table's entries. A single number that becomes a table stays as its entry `other`."""
+    """Edit a table's entries. A number or list that becomes a table stays as its entry `other`."""
     if not isinstance(edit, dict) or not edit:
         return edit
     if not isinstance(earlier, dict):
-        earlier = {"other": earlier} if isinstance(earlier, int | float) else {}
+        earlier = {"other": earlier} if isinstance(earlier, int | float | list) else {}
     return earlier | {key: edited(earlier.get(key), item) for key, item in edit.items()}
 
 
 def rules_file_for(design: Path) -> Path:
     """The rules file that is read with a design when none is named."""
-    return design.with_name(f"{design.stem}.rules.toml")
+    return design.parent / f"{design.stem}.rules.toml"
 
 
 def gather_layers(design: Design, rules_file: Path | None, flags: Mapping[str, Any]) -> list[Layer]:

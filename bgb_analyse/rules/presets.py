@@ -1,11 +1,12 @@
 """Known games, each a rules file with an `[about]` table."""
 
-import re
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+
+from bgb_analyse.common.text import bare_words
 
 
 @dataclass(frozen=True)
@@ -25,8 +26,8 @@ class Preset:
 
     def identifies(self, text: str) -> bool:
         """Whether the text holds every phrase, whatever its case, spacing and punctuation."""
-        words = _plain(text)
-        return bool(self.phrases) and all(_plain(phrase) in words for phrase in self.phrases)
+        words = bare_words(text)
+        return bool(self.phrases) and all(bare_words(phrase) in words for phrase in self.phrases)
 
 
 def load_presets(folder: Path) -> dict[str, Preset]:
@@ -36,7 +37,3 @@ def load_presets(folder: Path) -> dict[str, Preset]:
         table = tomllib.loads(path.read_text(encoding="utf-8"))
         presets[path.stem] = Preset(path.stem, table, **table.pop("about"))
     return presets
-
-
-def _plain(text: str) -> str:
-    return " " + " ".join(re.findall(r"\w+", text.lower())) + " "

@@ -2,14 +2,14 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from jsonschema import Draft202012Validator
-from jsonschema.exceptions import best_match
+from jsonschema.exceptions import ValidationError, best_match
 
-from bgb_analyse.common.errors import InputError
+from bgb_analyse.common.errors import InputError, unknown
 
 Values = Mapping[str, Any]
 """Settings by name, as plain TOML data."""
@@ -27,6 +27,14 @@ CHANCE: Schema = {
 
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _NUMBER = re.compile(r"(-?\d{0,12}\.?\d{1,12}) ?(%?)")
+
+
+class SettingError(InputError):
+    """A fault at one dotted key, which lies within a setting or is one."""
+
+    def __init__(self, message: str, key: str = "") -> None:
+        super().__init__(message)
+        self.key = key
 
 
 def whole(low: int, high: int) -> Schema:
@@ -96,14 +104,31 @@ class Setting:
             for candidate in (_as_meant(value, leave_text=True), tidy):
                 if validator.is_valid(candidate):
                     return candidate
-            error = best_match(validator.iter_errors(tidy))
-            if error and error.absolute_path:
-                part = ".".join(str(key) for key in (self.name, *error.absolute_path))
-                expected = isinstance(error.schema, Mapping) and error.schema.get("description")
-                if error.validator == "additionalProperties" or not expected:
-                    raise InputError(f"{part}: {error.message[:200]}.")
-                raise InputError(f"{part} must be {expected}, not {str(error.instance)[:60]}.")
-        raise InputError(f"{self.name} must be {self.schema['description']}, not {shown[:60]}.")
+            errors = list(validator.iter_errors(tidy))
+            for error, key, known in _strange_keys(errors):
+                part = self._key_of(error)
+                raise SettingError(f"In {part}: {unknown('key', key, known)}", f"{part}.{key}")
+            if (worst := best_match(errors)) and worst.absolute_path:
+                part = self._key_of(worst)
+                expected = isinstance(worst.schema, Mapping) and worst.schema.get("description")
+                wrong = f" must be {expected}, not {str(worst.instance)[:60]}"
+                raise SettingError(
+                    f"{part}{wrong if expected else f': {worst.message[:200]}'}.", part
+                )
+        message = f"{self.name} must be {self.schema['description']}, not {shown[:60]}."
+        raise SettingError(message, self.name)
+
+    def _key_of(self, error: ValidationError) -> str:
+        return ".".join(str(key) for key in (self.name, *error.absolute_path))
+
+
+def _strange_keys(errors: Iterable[Any]) -> Iterator[tuple[ValidationError, str, list[str]]]:
+    """Each key that its table does not take, with those that it does."""
+    for error in errors:
+        if error.validator == "additionalProperties":
+            known = list(error.schema["properties"])
+            yield from ((error, str(key), known) for key in error.instance if key not in known)
+        yield from _strange_keys(error.context)
 
 
 def _as_meant(value: Any, *, leave_text: bool) -> Any:

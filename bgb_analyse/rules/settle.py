@@ -11,7 +11,7 @@ from bgb_analyse.rules.choose import choose_model
 from bgb_analyse.rules.header import read_header
 from bgb_analyse.rules.overrides import Layer, edited
 from bgb_analyse.rules.presets import Preset
-from bgb_analyse.rules.setting import Values
+from bgb_analyse.rules.setting import SettingError, Values
 from bgb_analyse.rules.shared import SHARED_SETTINGS, table_sizes
 from bgb_analyse.rules.spec import Basis, ConflictError, ModelSpec, Omission, Settled, Source
 
@@ -130,17 +130,17 @@ def settle(
     preset = spec.presets.get(settings["preset"].value)
     supplied = (*spec.notes, *(preset.notes if preset else ()))
     notes = (*supplied, *reading.notes, *header_notes, *design.notes)
-    return _checked(
-        Rules(
-            design,
-            spec,
-            reading.basis,
-            settings,
-            reading.not_modelled,
-            notes,
-            reading.optional_blocks,
-        )
-    )
+    omitted, optional = reading.not_modelled, reading.optional_blocks
+    rules = _checked(Rules(design, spec, reading.basis, settings, omitted, notes, optional), layers)
+    return replace(rules, notes=(*_idle_settings(rules), *notes))
+
+
+def _idle_settings(rules: Rules) -> Iterator[str]:
+    """Whoever sets what no rule uses has probably left that rule out."""
+    in_force = rules.in_force
+    for name, settled in rules.settings.items():
+        if settled.source == "override" and name not in in_force and settled.value not in ({}, []):
+            yield f"{name} was {where(settled)}, but no rule of this game uses it."
 
 
 def _apply_preset(settings: dict[str, Settled], spec: ModelSpec, named: Settled) -> None:
@@ -164,15 +164,15 @@ def _apply(settings: dict[str, Settled], spec: ModelSpec, layer: Layer, source: 
     for setting, value, edits in layer.entries(spec.declared):
         try:
             value = setting.accept(edited(settings[setting.name].value, value) if edits else value)
-        except InputError as error:
-            raise layer.error(error.message, setting.name) from None
+        except SettingError as error:
+            raise layer.error(error.message, error.key) from None
         line = layer.line_of(setting.name)
         in_rules_file = line and layer.path and layer.path.name == layer.origin
         origin = f"{layer.origin}, line {line}" if in_rules_file else layer.origin
         settings[setting.name] = Settled(value, source, None if in_rules_file else line, origin)
 
 
-def _checked(rules: Rules) -> Rules:
+def _checked(rules: Rules, layers: Sequence[Layer] = ()) -> Rules:
     try:
         rules.spec.check(rules.values)
         players, playable = rules.settings["players"], rules.spec.sizes(rules.values)
@@ -186,6 +186,10 @@ def _checked(rules: Rules) -> Rules:
             raise ConflictError(message, "players")
     except ConflictError as error:
         blamed = {name: rules.settings[name] for name in error.names}
+        if error.key and all(settled.source == "override" for settled in blamed.values()):
+            layer = next((layer for layer in reversed(layers) if layer.sets(error.key)), None)
+            if layer and layer.path:
+                raise layer.error(error.message, error.key) from None
         sources = (f"{name}: {where(settled)}" for name, settled in blamed.items())
         line = next((settled.line for settled in blamed.values() if settled.line), None)
         raise InputError(error.message, *sources, path=rules.design.path, line=line) from None

@@ -5,10 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from bgb_analyse.common import limits
-from bgb_analyse.common.errors import InputError
 from bgb_analyse.design.design import Design
 from bgb_analyse.rules.presets import Preset
-from bgb_analyse.rules.setting import Setting, Values
+from bgb_analyse.rules.setting import Setting, SettingError, Values
 from bgb_analyse.rules.shared import SHARED_SETTINGS
 
 Source = Literal["stated", "answer", "preset", "assumed", "override"]
@@ -60,11 +59,11 @@ class Mismatch:
     """What was found and what is missing, a line each."""
 
 
-class ConflictError(InputError):
+class ConflictError(SettingError):
     """Settings that are wrong, alone or together. Their sources are added to the message."""
 
-    def __init__(self, message: str, *names: str) -> None:
-        super().__init__(message)
+    def __init__(self, message: str, *names: str, key: str = "") -> None:
+        super().__init__(message, key)
         self.names = names
 
 

@@ -117,6 +117,88 @@ def test_a_dotted_flag_edits_one_entry_and_a_table_replaces_all(design):
     assert jumps(jumps={"3": 9}) == {"3": 9}
 
 
+@pytest.mark.parametrize(
+    ("toml", "name", "expected"),
+    [
+        ("jumps.79 = 81", "jumps", {"3": 9, "79": 81}),
+        ("[jumps]\n79 = 81", "jumps", {"79": 81}),
+        ("jumps = { 79 = 81 }", "jumps", {"79": 81}),
+        ("table.lie_rate.risk_it = 1", "table.lie_rate", {"other": 0.1, "risk_it": 1}),
+        ("[table]\n lie_rate . risk_it = 1", "table.lie_rate", {"other": 0.1, "risk_it": 1}),
+    ],
+)
+def test_a_dotted_key_in_a_file_edits_one_entry_too(design, toml, name, expected):
+    add_fence(design, 'preset = "liar-liar"\njumps = { 3 = 9 }\ntable.lie_rate = 0.1')
+    add_rules(design, toml)
+    assert explain(design).values[name] == expected
+
+
+BOARD = """model = "track"
+length = 20
+[counters]
+points = 0
+coins = { start = 1 }
+[squares]
+3 = "move 1"
+"5 7" = "claim risk it"
+[jumps]
+2 = 4
+9 = 11
+[claims.first]
+lie_believed = "move 1"
+[claims.Risk-It]
+form = "statement"
+lie_believed = [
+    "move 2",
+]
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "words"),
+    [
+        ('"claim risk it"', '"clam risk it"', 8, "unknown effect"),
+        ("9 = 11", "9 = 21", 11, "off the board"),
+        ("9 = 11", "9 = 9", 11, "loop"),
+        ('"5 7"', '"5 70"', 8, "off the board"),
+        ('"move 2"', '"mov 2"', 16, "unknown effect"),
+        ("lie_believed = [", "lie_beleived = [", 16, "Did you mean 'lie_believed'"),
+        ("lie_believed = [", "fooled = [", 16, "part of the form"),
+        ('"statement"', '"sentence"', 15, "must be one of"),
+        ("start = 1", "stort = 1", 5, "Did you mean 'start'"),
+    ],
+)
+def test_a_fault_inside_a_table_is_told_at_its_own_line(design, old, new, line, words):
+    add_rules(design, BOARD.replace(old, new))
+    with pytest.raises(InputError, match=words) as refusal:
+        explain(design)
+    assert (refusal.value.path.name, refusal.value.line) == ("dice.rules.toml", line)
+
+
+def test_a_fault_in_a_flag_is_not_blamed_on_the_file(design):
+    add_rules(design, BOARD)
+    with pytest.raises(InputError, match="the command line"):
+        explain(design, Options(settings={"jumps.9": 21}))
+
+
+def test_a_setting_that_no_rule_uses_gets_a_note(design):
+    settings = {"push.bust_on": 2, "pace.throw": 9, "squares": {}}
+    [note] = explain(design, Options(preset="chutes-and-ladders", settings=settings)).notes
+    assert note.startswith("push.bust_on was set in the command line, but no rule")
+
+
+@pytest.mark.parametrize("players", [2.5, {"a": 1}, ""])
+def test_players_of_the_wrong_type_are_refused(design, players):
+    with pytest.raises(InputError, match="players must be"):
+        explain(design, Options(players=players))
+
+
+def test_init_refuses_a_folder_with_no_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(InputError, match="folder"):
+        init(".")
+
+
 def test_init_changes_nothing_until_it_is_edited_and_never_overwrites(design):
     before = explain(design).settings
     path = init(design)

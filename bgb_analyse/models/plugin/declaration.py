@@ -2,7 +2,6 @@
 
 import inspect
 import re
-import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -11,6 +10,7 @@ from bgb_analyse.analysis.budget import Budget
 from bgb_analyse.analysis.model import Model
 from bgb_analyse.common import limits
 from bgb_analyse.common.errors import InputError
+from bgb_analyse.common.text import bare_words
 from bgb_analyse.design.design import Design
 from bgb_analyse.models.plugin.source import PLUGIN_ERRORS, Source, crash
 from bgb_analyse.plugin import Declared, Plugin, declared_settings
@@ -66,8 +66,8 @@ def _read(source: Source, design: Design) -> Reading | Mismatch | None:
     plugin = source.plugin
     if not plugin.title or not _has_title(design, plugin.title):
         return None
-    steps = _plain(" ".join(map(str, design.steps)))
-    if missing := [phrase for phrase in plugin.phrases if _plain(phrase) not in steps]:
+    steps = bare_words(" ".join(map(str, design.steps)))
+    if missing := [phrase for phrase in plugin.phrases if bare_words(phrase) not in steps]:
         return Mismatch(
             f"This is not the {plugin.title} that the plugin {source.path.name} plays.",
             tuple(f"Missing from the steps: “{phrase}”" for phrase in missing),
@@ -76,13 +76,10 @@ def _read(source: Source, design: Design) -> Reading | Mismatch | None:
 
 
 def _has_title(design: Design, title: str) -> bool:
-    return _plain(title) in (_plain(design.title), _plain(_SUBTITLE.split(design.title)[0]))
-
-
-def _plain(text: str) -> str:
-    """Only the words, each between spaces, so that case and punctuation do not count."""
-    folded = re.sub("['’]", "", unicodedata.normalize("NFKC", text).casefold())
-    return " " + "".join(f"{word} " for word in re.findall(r"[^\W_]+", folded))
+    return bare_words(title) in (
+        bare_words(design.title),
+        bare_words(_SUBTITLE.split(design.title)[0]),
+    )
 
 
 def _describe(source: Source, values: Values) -> Sequence[str]:
