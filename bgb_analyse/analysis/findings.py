@@ -25,7 +25,14 @@ def gather_findings(result: Result) -> tuple[Finding, ...]:
 
 def _of_length(result: Result, table: Table) -> Iterator[Finding]:
     metrics, size = table.metrics, count_of(table.players, "player")
-    if (unfinished := metrics.get("unfinished")) and unfinished.value > 1e-9:
+    played = table.studies.get("matches", Evidence()).figures
+    if (lost := played.get("lost")) and 0 < lost.value == played["unfinished"].value:
+        yield Finding(
+            "unfinished",
+            f"With {size}, the goal can be missed.",
+            f"The chance is {show_fully(lost, 'chance')}. Lengths count only matches that are won.",
+        )
+    elif (unfinished := metrics.get("unfinished")) and unfinished.value > 1e-9:
         ending = "no match ends" if unfinished.value > 1 - 1e-9 else "some matches never end"
         yield Finding(
             "unfinished",
@@ -47,6 +54,12 @@ def _of_length(result: Result, table: Table) -> Iterator[Finding]:
             "long-wait",
             f"With {size}, whoever is out first has a long wait.",
             f"They watch for {show_fully(wait, 'minutes')} on average, at the assumed pace.",
+        )
+    if (wait := metrics.get("waiting.minutes.mean")) and wait.low > _LONG_WAIT_MINUTES:
+        yield Finding(
+            "waiting",
+            f"With {size}, the wait between goes is long.",
+            f"It averages {show_fully(wait, 'minutes')}, at the assumed pace.",
         )
 
 

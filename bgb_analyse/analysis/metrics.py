@@ -51,6 +51,7 @@ METRICS = (
         for (length, unit), (statistic, label) in product(_LENGTHS.items(), _STATISTICS.items())
     ),
     Metric("unfinished", "chance", "Chance that a match never ends or hits the cap", _BOTH),
+    Metric("lost", "chance", "Chance that a lone player loses, which `unfinished` includes"),
     Metric("seat.N.win", "chance", "Win chance of seat {}", _BOTH),
     Metric("seat.gap", "points", "Gap between the best seat and the worst", _BOTH),
     Metric("seat.N.win.perfect", "chance", "Win chance of seat {} in perfect play", ["perfect"]),

@@ -65,7 +65,7 @@ def test_the_square_that_an_effect_moves_to_is_played_unless_it_says_not(effect,
     ("finish", "square"), [("reach", 20), ("stay", 18), ("bounce", 17), ("restart", 0), ("wrap", 3)]
 )
 def test_a_throw_past_the_end(finish, square):
-    settings = {"length": 20, "finish": finish, "rounds": 9}
+    settings = {"length": 20, "finish": finish, "counters.lives": 1}
     assert Script(settings, at=[18]).play("5").squares[0] == square
 
 
@@ -187,6 +187,22 @@ def test_points_end_at_a_target_or_after_the_rounds_and_ties_share():
 
 def test_a_lone_player_who_misses_the_target_loses():
     assert Script({**POINTS, "rounds": 2, "target": 9}, 1).play("4 4").match.ending == codes.LOST
+
+
+def test_a_lone_player_who_could_have_won_loses_by_going_out():
+    settings = {"turn": ["throw", "if the throw is 6: win", "lose a life"], "counters.lives": 1}
+    assert Script(settings, 1).play("2").match.ending == codes.LOST
+
+
+def test_a_leader_takes_nothing_from_themselves():
+    settings = {"turn": "throw, take 3 lives from the leader", "counters.lives": [3, 2]}
+    game = Script(settings).play("1")
+    assert (game.held, game.next) == ([3, 2], (1, "go"))
+
+
+def test_a_counter_keeps_its_start_by_seat_when_it_is_given_a_limit():
+    settings = {**POINTS, "rounds": 2, "counters.points": [1, 4], "counters.points.most": 5}
+    assert Script(settings).held == [1, 4]
 
 
 def test_the_last_with_a_life_wins_and_those_who_are_out_are_passed_over():

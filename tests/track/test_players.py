@@ -3,16 +3,19 @@
 import numpy as np
 import pytest
 
-from bgb_analyse.analysis import lying
+from bgb_analyse.analysis import lying, studies
 from bgb_analyse.analysis.evidence import BoardMap
+from bgb_analyse.analysis.findings import gather_findings
+from bgb_analyse.analysis.result import Result, Table
 from bgb_analyse.analysis.trial import trial
 from bgb_analyse.models.track.plans import hold_at, seat_plans
 from bgb_analyse.models.track.program import Decision
-from tests.track.games import game_of
+from tests.track.games import game_of, rules_of
 from tests.track.script import Script
 from tests.track.test_effects import BLUFF
 
 LIAR_LIAR = {"preset": "liar-liar"}
+DARE = "if the target chooses to dare you: add 1 to the throw"
 
 
 def test_perfect_pig_meets_the_published_value_and_earns_it_in_real_matches():
@@ -51,6 +54,7 @@ def test_the_typical_pig_player_holds_at_20_or_at_the_goal():
         (LIAR_LIAR, ["4 truth", "4 lie"]),
         (LIAR_LIAR | {"start": [9, 0]}, ["1 6 seat:1", "1 2 seat:1 lie", "1 5 seat:1 lie"]),
         (BLUFF, ["5 truth", "1 lie says:5", "4 lie says:5"]),
+        (BLUFF | {"turn": "throw, dare, claim bluff", "effects.dare": DARE}, ["1", "6"]),
     ],
 )
 def test_no_listener_can_tell_a_lie_from_the_truth(settings, scripts):
@@ -61,7 +65,7 @@ def test_no_listener_can_tell_a_lie_from_the_truth(settings, scripts):
         game = Script(settings).play(script)
         if game.asks == "knows":
             game.walk.answer(0)
-        assert game.asks == "challenge"
+        assert game.asks in ("challenge", "choice")
         plan = dict.fromkeys(game.program.decisions, table)
         odds.add(tuple(game.walk.odds(seat_plans(game.program, [plan, plan]))))
     assert len(odds) == 1
@@ -117,6 +121,20 @@ def test_a_strong_pusher_does_as_well_as_any_fixed_total():
         assert (strong - trial(game, fixed, typical).win).high > 0
 
 
+def test_no_advice_is_tabled_for_a_vast_race_of_few_states():
+    vast = {"preset": "pig", "length": 30_000, "throw": [1, 999]}
+    assert game_of(vast, 3).adviser("typical") is None
+
+
+def test_a_lone_player_who_misses_the_goal_is_told_from_one_who_is_stuck():
+    timed = game_of({"length": 7, "rounds": 2}, 1, matches=40_000)
+    played = studies.matches(timed)
+    assert played.figures["lost"].value == pytest.approx(15 / 36, abs=0.01)
+    result = Result(rules_of({"length": 7}), timed.budget, {1: Table(1, {"matches": played})}, {})
+    [finding] = gather_findings(result)
+    assert finding.headline == "With 1 player, the goal can be missed."
+
+
 def test_the_insights_of_liar_liar():
     evidence = game_of(LIAR_LIAR, 4, effort="quick").insights()
     by_columns = {e.columns[0]: e for e in evidence.exhibits if hasattr(e, "columns")}
@@ -124,7 +142,7 @@ def test_the_insights_of_liar_liar():
     source, share, challenged = by_columns["Won on"].rows[0]
     assert (source, challenged) == ("Multiple Choice", "no")
     assert share.figure.value == pytest.approx(0.45, abs=0.02)
-    assert {finding.kind for finding in evidence.findings} == {"supply", "waiting"}
+    assert {finding.kind for finding in evidence.findings} == {"supply"}
 
     no_card, a_card, challenging, _ = (e for e in evidence.exhibits if isinstance(e, BoardMap))
     assert no_card.squares[2].value is None  # Multiple Choice offers no choice to lie

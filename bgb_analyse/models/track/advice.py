@@ -133,7 +133,8 @@ class Adviser:
     def _view(self, matches: Records, seat: int) -> tuple[Ints, Ints]:
         """A seat's distance from the goal, and what it holds."""
         setup, counters = self.process.board.setup, matches["counters"][:, seat]
-        standing = counters[:, setup.ranked_by] + counters[:, codes.LAPS] * setup.length
+        laps = counters[:, codes.LAPS] * (setup.ranked_by == codes.POSITION)
+        standing = counters[:, setup.ranked_by] + laps * setup.length
         held = counters[:, setup.watched] * bool(self.program.rules.counters)
         return (self.goal - standing).clip(0, self.goal), held.clip(0, SPARE)
 

@@ -24,6 +24,8 @@ SPARE = 3
 
 _MOST_STATES = 40_000
 _MOST_STEPS = 400_000
+_MOST_VIEWS = 500_000
+"""Advice is a table by distance and number, however few of those views can arise."""
 
 
 @dataclass(frozen=True)
@@ -48,9 +50,8 @@ def explore(program: Program) -> Process | None:
     """List the states breadth first, or give `None` if there are too many."""
     board, found = make_board(program, 1), [opening(program, 1)]
     spare = np.arange(codes.COUNTERS) != board.setup.ranked_by
-    board.setup.most[spare] = np.minimum(board.setup.most, found[0]["counters"][0, 0] + SPARE)[
-        spare
-    ]
+    most = np.minimum(board.setup.most, found[0]["counters"][0, 0] + SPARE)
+    board.setup.most[spare] = most[spare]
     board.setup.limited[:] = board.setup.returned[:] = board.setup.gate_can_shut = 0
     plans = seat_plans(program, [dict.fromkeys(program.decisions, always(0.5))] * 2)
     live, odds = live_numbers(program), np.ones((1, 1))
@@ -74,7 +75,11 @@ def explore(program: Program) -> Process | None:
         found.append(children[new])
         odds = odds[new]
     states = np.concatenate([as_cells(part) for part in found if len(part)]).view(found[0].dtype)
-    return Process(program, board, states[:, 0], *np.concatenate(steps, axis=1))
+    states = states[:, 0]
+    looked_at = states["numbers"][np.arange(len(states)), board.code["source"][states["at"]]]
+    if (program.rules.goal + 1) * (looked_at.max() + 1) > _MOST_VIEWS:
+        return None
+    return Process(program, board, states, *np.concatenate(steps, axis=1))
 
 
 def step_all(board: Board, plans: Plans, matches: Records, options: Ints) -> Floats:

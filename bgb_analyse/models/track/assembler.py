@@ -155,7 +155,8 @@ class Assembler:
         kind, n, who = phrase.kind, phrase.amount, phrase.who
         if kind == "choice":
             name = phrase.name or "to " + ", ".join(effect.text for effect in line.effects)
-            return self._decide("choice", name, yes, no, who=who, source=THROWN)
+            secret = who == OTHER and any(c.form == "roll" for c in self.rules.claims.values())
+            return self._decide("choice", name, yes, no, who=who, source=ONE if secret else THROWN)
         if kind in ("double", "dice"):
             return self._test(codes.A_PATTERN, 1, 1, yes, no, amount=self._pattern(phrase))
         bounds = {"at least": (n, MOST), "at most": (0, n), "exactly": (n, n)}.get(phrase.word)
@@ -165,8 +166,13 @@ class Assembler:
             low, high = bounds or ((n, MOST) if n else (0, 0))
             return self._test(self._counter(phrase.name), low, high, yes, no, who=who)
         length = self.rules.layout.length
-        if n > {"square": length, "level": len(self.rules.layout.starts)}.get(kind, MOST):
-            raise self._fault(f"'{phrase.text}' names a {kind} that the board does not have.")
+        least, most = {
+            "square": (0, length),
+            "level": (1, len(self.rules.layout.starts)),
+            "seat": (1, limits.PLAYERS),
+        }.get(kind, (0, MOST))
+        if not least <= n <= most:
+            raise self._fault(f"'{phrase.text}' names no {kind}. Use {least} to {most}.")
         what, low, high = {
             "square": (codes.POSITION, n, n),
             "past": (codes.POSITION, n + 1, MOST),

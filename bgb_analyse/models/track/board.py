@@ -65,6 +65,7 @@ def _setup(program: Program, players: int) -> Setup:
     setup.players, setup.length, setup.finish = players, layout.length, codes.FINISHES[rules.finish]
     setup.laps, setup.rounds, setup.target = rules.laps, rules.rounds, rules.target
     setup.goal, setup.ranked_by, setup.gate = rules.goal, rules.ranked_by, rules.gate
+    setup.can_be_won = bool(rules.goal) or program.uses(codes.WIN)
     setup.lives, setup.watched = rules.counter("lives"), rules.watched
     setup.turn, setup.top = program.turn, program.top
     setup.lap, setup.landing = program.lap, program.landing

@@ -74,7 +74,10 @@ def _refuse_loops(program: Program) -> None:
                 leads_to[square] = end % layout.length if program.rules.finish == "wrap" else end
     if loop := find_loop(leads_to):
         shown = " → ".join(map(str, loop[:_LOOP_SHOWN])) + " → …" * (len(loop) > _LOOP_SHOWN)
-        where = "jumps" if loop[0] in layout.jumps else layout.kinds[layout.kind_of[loop[0]]].where
+        first = loop[0]
+        where = (
+            f"jumps.{first}" if first in layout.jumps else layout.kinds[layout.kind_of[first]].where
+        )
         raise BoardError(where, f"squares {shown} make a loop with no way out. Change one.")
 
 
@@ -90,8 +93,9 @@ def _refuse_idle_rules(program: Program, rules: Rules) -> None:
     ends = rules.is_race or rules.target or rules.rounds or rules.counter("lives") != codes.NONE
     if not (ends or program.uses(codes.WIN, codes.DROP_OUT)):
         raise BoardError("rounds", "nothing ends a match. Set rounds, a target, laps or lives.")
-    if rules.rounds and not rules.layout.length and rules.ranked_by == codes.POSITION:
-        raise BoardError("rounds", "nothing says who has won. Add counters.points.")
+    if rules.rounds and not rules.is_race and rules.ranked_by == codes.POSITION:
+        laps = ", or laps if the furthest on wins" * bool(rules.layout.length)
+        raise BoardError("rounds", f"nothing says who has won. Add counters.points{laps}.")
     if not program.uses(codes.THROW, codes.DRAW, codes.LUCK, codes.DECIDE, codes.PICK):
         raise BoardError("turn", "no one ever throws, draws or decides. Start it with 'throw'.")
     busts = any(face in rules.dice.chances for face in rules.push.bust_on)

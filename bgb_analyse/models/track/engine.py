@@ -178,7 +178,7 @@ def _look_for_last_standing(setup: Setup, match: Match, out_before: int) -> None
     """The last player in wins. The last ones to go out together share the win."""
     everyone = (1 << setup.players) - 1
     still_in = everyone & ~match.out
-    if setup.players == 1 and (setup.goal or setup.rounds):
+    if setup.players == 1 and (setup.can_be_won or setup.rounds):
         match.ending = codes.LOST
     elif still_in & (still_in - 1) == 0:
         match.ending = codes.WON
@@ -291,7 +291,7 @@ def _all_shut_out(setup: Setup, match: Match) -> bool:
 @inlined
 def _end_on_standings(setup: Setup, match: Match) -> None:
     """The best standing wins when the rounds run out, but a lone player has missed any goal."""
-    if setup.players == 1 and setup.goal:
+    if setup.players == 1 and setup.can_be_won:
         match.ending = codes.LOST
         return
     for seat in range(setup.players):

@@ -46,9 +46,13 @@ class TrackGame(Game[Plan]):
         self.program = program_for(values)
         self.board = make_board(self.program, players)
         self.opening = opening(self.program, players)
-        self.styles = styles_of(self.program)
+        self.styles = styles_of(self.program, solved=self._is_solved)
         if self.program.named("lie") and players > 1:
             self.tables, self.what_is_a_lie = TABLES, what_is_a_lie(self.program)
+
+    @property
+    def _is_solved(self) -> bool:
+        return self.players == 2 and stopping.is_plain_push_race(self.program)
 
     @once
     def _pilot(self) -> Records:
@@ -100,7 +104,7 @@ class TrackGame(Game[Plan]):
     @once
     def reply(self, table: str, lying_on: tuple[str, ...]) -> Plan:
         """The best plan found against a table, for a player who lies only on these claims."""
-        if self.players == 2 and stopping.is_plain_push_race(self.program):
+        if self._is_solved:
             return {Decision("push"): self._stopping().pushes}
         adviser, others = self.adviser(table), self.player(table)
         plan = replies.first_guess(self.program, others, adviser, lying_on)
@@ -144,7 +148,7 @@ class TrackGame(Game[Plan]):
         return self.chain_study().win_chances(seed, numbers)
 
     def perfect(self) -> Evidence:
-        if self.players != 2 or not stopping.is_plain_push_race(self.program):
+        if not self._is_solved:
             return Evidence()
         setup = self.board.setup
         first, second = setup.goal - self.opening["counters"][0, :2, setup.ranked_by]
@@ -188,10 +192,12 @@ class TrackGame(Game[Plan]):
 
     def _averages(self, accounts: Records) -> dict[str, Floats]:
         averages = {}
-        finished = accounts["ending"] == codes.WON
+        finished, has_lives = accounts["ending"] == codes.WON, self.board.setup.lives != codes.NONE
         if self.players > 1:
             waits = np.where(finished & (accounts["waits"] > 0), accounts["waits"], np.nan)
             averages["waiting.minutes.mean"] = accounts["waited"] / 60 / waits
+        elif self.board.setup.rounds or self.program.uses(codes.DROP_OUT) or has_lives:
+            averages["lost"] = (accounts["ending"] == codes.LOST).astype(float)
         if self.board.setup.limited.any():
             averages["supply.dry"] = (accounts["refused"] != 0).astype(float)
         if self.players > 2:

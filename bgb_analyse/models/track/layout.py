@@ -99,12 +99,15 @@ def _fill(
 
 
 def _numbers(setting: str, key: object, last: int) -> Iterator[int]:
-    for word in str(key).replace(",", " ").split():
+    where = setting if setting == "shared" else f"{setting}.{key}"[:60]
+    if not (words := str(key).replace(",", " ").split()):
+        raise BoardError(setting, "a key names no square. Write its number.")
+    for word in words:
         if not re.fullmatch(r"-?[0-9]{1,9}", word):
-            raise BoardError(setting, f"'{word[:40]}' is not the number of a square.")
+            raise BoardError(where, f"'{word[:40]}' is not the number of a square.")
         if not 0 <= int(word) <= last:
             allowed = f"Use squares 0 to {last}." if last >= 0 else "Set length or levels."
-            raise BoardError(setting, f"square {word} is off the board, or its finish. {allowed}")
+            raise BoardError(where, f"square {word} is off the board, or its finish. {allowed}")
         yield int(word)
 
 
@@ -114,7 +117,7 @@ def _jumps(written: Mapping[str, int], length: int, furthest: int) -> dict[int, 
         for start in _numbers("jumps", key, length - 1):
             if not 0 <= end <= furthest:
                 message = f"square {start} jumps to {end}, off the board. Use 0 to {furthest}."
-                raise BoardError("jumps", message)
+                raise BoardError(f"jumps.{key}", message)
             jumps[start] = end
     return jumps
 

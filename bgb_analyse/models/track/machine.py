@@ -4,6 +4,7 @@ Each class describes a numpy record. Kernels pass a record as one pointer, and t
 run as plain Python on the same records.
 """
 
+from functools import cache
 from typing import Annotated, Any, NamedTuple, get_type_hints
 
 import numpy as np
@@ -28,6 +29,8 @@ class Setup:
     target: int
     goal: int
     """The standing that wins, or 0."""
+    can_be_won: int
+    """Something other than outlasting the rest wins, so a lone player can lose."""
     ranked_by: int
     lives: int
     gate: int
@@ -136,10 +139,15 @@ class Plans(NamedTuple):
 
 def records(kind: type, count: int) -> Records:
     """Make `count` zeroed records with the fields of `kind`."""
+    return np.zeros(count, _dtype(kind))
+
+
+@cache
+def _dtype(kind: type) -> np.dtype[Any]:
     fields = [
         (name, np.float64 if base in (float, Floats) else np.int64, *shape)
         for name, hint in get_type_hints(kind, include_extras=True).items()
         for shape in [getattr(hint, "__metadata__", ())]
         for base in [hint.__origin__ if shape else hint]
     ]
-    return np.zeros(count, np.dtype((np.record, np.dtype(fields, align=True))))
+    return np.dtype((np.record, np.dtype(fields, align=True)))

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from bgb_analyse.models.track.game import TrackGame
 
 _QUESTIONS_WATCHED = 1_000_000
-_LONG_WAIT_MINUTES = 5
 _OFTEN_DRY = 0.1
 _BARS = 24
 
@@ -28,8 +27,7 @@ def observe(game: "TrackGame") -> Evidence:
     held = cells_of("counters")[: game.players, rules.watched]
     _, rows = game.follow(None, seed, numbers, np.array([cells_of("at"), cells_of("mover"), *held]))
     exhibits: tuple[Exhibit, ...] = (*_waits(game, rows), *_sources(game, rows, numbers))
-    tally = tally_table(game, [game.player(game.style)] * game.players, seed, game.trial_matches)
-    return Evidence(exhibits=exhibits, findings=tuple(_findings(game, tally)))
+    return Evidence(exhibits=exhibits, findings=tuple(_dry_supply(game)))
 
 
 def _match_of(rows: Ints) -> Ints:
@@ -104,22 +102,16 @@ def _sources(game: "TrackGame", rows: Ints, numbers: range) -> Iterator[Listing]
     )
 
 
-def _findings(game: "TrackGame", tally: Tally) -> Iterator[Finding]:
-    size = count_of(game.players, "player")
-    dry = tally.chance("supply.dry") if tally.count("supply.dry") else None
-    if dry and dry.low > _OFTEN_DRY:
-        limited = [c for c in game.program.rules.counters if c.supply is not None]
+def _dry_supply(game: "TrackGame") -> Iterator[Finding]:
+    if not (limited := [c for c in game.program.rules.counters if c.supply is not None]):
+        return
+    seats, size = [game.player(game.style)] * game.players, count_of(game.players, "player")
+    dry = tally_table(game, seats, game.budget.seed, game.trial_matches).chance("supply.dry")
+    if dry.low > _OFTEN_DRY:
         supplies = listed([f"{counter.supply} {counter.name}" for counter in limited])
         yield Finding(
             "supply",
             f"With {size}, the supply runs dry.",
             f"The game has {supplies}. The chance that an award cannot be paid at some point in a "
             f"match is {show_fully(dry, 'chance')}.",
-        )
-    wait = tally.mean("waiting.minutes.mean") if tally.count("waiting.minutes.mean") else None
-    if wait and wait.low > _LONG_WAIT_MINUTES:
-        yield Finding(
-            "waiting",
-            f"With {size}, the wait between goes is long.",
-            f"It averages {show_fully(wait, 'minutes')}, at the assumed pace.",
         )

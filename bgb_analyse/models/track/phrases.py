@@ -15,7 +15,7 @@ class BoardError(ConflictError):
     """A fault in one setting of a track game. `where` is its dotted key."""
 
     def __init__(self, where: str, message: str) -> None:
-        super().__init__(f"In {where}: {message}", _setting_of(where))
+        super().__init__(f"In {where}: {message}", _setting_of(where), key=where)
 
 
 def _setting_of(where: str) -> str:
@@ -131,7 +131,7 @@ _FOR_THE_MOVER = (
     ("draw", "draw from DECK", r"draw (?:from )?(?:the )?(?P<name>.+)"),
 )
 _CONDITIONS = (
-    ("choice", "you choose", r"choose(?: (?P<name>.+))?"),
+    ("choice", "you choose", r"chooses?(?: (?P<name>.+))?"),
     ("double", "the throw is a double", r"the throw is a double"),
     ("dice", "the throw is 4 with 5", r"the throw is (?P<name>\d{1,2}(?: with \d{1,2})+)"),
     ("number", "the throw is at least 5", r"NUMBER is BOUNDCOUNT"),

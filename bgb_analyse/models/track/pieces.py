@@ -165,7 +165,9 @@ def lose(setup: Setup, match: Match, seat: int, counter: int, amount: int) -> No
 
 @inlined
 def take(setup: Setup, match: Match, seat: int, counter: int, amount: int) -> None:
-    """Pass counters from a player to the mover."""
+    """Pass counters from another player to the mover."""
+    if seat == match.mover:  # "the leader" may be the mover, who must not lose a last life by it
+        return
     room = setup.most[counter] - match.counters[match.mover, counter]
     taken = give_up(setup, match, seat, counter, min(amount, room))
     receive(setup, match, match.mover, counter, taken)

@@ -254,8 +254,12 @@ def _claim(name: str, values: Values, read: Reader) -> Claim:
     given = {part: value for part, (_, value) in parts.items()}
     form = given.get("form", "statement")
     allowed = {"form", "like", "card", *OUTCOMES[form], *(["needs"] if form == "roll" else [])}
-    for part in given.keys() - allowed:
-        raise BoardError(f"claims.{key}", unknown(f"part of the form '{form}':", part, allowed))
+    if "declined" in written and "needs" not in given and form == "roll":
+        raise BoardError(
+            f"claims.{key}.declined", "only a claim with needs can be declined. Add it."
+        )
+    for part in sorted(given.keys() - allowed):
+        raise BoardError(parts[part][0], unknown(f"part of the form '{form}':", part, allowed))
     outcomes = {part: read(*parts.get(part, (f"claims.{key}", None))) for part in OUTCOMES[form]}
     return Claim(name, form, outcomes, given.get("card", form != "roll"), given.get("needs"))
 
@@ -272,6 +276,10 @@ def _check(rules: Rules) -> None:
         "top": rules.top and (wraps or not length) and "this board has no finish to stand on.",
         "gate": rules.gate != codes.NONE and (wraps or not length) and "there is no finish to bar.",
         "finish": rules.finish != "reach" and not length and "there is no board. Set length.",
+        **{
+            name: rules.values[name] and not length and "there is no board. Set length."
+            for name in ("pattern", "corners")
+        },
         "target": rules.target
         and not (has_points and max(starts[0]) < rules.target)
         and "a target needs counters.points, starting below it.",
@@ -285,4 +293,5 @@ def _check(rules: Rules) -> None:
         kinds = ["other", *(name for name, claim in rules.claims.items() if claim.optional)]
         for kind in rates if isinstance(rates := rules.values[setting], Mapping) else ():
             if plain(kind) not in kinds:
-                raise BoardError(setting, unknown("claim with a choice to lie:", kind, kinds))
+                message = unknown("claim with a choice to lie:", kind, kinds)
+                raise BoardError(f"{setting}.{kind}"[:80], message)

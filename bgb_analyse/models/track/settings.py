@@ -57,7 +57,7 @@ _COUNTER = _parts(
         "most": _AMOUNT,
         "supply": either(_AMOUNT, one_of("unlimited")),
         "returned": FLAG,
-        "other": _AMOUNT,  # the start, once a counter written as one number has been edited
+        "other": _by_seat(_AMOUNT),  # the start, once a counter that was no table has been edited
     }
 )
 _CLAIM = _parts(
@@ -65,7 +65,7 @@ _CLAIM = _parts(
         "form": one_of(*OUTCOMES),
         "like": TEXT,
         "card": FLAG,
-        "needs": _FACE,
+        "needs": whole(1, 999),
         **{outcome: _EFFECTS for outcomes in OUTCOMES.values() for outcome in outcomes},
     }
 )

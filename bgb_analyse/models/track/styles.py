@@ -5,7 +5,7 @@ from bgb_analyse.models.track.plans import table_rate, usual_hold
 from bgb_analyse.models.track.program import Decision, Program
 
 
-def styles_of(program: Program) -> dict[str, str]:
+def styles_of(program: Program, *, solved: bool) -> dict[str, str]:
     """Only those that differ in this game."""
     if not program.decisions:
         return dict.fromkeys(("random", "typical"), "Throws and moves: there is nothing to decide.")
@@ -20,8 +20,9 @@ def styles_of(program: Program) -> dict[str, str]:
             "suspicious": "The typical player, challenging twice as often.",
         }
     styles["strong"] = (
-        "The best reply found to a typical table. It was tuned in real matches, and is not "
-        "proved to be the best."
+        "Plays perfectly: no opponent can do better against it than by doing the same."
+        if solved
+        else "The best reply found to a typical table. It is not proved to be the best."
     )
     return styles
 
