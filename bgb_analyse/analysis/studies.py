@@ -1,14 +1,18 @@
 """The studies that can be made of any game, each cached on its own."""
 
+import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from bgb_analyse.analysis import drama, lying
 from bgb_analyse.analysis.evidence import Evidence
-from bgb_analyse.analysis.figure import Figure
+from bgb_analyse.analysis.figure import Figure, approximate
 from bgb_analyse.analysis.game import Game, Player
 from bgb_analyse.analysis.metrics import TABLES
 from bgb_analyse.analysis.tally import seat_gap, tally_table
+
+_FEWEST = 20
+"""An average of fewer matches than this gives no interval that could be trusted."""
 
 
 def matches(game: Game[Player]) -> Evidence:
@@ -21,6 +25,9 @@ def matches(game: Game[Player]) -> Evidence:
     lengths = [name for name, histogram in tally.histograms.items() if histogram]
     for name in lengths:
         figures |= tally.quantiles(name)
+    for name, figure in figures.items():
+        if tally.count(re.sub("(median|p90)$", "mean", name)) < _FEWEST:
+            figures[name] = approximate(figure.value)
     figures["seat.gap"] = seat_gap([figures[f"seat.{n + 1}.win"] for n in range(game.players)])
     return Evidence(figures, {name: tally.distribution(name) for name in lengths})
 

@@ -1,13 +1,16 @@
 """Studies of near neighbours of a game: other guesses at what is assumed, and blocks taken off."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from bgb_analyse.analysis.analyst import Analyst
+from bgb_analyse.analysis.budget import Effort
 from bgb_analyse.analysis.evidence import Cell, Evidence, Finding, Listing
-from bgb_analyse.analysis.figure import Figure, Unit
+from bgb_analyse.analysis.figure import BATCHES, Figure, Unit
 from bgb_analyse.analysis.judgement import fits_time, seats_fair, sign_of
 from bgb_analyse.analysis.wording import count_of, show
+from bgb_analyse.common.errors import InputError
 from bgb_analyse.common.progress import tracked
 from bgb_analyse.common.threads import in_parallel
 from bgb_analyse.rules.settle import Rules
@@ -58,7 +61,10 @@ _OUTCOMES = {
 
 def assumptions(analyst: Analyst, rules: Rules, players: int) -> Evidence:
     """Rank the assumed settings by how far another plausible value moves each verdict."""
-    variants = {guess.label: rules.changed({guess.name: guess.value}) for guess in rules.guesses()}
+    variants = {}
+    for guess in rules.guesses():
+        with suppress(InputError):  # it may not go with the designer's own settings
+            variants[guess.label] = rules.changed({guess.name: guess.value})
     if not variants:
         return Evidence()
     base, others = _measure(analyst, rules, variants, players, "Trying other assumptions")
@@ -77,8 +83,8 @@ def assumptions(analyst: Analyst, rules: Rules, players: int) -> Evidence:
                 section="assumptions",
                 title=f"The guess that does most to {verdict.name} is “{ranked[0]}”",
                 method=moves[ranked[0]].method,
-                caption="One assumption is changed at a time, on fewer matches. Those that make no "
-                "clear difference are left out.",
+                caption="One assumption is changed at a time. Those that make no clear difference "
+                "are left out.",
                 columns=("If instead", "It would be", "Change", "Verdict"),
                 rows=tuple(
                     (
@@ -152,9 +158,9 @@ def _measure(
 ) -> tuple[Metrics, dict[str, Metrics]]:
     """The game and its variants on one lighter budget, so that their differences are paired."""
     budget = analyst.budget
-    lighter = replace(
-        analyst, budget=replace(budget, effort=budget.by_effort("quick", "quick", "normal"))
-    )
+    effort: Effort = budget.by_effort("quick", "quick", "normal")
+    matches = budget.matches and max(budget.matches // 5, BATCHES)
+    lighter = replace(analyst, budget=replace(budget, effort=effort, matches=matches))
 
     def measure(variant: Rules) -> Metrics:
         return lighter.table(

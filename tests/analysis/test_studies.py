@@ -1,12 +1,18 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from bgb_analyse.analysis import drama, variants
 from bgb_analyse.analysis.analyst import Analyst
 from bgb_analyse.analysis.budget import Budget
+from bgb_analyse.analysis.evidence import Evidence
+from bgb_analyse.analysis.figure import exact
 from bgb_analyse.analysis.findings import gather_findings
 from bgb_analyse.analysis.picking import pick_match
+from bgb_analyse.analysis.result import Table
 from bgb_analyse.common import threads
+from bgb_analyse.rules.spec import ConflictError
 from tests.analysis.coins import COINS, coin_rules
 
 
@@ -55,6 +61,19 @@ def test_a_game_that_never_ends_is_a_finding_with_no_lengths():
     assert "With 2 players, no match ends." in [f.headline for f in gather_findings(result)]
 
 
+def test_a_handful_of_finished_matches_give_no_interval():
+    metrics = measure(["seat.gap"], matches=400, heads=3e-5).featured.metrics
+    assert 0 < 400 * (1 - metrics["unfinished"].value) < 10
+    assert {f.method for name, f in metrics.items() if name.startswith("length")} == {"approximate"}
+    assert metrics["unfinished"].method == "simulated"
+
+
+def test_a_long_wait_between_goes_is_a_finding():
+    result = measure(["seat.gap"])
+    waits = {2: Table(2, {"matches": Evidence({"waiting.minutes.mean": exact(6)})})}
+    assert [f.kind for f in gather_findings(replace(result, tables=waits))] == ["waiting"]
+
+
 def test_shared_dice_narrow_a_difference():
     before, after = (
         measure(["seat.gap"], heads=p).featured.metrics["length.turns.mean"] for p in (0.5, 0.49)
@@ -99,6 +118,17 @@ def test_assumptions_are_ranked_and_a_flip_is_flagged():
     evidence = variants.assumptions(Analyst(COINS, Budget(matches=8000)), rules, 2)
     assert [row[0] for row in evidence.exhibits[0].rows] == ["table.bonus = 0.3", "heads = 0.45"]
     assert [finding.kind for finding in evidence.findings] == ["flip:lying.habit.typical"]
+
+
+def test_a_guess_that_breaks_the_designers_own_rules_is_passed_over():
+    def check(values):
+        if values["heads"] < 0.5:
+            raise ConflictError("Too few heads.", "heads")
+
+    rules = coin_rules(players=2)
+    rules = replace(rules, spec=replace(rules.spec, check=check))
+    evidence = variants.assumptions(Analyst(COINS, Budget(matches=8000)), rules, 2)
+    assert [row[0] for row in evidence.exhibits[0].rows] == ["table.bonus = 0.3"]
 
 
 def test_a_setting_that_the_designer_gave_is_no_assumption():
