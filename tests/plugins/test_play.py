@@ -155,3 +155,10 @@ def test_without_tables_typical_is_said_to_be_random():
     assert "at random" in game.styles["typical"] and "at random" in rules.notes[1]
     assert "every legal move is a lie" in game.chain().notes[-1]
     assert game.tables == ["typical"]
+
+
+def test_a_chain_that_outlasts_the_cap_leaves_the_seats_to_the_matches(monkeypatch):
+    monkeypatch.setattr(limits, "TURNS", 40)
+    game = game_of("beetle", 1)
+    assert list(game.chain().figures) == ["length.turns.mean", "length.minutes.mean"]
+    assert 0.3 < studies.matches(game).figures["unfinished"].value < 0.7

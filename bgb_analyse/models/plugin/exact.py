@@ -15,19 +15,27 @@ from bgb_analyse.models.plugin.graph import Graph, Plan
 from bgb_analyse.models.plugin.source import quoted
 
 _ALL_BUT_ROUNDING = 1 - 1e-9
+_MAY_PASS_THE_CAP = 1e-6
 
 
 def chain_evidence(graph: Graph, plan: Plan, throw: float, decision: float) -> Evidence:
     """Lengths, seats and traps, with the seconds that a throw and a choice take."""
     chain = graph.chain(plan)
     values = {**seat_chances(chain.outcome_chances[0]), "unfinished": min(chain.unfinished, 1)}
-    distributions = {}
+    distributions, notes = {}, [f"The chain is exact: it lists all {len(graph.nodes):,} states."]
     if not chain.trapped[0]:
         turns = graph.per_step(lambda node: node.new_turn)
         seconds = graph.per_step(lambda node: decision if node.view else throw * bool(node.odds))
+        by_turns = chain.distribution(turns.astype(int), limits.TURNS)
+        if 1 - by_turns.sum() > _MAY_PASS_THE_CAP:
+            values.clear()
+            notes.append(
+                f"A match can pass {limits.TURNS:,} turns. Played matches stop there and count as "
+                "unfinished, and the seats' chances come from them."
+            )
         values["length.turns.mean"] = chain.mean(turns)
         values["length.minutes.mean"] = chain.mean(seconds) / 60
-        for name, lengths, chances in _lengths(chain, turns, seconds):
+        for name, lengths, chances in _lengths(chain, by_turns, turns, seconds):
             distributions[name] = distribution(lengths, chances, "exact")
             values.setdefault(f"{name}.mean", float(lengths @ chances))
             for statistic, share in QUANTILES.items():
@@ -36,13 +44,14 @@ def chain_evidence(graph: Graph, plan: Plan, throw: float, decision: float) -> E
         {name: exact(value) for name, value in values.items()},
         distributions,
         findings=tuple(_traps(graph, chain)),
-        notes=(f"The chain is exact: it lists all {len(graph.nodes):,} states.",),
+        notes=tuple(notes),
     )
 
 
-def _lengths(chain: Chain, turns: Floats, seconds: Floats) -> Iterator[tuple[str, Floats, Floats]]:
-    """The distributions that can be followed to their end."""
-    chances = chain.distribution(turns.astype(int), limits.TURNS)
+def _lengths(
+    chain: Chain, chances: Floats, turns: Floats, seconds: Floats
+) -> Iterator[tuple[str, Floats, Floats]]:
+    """The distributions that can be followed to their end, given the chances by turns."""
     if chances.sum() < _ALL_BUT_ROUNDING:
         return
     counts = np.arange(len(chances))
