@@ -8,6 +8,8 @@ import pytest
 from bgb_analyse import Options, explain
 from bgb_analyse.analysis.judgement import agree
 from bgb_analyse.api.understand import analyst_for
+from tests.peeking import ANSWERS, WATCHED, peeking, track_answers
+from tests.track.games import game_of
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 DICE = EXAMPLES / "liars_dice.md"
@@ -102,6 +104,21 @@ def test_honest_players_never_lie(game):
         seats = [player, *[game.player("typical")] * (game.players - 1)]
         claims = game.play(seats, 3, range(300)).claims
         assert claims[:, 0, 1].sum() == 0 < claims[:, 1, 1].sum()
+
+
+def test_no_strategy_can_see_what_is_hidden(game):
+    if not game.tables:
+        return
+    players = {style: game.player(style) for style in game.styles}
+    players["best"] = game.best_replies("suspicious", honest=False)[0]
+    for name, player in players.items():
+        seats = [player if n == WATCHED else game.player("random") for n in range(game.players)]
+        assert abs(peeking(ANSWERS[type(game).__name__](game, seats))) < 4, name
+
+
+def test_a_listener_who_knows_would_be_caught_peeking():
+    game = game_of({"preset": "liar-liar"})
+    assert peeking(track_answers(game, [game.player("typical")] * 2, knowing=True)) > 4
 
 
 def test_win_chances_sum_to_at_most_one_and_end_on_the_winner(game):
