@@ -187,3 +187,8 @@ def test_the_forecast_is_near_the_exact_chances(rules, players, within):
     forecast = Forecast(game.board, chooser.counters, chooser.rounds_to_finish(), watched)
     error = forecast.win_chances(goes) - chooser.choose().solution.win_chances(goes)
     assert np.abs(error).mean() < within
+
+
+def test_the_board_names_its_busiest_square_beyond_the_start():
+    board = game_of({"length": 30, "jumps": {"1": 9, "2": 9}}, 1).chain().exhibits[0]
+    assert board.title == "The start aside, more time is spent on square 9 than anywhere else"

@@ -145,7 +145,7 @@ class Chooser:
         key = start["counters"][0, 0, self.counters].tobytes(), simplified
         if key not in self._alone:
             board = self._simplified() if simplified else make_board(self._program, 1)
-            board.setup.limited[:] = board.setup.returned[:] = 0
+            board.setup.limited[:] = board.setup.returned[:] = board.setup.gate_can_shut = 0
             plans = seat_plans(self._program, [self._game.player(self._game.style)] * 2)
             most = self._most // 10 if simplified else self._most_alone
             self._alone[key] = explore(self._program, board, start, plans, self._ceilings, most)

@@ -6,7 +6,6 @@ import numpy as np
 
 from bgb_analyse.analysis.evidence import BoardMap, Chart, Mark, Series
 from bgb_analyse.analysis.figure import Method
-from bgb_analyse.analysis.wording import count_of
 from bgb_analyse.models.track import codes
 from bgb_analyse.models.track.chains.solution import Occupancy
 from bgb_analyse.models.track.chains.watching import Watched
@@ -20,19 +19,17 @@ _STILL_GOING = 0.1
 """Charts stop when fewer than this share of matches are left."""
 
 
-def boards(rules: Rules, players: int, found: Occupancy, method: Method) -> Iterator[BoardMap]:
+def boards(rules: Rules, found: Occupancy, method: Method) -> Iterator[BoardMap]:
     """The board by time and, where that tells another story, by the goes begun on each square."""
-    size, seconds, goes = count_of(players, "player"), found.seconds, found.goes
+    seconds, goes = found.seconds, found.goes
     if seconds.any():
-        busiest = int(seconds.argmax())
         yield board_map(
             rules,
             seconds / seconds.sum(),
             section="progress",
-            title=f"More time is spent on {rules.layout.name(busiest)} than anywhere else",
+            title=_busiest(rules, seconds, "more time is spent"),
             method=method,
-            caption=f"With {size}, at the assumed pace. Time counts for the square on which the "
-            "mover stands.",
+            caption="At the assumed pace. Time counts for the square on which the mover stands.",
             value_label="Share of playing time",
             unit="chance",
         )
@@ -41,12 +38,20 @@ def boards(rules: Rules, players: int, found: Occupancy, method: Method) -> Iter
             rules,
             goes,
             section="progress",
-            title=f"More goes begin on {rules.layout.name(int(goes.argmax()))} than anywhere else",
+            title=_busiest(rules, goes, "more goes begin"),
             method=method,
-            caption=f"With {size}, all seats together, in an average match.",
+            caption="All seats together, in an average match.",
             value_label="Goes begun here",
             unit="count",
         )
+
+
+def _busiest(rules: Rules, by_square: Floats, what: str) -> str:
+    """That every piece spends a go on the start is no news."""
+    starts = np.isin(np.arange(len(by_square)), rules.start)
+    aside = bool(starts[by_square.argmax()] and by_square[~starts].any())
+    busiest = rules.layout.name(int((by_square * ~(starts & aside)).argmax()))
+    return f"{'the start aside, ' * aside}{what} on {busiest} than anywhere else".capitalize()
 
 
 def progress(rules: Rules, setup: Setup, watched: Watched) -> Iterator[Chart]:
@@ -98,8 +103,7 @@ def _standings(rules: Rules, standings: Ints, rounds: Ints, shown: Ints) -> Char
         section="progress",
         title=title,
         method="simulated",
-        caption=f"With {count_of(players, 'player')}: averages as each round begins, over the "
-        "matches that are still going.",
+        caption="Averages as each round begins, over the matches that are still going.",
         kind="lines",
         x_label="Round",
         y_label="Squares from the start" if by_position else noun.capitalize(),
@@ -118,10 +122,9 @@ def _safety_of_the_lead(wins: Floats, leads: Ints, lasts: Ints, rounds: Ints, sh
     return Chart(
         section="progress",
         title=f"Whoever leads as round {shown[middle]} begins wins about "
-        f"{round(first.y[middle] * 10)} times in 10",
+        f"{round(first.y[middle] * 20) * 5}% of the time",
         method="simulated",
-        caption=f"With {count_of(players, 'player')}, over the matches that are still going and "
-        "will finish.",
+        caption="Over the matches that are still going and will finish.",
         kind="lines",
         x_label="Round",
         y_label="Chance to go on and win",

@@ -6,7 +6,7 @@ import numpy as np
 
 from bgb_analyse.models.track import codes
 from bgb_analyse.models.track.machine import Ints, Plans
-from bgb_analyse.models.track.program import Program, Step
+from bgb_analyse.models.track.program import Program
 
 _ABOUT_OTHERS = (codes.LEAD, codes.OVER_LAST, codes.SEAT)
 _RIVAL, _HELD, _TO_GO = 2, 3, 1
@@ -16,24 +16,17 @@ _RIVAL, _HELD, _TO_GO = 2, 3, 1
 def live_numbers(program: Program) -> Ints:
     """For each instruction, a bit for each number that may yet be read before it is replaced."""
     live = [1 << codes.ONE] * len(program.steps)
+    replaced = [sum(step.sets(n) << n for n in range(codes.NUMBERS)) for step in program.steps]
     before = None
     while live != before:
         before = list(live)
         for at, step in enumerate(program.steps[1:], 1):
             for after in program.following(at):
-                live[at] |= live[after] & ~_replaced(step)
+                live[at] |= live[after] & ~replaced[at]
             live[at] |= 1 << step.source
             if step.op == codes.TEST and step.what == codes.A_PATTERN:
                 live[at] |= 1 << codes.DICE
     return np.array(live)
-
-
-def _replaced(step: Step) -> int:
-    if step.op == codes.THROW:
-        return 1 << codes.THROWN | 1 << codes.DICE
-    if step.op == codes.SAY:
-        return 1 << codes.SAID
-    return 1 << step.what if step.op == codes.SET else 0
 
 
 def live_counters(program: Program, plans: Plans) -> list[int]:

@@ -91,7 +91,7 @@ class ChainStudy:
             occupancy = self._watched().occupancy
             if solution and solution.wins.any():
                 method, occupancy = "exact", solution.occupancy()
-            exhibits += pictures.boards(self._rules, game.players, occupancy, method)
+            exhibits += pictures.boards(self._rules, occupancy, method)
         return (*exhibits, *pictures.progress(self._rules, game.board.setup, self._watched()))
 
     def _traps(self) -> tuple[Finding, ...]:
