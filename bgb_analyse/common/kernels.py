@@ -17,7 +17,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 _ROOT = Path(__file__).parents[2]
-_IMPORT = re.compile(r"^from (bgb_analyse[\w.]*) import (\w*)", re.MULTILINE)
+_IMPORT = re.compile(r"^from (bgb_analyse[\w.]*) import (\([^)]*|.*)", re.MULTILINE)
 
 
 def kernel(function: F) -> F:
@@ -69,6 +69,6 @@ def _fingerprint(module: str) -> str:
         path = _ROOT.joinpath(*name.split(".")).with_suffix(".py")
         if name not in sources and path.is_file():
             sources[name] = path.read_text(encoding="utf-8")
-            for parent, first in _IMPORT.findall(sources[name]):
-                waiting += [parent, f"{parent}.{first}"]
+            for parent, members in _IMPORT.findall(sources[name]):
+                waiting += [parent, *(f"{parent}.{m}" for m in re.findall(r"\b[a-z]\w*", members))]
     return hashlib.sha256(repr(sorted(sources.items())).encode()).hexdigest()[:12]

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy.stats import chisquare
 
-from bgb_analyse.common import cache, chance, files, threads
+from bgb_analyse.common import cache, chance, files, kernels, threads
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.common.places import claim_report
 
@@ -121,3 +121,18 @@ def test_first_throws_of_neighbouring_matches_and_lanes_are_independent():
             counts[last, throw, beside] += 1
             last = throw
     assert chisquare(counts.ravel()).pvalue > 0.01
+
+
+@pytest.mark.parametrize("names", ["first, second", "(\n    first,\n    second,\n)"])
+def test_a_kernel_is_compiled_afresh_when_any_module_that_it_imports_changes(
+    tmp_path, monkeypatch, names
+):
+    monkeypatch.setattr(kernels, "_ROOT", tmp_path)
+    folder = tmp_path / "bgb_analyse"
+    folder.mkdir()
+    (folder / "top.py").write_text(f"from bgb_analyse import {names}\n")
+    prints = set()
+    for source in ("A = 1", "A = 2"):
+        (folder / "second.py").write_text(source)
+        prints.add(kernels._fingerprint.__wrapped__("bgb_analyse.top"))
+    assert len(prints) == 2
