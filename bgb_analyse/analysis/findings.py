@@ -33,7 +33,8 @@ def _of_length(result: Result, table: Table) -> Iterator[Finding]:
             f"The chance is {show_fully(lost, 'chance')}. Lengths count only matches that are won.",
         )
     elif (unfinished := metrics.get("unfinished")) and unfinished.value > 1e-9:
-        ending = "no match ends" if unfinished.value > 1 - 1e-9 else "some matches never end"
+        some = "some matches " + ("do not finish" if unfinished.sampled else "never end")
+        ending = "no match ends" if unfinished.value > 1 - 1e-9 else some
         yield Finding(
             "unfinished",
             f"With {size}, {ending}.",

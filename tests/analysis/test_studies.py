@@ -62,7 +62,9 @@ def test_a_game_that_never_ends_is_a_finding_with_no_lengths():
 
 
 def test_a_handful_of_finished_matches_give_no_interval():
-    metrics = measure(["seat.gap"], matches=400, heads=3e-5).featured.metrics
+    result = measure(["seat.gap"], matches=400, heads=3e-5)
+    metrics = result.featured.metrics
+    assert gather_findings(result)[0].headline == "With 2 players, some matches do not finish."
     assert 0 < 400 * (1 - metrics["unfinished"].value) < 10
     assert {f.method for name, f in metrics.items() if name.startswith("length")} == {"approximate"}
     assert metrics["unfinished"].method == "simulated"
