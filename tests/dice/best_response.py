@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from bgb_analyse.models.dice_bidding.asking import Asker
-from bgb_analyse.models.dice_bidding.duel import all_hands
+from bgb_analyse.models.dice_bidding.duel import hands_of
 from bgb_analyse.models.dice_bidding.ladder import OPENING, build_ladder, support
 from bgb_analyse.models.dice_bidding.players import TRAINED
 from bgb_analyse.models.dice_bidding.referee import POSITION
@@ -19,7 +19,7 @@ class Round:
     def __init__(self, rules, table, dice, opener, tiny):
         self.ladder = ladder = build_ladder(rules, sum(dice), 2)
         self.bids = (ladder.quantity + FACE * ladder.face + WILD * ladder.wild).tolist()
-        self.hands, self.chances = zip(*(all_hands(cup, rules.faces) for cup in dice), strict=True)
+        self.hands, self.chances = zip(*(hands_of(cup, rules.faces) for cup in dice), strict=True)
         own, other = (support(ladder, hands[:, 1:]).T for hands in self.hands)
         self.true = 1.0 * (own[:, :, None] + other[:, None] >= ladder.quantity[:, None, None])
         self.backed = own >= (ladder.quantity[:, None] if rules.lie == "unsure" else 1)

@@ -9,7 +9,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from bgb_analyse.models.dice_bidding.asking import Asker
-from bgb_analyse.models.dice_bidding.duel import all_hands
+from bgb_analyse.models.dice_bidding.duel import hands_of
 from bgb_analyse.models.dice_bidding.matches import Sitting
 from bgb_analyse.models.dice_bidding.referee import POSITION
 from bgb_analyse.models.dice_bidding.rulebook import (
@@ -102,7 +102,7 @@ def test_the_largest_table_is_played_as_written():
 def test_the_random_player_is_offered_exactly_the_legal_moves(name):
     game = game_of(3, HOUSE_RULES[name], dice=2)
     referee, asker = Referee(game.rules), asker_for(game, game.player("random"))
-    moves, hand = moves_of(game), all_hands(2, game.rules.faces)[0][:1]
+    moves, hand = moves_of(game), hands_of(2, game.rules.faces)[0][:1]
     for history in [[], *([standing] for standing in moves[:-2])]:
         *chances, call, exact = asker.chances(hand, history, moves)[0]
         offered = [(quantity_of(m), face_of(m)) for m, p in zip(moves, chances, strict=False) if p]
@@ -121,7 +121,7 @@ def test_the_smallest_raise_and_more_of_a_lower_face_are_legal():
 def test_bids_reach_every_die_of_a_large_table_and_the_top_bid_forces_a_call():
     game = game_of(6)
     asker, moves = asker_for(game, game.player("random")), moves_of(game)
-    hand = all_hands(3, 6)[0][:1]
+    hand = hands_of(3, 6)[0][:1]
     assert asker.chances(hand, [bid(18, 5)], moves)[0, moves.index(bid(18, 6))] == 0.5
     assert asker.chances(hand, [bid(18, 6)], moves)[0, moves.index(CALL)] == 1
 

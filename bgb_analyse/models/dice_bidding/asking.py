@@ -21,7 +21,7 @@ class Asker:
         sitting.positions[0] = position
         sitting.play(rounds=1)  # sets the view up, as the referee does
         self._book, self._view = compile_rules(rules), sitting.view
-        self._seats, *self._learned = seat_players([player])
+        self._seats, self._minds, self._playbook = seat_players([player])
         self._menus, self._thought = np.zeros(1, MENU), blank(THOUGHT)
 
     def chances(self, hands: Ints, bids: Sequence[int], moves: Sequence[int]) -> Floats:
@@ -33,7 +33,17 @@ class Asker:
         length, offered, weights = menus["length"], menus["moves"][0], menus["weights"][0]
         by_move = np.zeros((len(hands), max(moves) + 3))
         for row, hand in zip(by_move, hands, strict=True):
-            ask(self._book, view, hand, self._seats[0], *self._learned, menus[0], self._thought)
-            row[offered[: length[0]]] = weights[: length[0]]
+            ask(
+                self._book,
+                view,
+                hand,
+                self._seats[0],
+                self._minds,
+                self._playbook,
+                menus[0],
+                self._thought,
+            )
+            items = weights[: length[0]].nonzero()
+            row[offered[items]] = weights[items]
         chances = by_move[:, moves]
         return np.asarray(chances / chances.sum(axis=1, keepdims=True))

@@ -52,7 +52,10 @@ class DiceChain:
         steps, step = np.unique(self._edge * limits.TURNS + rounds.turns, return_inverse=True)
         edge, self._turns = np.divmod(steps, limits.TURNS)
         self._lengths = Chain(
-            self._source[edge], self._target[edge], np.bincount(step, rounds.chance), 1
+            self._source[edge],
+            self._target[edge],
+            np.bincount(step, rounds.chance).astype(float),
+            1,
         )
 
     @property
@@ -83,11 +86,8 @@ class DiceChain:
         figures, spreads = self._seat_figures(), {}
         if not self._matches:
             figures["unfinished"] = exact(self._lengths.unfinished)
-        for length, (turn, reveal) in {
-            "turns": (1, 0),
-            "rounds": (0, 1),
-            "minutes": pace / 60,
-        }.items():
+        costs = {"turns": (1, 0), "rounds": (0, 1), "minutes": (pace[0] / 60, pace[1] / 60)}
+        for length, (turn, reveal) in costs.items():
             name = f"length.{length}"
             figures[f"{name}.mean"] = self._mean(turn, reveal)
             spreads[name], quantiles = self._spread(turn, reveal)
@@ -108,7 +108,7 @@ class DiceChain:
         over = (self._target < 0)[:, None] | (unpack(self._afters)["dice"][:, : self.seats] == 0)
         targets = np.where(over, ~won.astype(int), self._target[:, None] * self.seats + place)
         sources = self._source[:, None] * self.seats + np.arange(self.seats)
-        chances = np.bincount(self._edge, self._rounds.chance).repeat(self.seats)
+        chances = np.bincount(self._edge, self._rounds.chance).astype(float).repeat(self.seats)
         return Chain(sources.ravel(), targets.ravel(), chances, 2)
 
     def _seat_figures(self) -> dict[str, Figure]:

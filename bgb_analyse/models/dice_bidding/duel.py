@@ -5,15 +5,15 @@ standing bid can be carried forward a turn at a time, until every pair has calle
 """
 
 from collections import defaultdict
-from itertools import combinations_with_replacement, count, product
-from math import comb, factorial, prod
+from itertools import count, product
+from math import comb
 
 import numpy as np
 
 from bgb_analyse.analysis.game import Floats
-from bgb_analyse.common import limits
 from bgb_analyse.common.threads import stop_if_abandoned
 from bgb_analyse.models.dice_bidding.asking import Asker
+from bgb_analyse.models.dice_bidding.ladder import all_hands
 from bgb_analyse.models.dice_bidding.matches import Sitting
 from bgb_analyse.models.dice_bidding.players import Player
 from bgb_analyse.models.dice_bidding.referee import ALL_HANDS, POSITION, reveal
@@ -32,12 +32,10 @@ def is_small_duel(rules: DiceRules) -> bool:
     return len(rules.dice) == 2 and comb(most + rules.faces - 1, most) <= _MOST_HANDS
 
 
-def all_hands(dice: int, faces: int) -> tuple[Ints, Floats]:
-    """Every hand of so many dice, and its chance."""
-    rolls = combinations_with_replacement(range(1, faces + 1), dice)
-    hands = np.array([np.bincount(roll, minlength=limits.FACES + 1) for roll in rolls])
-    orders = [factorial(dice) / prod(map(factorial, hand)) for hand in hands.tolist()]
-    return hands, np.array(orders) / faces**dice
+def hands_of(dice: int, faces: int) -> tuple[Ints, Floats]:
+    """`all_hands`, with each hand as players take it."""
+    hands, chances = all_hands(dice, faces)
+    return np.pad(hands, ((0, 0), (1, 0))), chances
 
 
 def exact_rounds(rules: DiceRules, player: Player, states: Ints) -> Rounds:
@@ -56,7 +54,7 @@ def _outcomes(rules: DiceRules, player: Player, state: int) -> dict[tuple[int, i
     movers = [int(position["opener"]), 1 - int(position["opener"])]
     dice = position["dice"][movers].tolist()
     bids = legal_bids(compile_rules(rules), sum(dice))
-    hands, chances = zip(*(all_hands(cup, rules.faces) for cup in dice), strict=True)
+    hands, chances = zip(*(hands_of(cup, rules.faces) for cup in dice), strict=True)
     asker = Asker(rules, player, position)
     moves = [*bids, *_CALLS]
     openings = asker.chances(hands[0], [], moves)[:, : len(bids)]

@@ -45,7 +45,7 @@ class DiceGame(Game[Player]):
     """One set of rules at one table size."""
 
     tables = TABLES
-    usual_matches = 20_000
+    usual_matches = 24_000
 
     def __init__(self, values: Values, players: int, budget: Budget) -> None:
         super().__init__(players, values["table.style"], budget)
@@ -59,6 +59,10 @@ class DiceGame(Game[Player]):
         self._lumping = Lumping(self.rules)
         self._call_below = call_thresholds(values)
         self._lie_rate = values["table.lie_rate"]
+
+    @property
+    def trial_matches(self) -> int:
+        return self.budget.matches or self.matches // 2
 
     def player(self, style: str) -> Player:
         if style == "random":
@@ -149,8 +153,7 @@ class DiceGame(Game[Player]):
 
     def _waiting(self, sitting: Sitting) -> dict[str, Floats]:
         scores, minutes = sitting.scores, self.pace / 60
-        waits = (scores["goes"] - 1).clip(0).sum(axis=1)
-        spans = (scores["last_go"] - scores["first_go"]).sum(axis=1) @ minutes
+        waits, spans = scores["waits"], scores["waited"] @ minutes
         waiting = np.where(waits > 0, spans / waits.clip(1) - minutes[TURNS], np.nan)
         if self.rules.loss == "winner":  # nobody is ever out
             return {"waiting.minutes.mean": waiting}

@@ -4,8 +4,10 @@ from bgb_analyse.common.kernels import compiled, inlined
 from bgb_analyse.models.dice_bidding.rulebook import (
     CALL,
     EXACT,
+    NO_BID,
     NO_EXACT_CALL,
     Record,
+    at_least,
     quantity_of,
     wild_in,
 )
@@ -14,13 +16,13 @@ from bgb_analyse.models.dice_bidding.view import (
     chance_true,
     is_lie,
     offer,
-    shortfall,
     support,
     unseen,
 )
 
 NOISE = 0.1
 """The chance below which a player calls wanders this far either way from turn to turn."""
+_TINY = 1e-300
 
 
 @compiled
@@ -36,7 +38,7 @@ def at_random(book: Record, view: Record, menu: Record) -> None:
             offer(menu, EXACT, 1.0)
 
 
-@compiled
+@inlined
 def by_habit(book: Record, view: Record, hand: Ints, player: Record, menu: Record) -> None:
     """Call a doubtful bid; else make the least raise of some face, the likelier the oftener."""
     standing = view.bids[view.turn]
@@ -47,16 +49,16 @@ def by_habit(book: Record, view: Record, hand: Ints, player: Record, menu: Recor
         if view.turn > 0 and _exact_beats(book, view, hand, likeliest):
             menu.length = 0
             offer(menu, EXACT, 1 - doubt)
-    if doubt > 0 or menu.length == 0:
-        offer(menu, CALL, doubt if menu.length else 1.0)
+        elif likeliest == 0:
+            doubt = 1.0
+    offer(menu, CALL, doubt)
 
 
 @inlined
 def _doubt(belief: float, call_below: float) -> float:
     """The chance of calling. Nobody doubts what they can see, or believes what cannot be."""
-    if belief == 0 or belief == 1:
-        return 1 - belief
-    return min(max((call_below + NOISE - belief) / (2 * NOISE), 0.0), 1.0)
+    doubt = (call_below + NOISE - belief) * (0.5 / NOISE)
+    return min(max(doubt, 1.0 * (belief == 0)), 1.0 * (belief < 1))
 
 
 @inlined
@@ -71,32 +73,33 @@ def _exact_beats(book: Record, view: Record, hand: Ints, chance: float) -> bool:
 def _offer_bids(
     book: Record, view: Record, hand: Ints, player: Record, menu: Record, share: float
 ) -> float:
-    """Share out a chance among the bids, and return how likely the likeliest is to be true."""
+    """Share out a chance among the faces, and return how likely the likeliest bid is to be true.
+
+    An opener bids as many dice as are safe or, if they must be sure, as they hold.
+    """
+    least, opening, others = book.least[view.bids[view.turn]], view.turn == 0, unseen(view)
     held = bluffs = likeliest = 0.0
-    for face in range(1, book.faces + 1):
-        bid = book.least[view.bids[view.turn], face]
-        if quantity_of(bid) > view.total:
-            continue
-        if view.turn == 0:
-            bid = _opening(book, view, hand, player, bid)
-        chance = chance_true(book, view, hand, bid)
-        if view.turn == 0:
+    held_faces, menu.length = 0, book.faces
+    # Even a bid of no chance is listed: that costs less than a branch that goes by the dice.
+    for item in range(book.faces):
+        bid = least[item + 1]
+        own = support(hand, bid)
+        if opening:
+            hoped = 0 if player.honest and book.strict else book.safe[wild_in(bid), others]
+            bid += max(own + hoped - quantity_of(bid), 0)
+        chance = at_least(book, bid, quantity_of(bid) - own, others)
+        if opening and bid != NO_BID:
             chance = max(chance, 1e-9)  # a high minimum may leave only hopeless openings
-        if chance > 0 and not (player.honest and is_lie(book, view, hand, bid)):
-            offer(menu, bid, chance**2)
-            likeliest = max(likeliest, chance)
-            holds = support(hand, bid) > 0
-            held += chance**2 * holds
-            bluffs += chance**2 * (not holds)
+        if player.honest:
+            chance *= not is_lie(book, view, hand, bid)
+        weight = chance * chance
+        menu.moves[item], menu.weights[item] = bid, weight
+        likeliest, held_faces = max(likeliest, chance), held_faces | (own > 0) << item
+        held, bluffs = held + weight * (own > 0), bluffs + weight * (own == 0)
     bluffing = player.lie_rate if held > 0 and bluffs > 0 else 1.0 * (bluffs > 0)
-    on_held, on_bluffs = share * (1 - bluffing) / held, share * bluffing / bluffs
-    for item in range(menu.length):
-        menu.weights[item] *= on_held if support(hand, menu.moves[item]) > 0 else on_bluffs
+    on_held = share * (1 - bluffing) / max(held, _TINY)
+    on_bluffs = share * bluffing / max(bluffs, _TINY)
+    for item in range(book.faces):
+        holds = (held_faces >> item) & 1
+        menu.weights[item] *= on_held * holds + on_bluffs * (1 - holds)
     return likeliest
-
-
-@inlined
-def _opening(book: Record, view: Record, hand: Ints, player: Record, bid: int) -> int:
-    """As many dice as are safe, or for a player who must be sure, as they hold."""
-    hoped = 0 if player.honest and book.strict else book.safe[wild_in(bid), unseen(view)]
-    return int(bid + max(hoped - shortfall(hand, bid), 0))

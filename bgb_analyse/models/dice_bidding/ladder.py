@@ -1,5 +1,7 @@
 """The bids of one round and which may follow which: the one home of the rules of bidding."""
 
+from itertools import combinations_with_replacement
+from math import factorial, prod
 from typing import NamedTuple
 
 import numpy as np
@@ -58,6 +60,14 @@ def _rank(rules: DiceRules, ones_bids: str, quantity: int, face: int) -> int:
         quantity *= 2 if ones_bids == "perudo" else 1
     major, minor = (quantity, face) if rules.raise_order == "quantity" else (face, quantity)
     return major * 1000 + minor
+
+
+def all_hands(dice: int, faces: int) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+    """Every hand, as a count of each face, and its chance."""
+    throws = combinations_with_replacement(range(faces), dice)
+    hands = np.array([np.bincount(throw, minlength=faces) for throw in throws])
+    orders = [factorial(dice) // prod(map(factorial, hand)) for hand in hands]
+    return hands, np.array(orders) / faces**dice
 
 
 def support(ladder: Ladder, hands: NDArray[np.int64]) -> NDArray[np.int64]:

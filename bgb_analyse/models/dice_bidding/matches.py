@@ -12,7 +12,8 @@ import numpy as np
 from bgb_analyse.common import limits
 from bgb_analyse.common.chance import Streams, start_streams
 from bgb_analyse.common.kernels import inlined, kernel
-from bgb_analyse.models.dice_bidding.players import Ask, Player, ask_by_address, seat_players
+from bgb_analyse.models.dice_bidding.habits import by_habit
+from bgb_analyse.models.dice_bidding.players import HABIT, Ask, Player, ask_by_address, seat_players
 from bgb_analyse.models.dice_bidding.referee import (
     ALL_HANDS,
     NOBODY,
@@ -42,7 +43,8 @@ SCORE = np.dtype(
     [
         ("now", "i4", (2,)),
         ("first_out", "i4", (2,)),
-        ("first_go", "i4", (limits.PLAYERS, 2)),
+        ("waited", "i4", (2,)),  # from each go to the same seat's next, all added up
+        ("waits", "i4"),
         ("last_go", "i4", (limits.PLAYERS, 2)),
         ("goes", "i4", (limits.PLAYERS,)),
         ("claims", "i4", (limits.PLAYERS, 3)),  # bids, lies, and bids that were false
@@ -111,11 +113,15 @@ def _play(
             deal(book, position, view, hands, streams)
             while view.bids[view.turn] >= 0:
                 seat = view.movers[view.turn]
-                ask(book, view, hands[seat], players[seat], minds, playbook, menu, thought)
+                hand, player, menu.length = hands[seat], players[seat], 0
+                if player.kind == HABIT:  # as `ask` would, but these take less time than the call
+                    by_habit(book, view, hand, player, menu)
+                else:
+                    ask(book, view, hand, player, minds, playbook, menu, thought)
                 move = menu.moves[draw(view, menu, streams)]
                 _count_go(score, seat)
                 if move >= 0:
-                    lies[view.turn] = is_lie(book, view, hands[seat], move)
+                    lies[view.turn] = is_lie(book, view, hand, move)
                     _count_claim(score, seat, lies[view.turn], shortfall(hands[ALL_HANDS], move))
                 make_move(view, move)
             reveal(book, view, hands, position)
@@ -127,10 +133,11 @@ def _play(
 
 @inlined
 def _count_go(score: Record, seat: int) -> None:
+    again = score.goes[seat] > 0
+    score.waits += again
     for clock in range(2):
+        score.waited[clock] += again * (score.now[clock] - score.last_go[seat, clock])
         score.last_go[seat, clock] = score.now[clock]
-        if score.goes[seat] == 0:
-            score.first_go[seat, clock] = score.now[clock]
     score.goes[seat] += 1
     score.now[TURNS] += 1
 

@@ -32,7 +32,7 @@ def empty_hands() -> Ints:
     return np.zeros((ALL_HANDS + 1, limits.FACES + 1), np.int64)
 
 
-@compiled
+@inlined
 def deal(book: Record, position: Record, view: Record, hands: Ints, streams: Streams) -> None:
     """Start a round. Each seat rolls from its own lane, so others' losses leave its dice alone."""
     view.players = view.total = view.turn = 0
@@ -56,14 +56,16 @@ def deal(book: Record, position: Record, view: Record, hands: Ints, streams: Str
 @inlined
 def draw(view: Record, menu: Record, streams: Streams) -> int:
     """The index of a move on the mover's menu, drawn by weight from their lane for decisions."""
+    if menu.length == 1:
+        return 0
     total = 0.0
     for item in range(menu.length):
         total += menu.weights[item]
-    left = total * uniform(streams, view.seats + view.movers[view.turn])
-    chosen = 0
+    target = total * uniform(streams, view.seats + view.movers[view.turn])
+    chosen, total = 0, 0.0
     for item in range(menu.length - 1):
-        left -= menu.weights[item]
-        chosen += left >= 0
+        total += menu.weights[item]
+        chosen += total <= target
     return chosen
 
 

@@ -108,7 +108,7 @@ def compile_rules(rules: DiceRules) -> Record:
 
 def legal_bids(book: Record, dice: int) -> list[int]:
     """Every bid that a round with so many dice may hold, unless it is palifico."""
-    bids = np.flatnonzero(book.least[:PALIFICO, 0]).tolist()
+    bids = np.flatnonzero(book.least[:PALIFICO, 1]).tolist()  # the rows that are filled in
     return [bid for bid in bids if face_of(bid) and quantity_of(bid) <= dice]
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bgb_analyse.common import limits
-from bgb_analyse.common.kernels import compiled, inlined
+from bgb_analyse.common.kernels import inlined
 from bgb_analyse.models.dice_bidding.rulebook import (
     MOST_BIDS,
     Record,
@@ -76,13 +76,13 @@ def is_backed(book: Record, hand: Ints, bid: int) -> bool:
     return support(hand, bid) >= (quantity_of(bid) if book.strict else 1)
 
 
-@compiled
+@inlined
 def is_lie(book: Record, view: Record, hand: Ints, bid: int) -> bool:
     """An opener must bid, so with no backed opening the least daring one is forced, and no lie."""
+    if view.turn > 0 or not book.strict:  # some face that is held can always open
+        return not is_backed(book, hand, bid)
     if is_backed(book, hand, bid):
         return False
-    if view.turn > 0:
-        return True
     for face in range(1, book.faces + 1):
         other = book.least[view.bids[0], face]
         if quantity_of(other) <= view.total and (

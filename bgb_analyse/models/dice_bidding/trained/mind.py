@@ -75,7 +75,7 @@ def by_training(
         least = book.least[standing, face]
         answering = face == face_of(standing)
         if not answering and not _is_sensible(
-            book, view, hand, player, least, _HOPELESS * view.turn
+            book, view, hand, player, least, _HOPELESS * (view.turn > 0)
         ):
             continue
         believe(book, view, mind.tells, standing if answering else least, thought.belief)
@@ -103,7 +103,7 @@ def _offer_bids(
 ) -> None:
     bid, room = least, menu.length + (MOST_MOVES - 2) // book.faces
     while menu.length < room and _is_sensible(
-        book, view, hand, player, bid, _RASH if bid > least else _HOPELESS * view.turn
+        book, view, hand, player, bid, _RASH if bid > least else _HOPELESS * (view.turn > 0)
     ):
         timid = at_least(book, bid, quantity_of(bid) + 1, view.total) > _TIMID
         if bid == least or not timid or (player.honest and book.strict):
