@@ -118,7 +118,3 @@ def rows() -> Iterator[Row]:
     yield from beside_storm("jumps to anywhere", 5_000)
     yield from beside_storm("short jumps", 30)
     yield from million_states()
-
-
-if __name__ == "__main__":
-    print(*rows(), sep="\n")

@@ -4,27 +4,21 @@ Half are Liar's Dice for 2 to 6 players and half are races for 2 to 4, no two wi
 They are held to the default requirements, and every report is written.
 """
 
-import os
-import subprocess
-import sys
-import time
+from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-BUDGET_SECONDS = 30
-
-_EXAMPLES = Path(__file__).parents[1] / "examples"
-_COMMAND = [sys.executable, "-c", "from bgb_analyse.cli import main; main()", "check"]
+from benchmarks.measuring import EXAMPLES, Row, run_command
 
 
 def write_designs(folder: Path) -> None:
     """Fill a folder with the 20 designs."""
-    cups = (_EXAMPLES / "liars_dice.md").read_bytes()
+    cups = (EXAMPLES / "liars_dice.md").read_bytes()
     for dice, wild in product(range(1, 6), ("false", "true")):
         (folder / f"cups-{dice}-{wild}.md").write_bytes(cups)
         (folder / f"cups-{dice}-{wild}.rules.toml").write_text(f"dice = {dice}\nwild_ones = {wild}")
-    race = (_EXAMPLES / "design-repo" / "designs" / "ferry_race.md").read_bytes()
+    race = (EXAMPLES / "design-repo" / "designs" / "ferry_race.md").read_bytes()
     for length, finish in product(range(20, 120, 20), ("reach", "bounce")):
         rules = (
             f'model = "track"\nlength = {length}\nfinish = "{finish}"\njumps = {{4 = 9, 17 = 7}}'
@@ -33,27 +27,14 @@ def write_designs(folder: Path) -> None:
         (folder / f"race-{length}-{finish}.rules.toml").write_text(rules)
 
 
-def measure() -> tuple[float, float]:
-    """Seconds by the clock and of CPU, once the kernels have been compiled."""
+def rows() -> Iterator[Row]:
+    """From empty caches, then compiled, and against a tenth of the designs."""
     with TemporaryDirectory() as name:
         folder = Path(name)
         write_designs(folder)
-        _check(folder, "cups-2-true.md", "race-20-reach.md", "--no-cache", "--no-reports")
-        clock, cpu = time.perf_counter(), sum(os.times()[2:4])
-        _check(folder, ".")
-        return time.perf_counter() - clock, sum(os.times()[2:4]) - cpu
-
-
-def _check(folder: Path, *words: str) -> None:
-    environment = os.environ | {"BGB_CACHE_DIR": str(folder / ".cache")}
-    done = subprocess.run([*_COMMAND, *words], cwd=folder, env=environment, capture_output=True)
-    if done.returncode not in (0, 1):
-        raise RuntimeError((done.stdout + done.stderr).decode(errors="replace"))
-
-
-if __name__ == "__main__":
-    seconds, cpu_seconds = measure()
-    print(
-        f"20 designs: {seconds:.1f} s, {cpu_seconds:.1f} s of CPU; the budget is {BUDGET_SECONDS} s"
-    )
-    sys.exit(seconds > BUDGET_SECONDS)
+        cold, compiled = (run_command(folder, "check", ".", "--no-cache") for _ in range(2))
+        two = run_command(folder, "check", "cups-3-true.md", "race-60-reach.md", "--no-cache")
+    yield Row("`check` on 20 designs, empty caches", str(cold), "30 s", cold.seconds <= 30)
+    yield Row("… compiled, nothing else cached", str(compiled))
+    cost = compiled.seconds / two.seconds
+    yield Row("Ten times the designs", f"{cost:.1f} times the time", "about 10", cost < 11)

@@ -4,31 +4,23 @@ OpenSpiel's game is one die each with the highest face wild, which is ours with 
 highest. Its exploitability, the mean gain of two best responses at stakes of one, equals our gap.
 """
 
-import argparse
 import time
-from typing import Literal, NamedTuple
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
+from benchmarks.measuring import EXAMPLES, Row, run_command
 from bgb_analyse.models.dice_bidding.rules import DiceRules
-from bgb_analyse.models.dice_bidding.solver import solve_match
 from bgb_analyse.models.dice_bidding.solver.game import Round
 from bgb_analyse.models.dice_bidding.solver.rounds import RoundSolver
 
 EXPLOITABILITY = 0.001
 
 
-class Proof(NamedTuple):
-    """The widths of the two headline bounds, and the time taken with compiling left out."""
-
-    first_seat_width: float
-    lying_width: float
-    seconds: float
-    cpu_seconds: float
-
-
 def our_seconds() -> float:
     """CPU time to reach the exploitability, counting the best responses that prove it."""
     rules = DiceRules(dice=(1, 1), wild_ones=True, ones_bids="highest")
-    _compile(rules)
+    RoundSolver(rules, Round((1, 1))).step(most_rows=1)  # compiles
     start = time.process_time()
     solver = RoundSolver(rules, Round((1, 1)))
     while solver.gap > EXPLOITABILITY:
@@ -54,40 +46,31 @@ def open_spiel_seconds() -> float:
         seconds, iterations = seconds + spent, 20
 
 
-def prove(effort: Literal["quick", "normal", "thorough"], *, wild_ones: bool = False) -> Proof:
-    """Solve the match of three dice each."""
-    rules = DiceRules(dice=(3, 3), wild_ones=wild_ones)
-    _compile(rules)
-    clock, cpu = time.perf_counter(), time.process_time()
-    solution = solve_match(rules, effort)
-    seat, lying = solution.first_seat_wins, solution.lying_value
-    return Proof(
-        seat.high - seat.low,
-        lying.high - lying.low,
-        time.perf_counter() - clock,
-        time.process_time() - cpu,
+def proof(effort: str, *, wild_ones: bool, points: float | None) -> Row:
+    """The widths of the two headline bounds in a whole two-player report, from empty caches."""
+    flags = ("--players", 2, "--effort", effort, "--set", f"wild_ones={wild_ones}", "--json", "-")
+    with TemporaryDirectory() as folder:
+        run = run_command(Path(folder), EXAMPLES / "liars_dice.md", *flags)
+    seat, lying = (
+        100 * (figure["high"] - figure["low"])
+        for figure in map(run.metrics(2).get, ("seat.1.win.perfect", "lying.value.perfect"))
     )
+    work = f"Two players proved, {effort} effort{', wild ones' * wild_ones}"
+    measured = f"first seat within {seat:.2g} points, lying within {lying:.2g}; {run}"
+    if points is None:
+        return Row(work, measured)
+    met = max(seat, lying) <= points and run.seconds <= 600 and run.megabytes <= 4096
+    return Row(work, measured, f"{points} points{', 10 min, 4 GB' * (effort == 'thorough')}", met)
 
 
-def _compile(rules: DiceRules) -> None:
-    RoundSolver(rules, Round((1, 1))).step(most_rows=1)
-
-
-def main() -> None:
-    """Print every figure."""
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--effort", choices=["quick", "normal", "thorough"], default="normal")
-    effort = parser.parse_args().effort
-    for wild_ones in (False, True):
-        proof = prove(effort, wild_ones=wild_ones)
-        print(
-            f"{'Wild ones' if wild_ones else 'Nothing wild'}: the first seat within "
-            f"{100 * proof.first_seat_width:.2f} points, lying within {100 * proof.lying_width:.2f}"
-            f", in {proof.seconds:.1f} s ({proof.cpu_seconds:.1f} s of CPU)"
-        )
+def rows() -> Iterator[Row]:
+    """The proofs at the default effort, and the race with OpenSpiel."""
+    yield proof("normal", wild_ones=False, points=2)
+    yield proof("normal", wild_ones=True, points=None)
     ours, theirs = our_seconds(), open_spiel_seconds()
-    print(f"OpenSpiel's game: {ours:.2f} s against its {theirs:.1f} s, {theirs / ours:.0f} times")
-
-
-if __name__ == "__main__":
-    main()
+    yield Row(
+        "OpenSpiel's game to exploitability 0.001, against its CFR+",
+        f"{theirs / ours:.0f} times: {ours:.2f} s against {theirs:.0f} s",
+        "200 times",
+        theirs >= 200 * ours,
+    )
