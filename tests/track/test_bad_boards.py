@@ -63,6 +63,10 @@ CLAIM = TRACK | {"turn": "throw, claim it, move the throw"}
         (TRACK | {"counters.lives": 0}, "start with a life"),
         ({"target": 9, "counters.points": 0}, "needs a board"),
         ({}, "needs a length"),
+        (TRACK | {"counters": {"coins": 0, "rounds": 8}}, "rounds is a setting. Move it above"),
+        (TRACK | {"counters": {"players": 4}}, "players is a setting"),
+        (TRACK | {"legend": {"turn": "throw, move 2"}}, "In legend.turn: turn is a setting"),
+        ({"preset": "liar-liar", "counters.lie_cardds.supply": 5}, "mean 'lie cards'"),
         (TRACK | {"finish": "wrap", "rounds": 8}, "nothing says who has won"),
         (TRACK | {"squares": {"7": "if in seat 0: win"}}, "names no seat. Use 1 to 12"),
         (TRACK | {"squares": {"7": "if on level 0: win"}}, "names no level. Use 1 to 1"),
@@ -85,3 +89,8 @@ def test_effects_that_double_at_every_step_are_refused_and_not_written_out():
     effects = {f"e{n}": f"e{n + 1}, e{n + 1}" for n in range(30)} | {"e30": "nothing"}
     with pytest.raises(InputError, match="over 100,000 steps"):
         rules_of(TRACK | {"effects": effects, "squares": {"3": "e0"}})
+
+
+def test_a_name_in_use_may_be_that_of_a_setting():
+    own = {"counters.minutes": 0, "legend.start": "gain 2 minutes", "squares.3": "start"}
+    assert "Each player starts with 0 minutes." in rules_of(TRACK | own).sentences

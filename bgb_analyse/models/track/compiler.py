@@ -9,6 +9,7 @@ from bgb_analyse.models.track.phrases import BoardError, Effects
 from bgb_analyse.models.track.program import Program
 from bgb_analyse.models.track.rules import Rules, read_rules
 from bgb_analyse.rules.setting import Values
+from bgb_analyse.rules.shared import SHARED_SETTINGS
 
 _LOOP_SHOWN = 8
 _MOST_UNUSED = 20
@@ -114,18 +115,33 @@ def _refuse_unset_numbers(program: Program) -> None:
 
 
 def _check_unused(program: Program) -> None:
-    """A name that nothing uses must still make sense, and must not be a slip for one in use."""
+    """A name that nothing uses must still make sense, and be no slip or misplaced setting."""
     rules, spare = program.rules, Assembler(program.rules)
     asked = {step.name for step in program.steps}
+    settings = {*rules.values, *(setting.name for setting in SHARED_SETTINGS)}
     tables = (
-        ("claims", rules.claims, asked),
-        ("decks", rules.decks, asked),
-        ("effects", rules.named, {n for n, e in rules.named.items() if e.where in program.in_use}),
+        ("claims", rules.claims.keys(), asked),
+        ("decks", rules.decks.keys(), asked),
+        ("counters", {counter.name for counter in rules.counters}, _counters_in_use(program)),
+        (
+            "effects",
+            rules.named.keys(),
+            {n for n, e in rules.named.items() if e.where in program.in_use},
+        ),
     )
     for table, declared, used in tables:
-        for name in sorted(declared.keys() - used)[:_MOST_UNUSED]:
+        for name in sorted(declared - used)[:_MOST_UNUSED]:
             where = rules.named[name].where if table == "effects" else f"{table}.{name}"
-            if nearest := get_close_matches(name, sorted(declared.keys() & used), 1, _A_SLIP):
+            if name in settings:
+                raise BoardError(where, f"{name} is a setting. Move it above the first [heading].")
+            if nearest := get_close_matches(name, sorted(declared & used), 1, _A_SLIP):
                 raise BoardError(where, f"nothing uses '{name}'. Did you mean '{nearest[0]}'?")
             if table == "effects":
                 spare.effects(rules.named[name])
+
+
+def _counters_in_use(program: Program) -> set[str]:
+    rules, ops = program.rules, (codes.GAIN, codes.LOSE, codes.TAKE, codes.TEST)
+    used = {step.what for step in program.steps if step.op in ops}
+    used |= {rules.gate, rules.counter("points"), rules.counter("lives")}
+    return {rules.counter_name(index) for index in used if index >= codes.FIRST_COUNTER}
