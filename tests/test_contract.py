@@ -17,7 +17,8 @@ GAMES = {
     "liars-dice": (DICE, {"players": 3}),
     "perudo": (DICE, {"preset": "perudo", "players": 3, "settings": {"dice": 2}}),
     "bluff": (DICE, {"preset": "bluff", "players": 3, "settings": {"dice": 2}}),
-    "liar-liar": (EXAMPLES / "liar_liar.md", {"players": 3}),
+    # Quick effort has no room for its chain.
+    "liar-liar": (EXAMPLES / "liar_liar.md", {"players": 3, "effort": "normal"}),
     "chutes-and-ladders": (DICE, {"preset": "chutes-and-ladders", "players": 3}),
     "goose": (DICE, {"preset": "goose", "players": 2}),
     "pig": (EXAMPLES / "pig.md", {"players": 2}),
@@ -31,7 +32,7 @@ GAMES = {
 @pytest.fixture(scope="module", params=GAMES)
 def setup(request):
     path, given = GAMES[request.param]
-    options = Options(effort="quick", **given)
+    options = Options(**{"effort": "quick", **given})
     rules = explain(path, options)
     return analyst_for(rules, options), rules
 
@@ -51,8 +52,10 @@ def table(setup):
 def test_seats_and_unfinished_sum_to_one(table):
     for figures in [*(evidence.figures for evidence in table.studies.values()), table.metrics]:
         if "seat.1.win" in figures:
-            names = ["unfinished", *(f"seat.{n + 1}.win" for n in range(table.players))]
-            assert sum(figures[name].value for name in names) == pytest.approx(1)
+            # A chain that is rough or sampled may leave `unfinished` to the matches.
+            unfinished = figures.get("unfinished", table.metrics["unfinished"]).value
+            seats = sum(figures[f"seat.{n + 1}.win"].value for n in range(table.players))
+            assert seats + unfinished == pytest.approx(1)
 
 
 def test_distributions_sum_to_one(table):
