@@ -45,11 +45,6 @@ def for_csv(text: str) -> str:
     return f"'{cell}" if formula else cell
 
 
-def for_xml(text: str) -> str:
-    """Escaped for an element or a quoted attribute. `ElementTree` needs only `visible`."""
-    return html.escape(visible(text))
-
-
 def for_chart(text: str) -> str:
     """Plotly reads its own subset of HTML in every label, and does not decode `&quot;`."""
     return html.escape(visible(text), quote=False)

@@ -105,9 +105,8 @@ def _length(result: Result) -> Verdict | None:
     endless = []
     if unfinished and sign_of(exact(unfinished.value)) == "gains":
         chance = show_fully(unfinished, "chance")
-        endless = [
-            f"With {size}, the chance that a match is stuck or hits the cap on turns is {chance}."
-        ]
+        fate = "is lost or never ends" if "lost" in metrics else "is stuck or hits the cap on turns"
+        endless = [f"With {size}, the chance that a match {fate} is {chance}."]
     if not minutes:
         turns = metrics.get("length.turns.mean")
         if not turns:

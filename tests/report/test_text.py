@@ -5,7 +5,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from bgb_analyse.report.text import for_csv, for_markdown, for_terminal, for_xml, visible
+from bgb_analyse.report.text import for_csv, for_markdown, for_terminal, visible
 from tests.report.made_up import HOSTILE
 
 PIECES = [*"\\`*_[]()<>|~&#:;!-+=.1 a\n\r\t\x1b\x9b\u202e\ud800é−", "::", "##[", "&lt;", "www."]
@@ -47,7 +47,9 @@ def test_markdown_reads_as_typed_alone_and_in_a_cell(text):
 @given(texts)
 @example(HOSTILE)
 def test_xml_reads_as_typed(text):
-    element = ElementTree.fromstring(f'<a b="{for_xml(text)}">{for_xml(text)}</a>')
+    written = ElementTree.Element("a", b=visible(text))
+    written.text = visible(text)
+    element = ElementTree.fromstring(ElementTree.tostring(written))
     assert element.get("b") == (element.text or "") == visible(text)
 
 

@@ -30,7 +30,7 @@ from bgb_analyse.models.plugin.replies import (
     endless_root,
 )
 from bgb_analyse.models.plugin.source import quoted
-from bgb_analyse.models.plugin.stages import NO_MOVE, Stage, UnsolvedError
+from bgb_analyse.models.plugin.stages import NO_MOVE, Stage, UnsolvableGameError
 
 _MOST_SWEEPS = 12
 _NO_GAP = 1e-9
@@ -49,7 +49,9 @@ def solve(
 ) -> Equilibrium:
     """Perfect play, if need be with one seat that is known never to lie."""
     if sum(len(_choosers(stage)) == 2 for stage in stages) > most_contested:
-        raise UnsolvedError(f"it has over {most_contested:,} different stretches of hidden play")
+        raise UnsolvableGameError(
+            f"it has over {most_contested:,} different stretches of hidden play"
+        )
     plan: list[float] = graph.plan(never_lying(at_random()).odds).tolist()
     solved_for: dict[int, Any] = {}
     for _ in range(_MOST_SWEEPS):
@@ -66,7 +68,9 @@ def solve(
             break
     found = np.array(plan)
     if node := endless_root(graph, stages, found, 0) or endless_root(graph, stages, found, 1):
-        raise UnsolvedError(f"a match can go on for ever. {quoted('It can from', node.state)}")
+        raise UnsolvableGameError(
+            f"a match can go on for ever. {quoted('It can from', node.state)}"
+        )
     first, second = (
         best_reply(graph, stages, found, seat, honest=seat == honest_seat)[1] for seat in (0, 1)
     )
@@ -118,7 +122,7 @@ def _linear_programme(
         bounds=[(0, None)] * len(rows) + [(None, None)] * values,
     )
     if not answer.success:
-        raise UnsolvedError("its linear programme could not be solved")
+        raise UnsolvableGameError("its linear programme could not be solved")
     reach = dict(zip(rows, answer.x, strict=False))
     reach |= dict(zip(columns, -answer.ineqlin.marginals, strict=True))
     for view in stage.views:

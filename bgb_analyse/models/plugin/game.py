@@ -21,7 +21,7 @@ from bgb_analyse.models.plugin.players import Player, at_random, following, lyin
 from bgb_analyse.models.plugin.referee import Node, Referee
 from bgb_analyse.models.plugin.replies import best_reply
 from bgb_analyse.models.plugin.source import Source
-from bgb_analyse.models.plugin.stages import Stage, UnsolvedError, cut_into_stages
+from bgb_analyse.models.plugin.stages import Stage, UnsolvableGameError, cut_into_stages
 from bgb_analyse.rules.setting import Values
 
 _MATCH_COUNTS = (200, 400, 1_000, 2_000, 4_000, 10_000, 20_000, 40_000)
@@ -70,7 +70,7 @@ class PluginGame(Game[Player]):
             case "perfect":
                 try:
                     return following(self._solved(None).plan)
-                except UnsolvedError as why:
+                except UnsolvableGameError as why:
                     message = "No table can play this game perfectly. Set another table.style."
                     raise InputError(message, _unsolved(why)) from None
         return Player(partial(self._referee.habit, style)) if style in self._habits else at_random()
@@ -94,7 +94,7 @@ class PluginGame(Game[Player]):
                 best_reply(graph, stages, others, seat, honest=honest)[0]
                 for seat in range(self.players)
             ]
-        except UnsolvedError:
+        except UnsolvableGameError:
             learner = self.player("honest" if honest else "typical")
             play = partial(self._match, self.budget.training_seed())
             seats = [opponent] * self.players
@@ -123,7 +123,7 @@ class PluginGame(Game[Player]):
         try:
             self._solved(None)
             return perfect_evidence(self._stages()[0], self._solved)
-        except UnsolvedError as why:
+        except UnsolvableGameError as why:
             return Evidence(notes=(_unsolved(why),))
 
     def win_chances(self, seed: int, numbers: range) -> WinChances | None:
@@ -173,7 +173,7 @@ class PluginGame(Game[Player]):
 
     def _stages(self) -> tuple[Graph, list[Stage]]:
         if isinstance(found := self._stages_or_why_not(), str):
-            raise UnsolvedError(found)
+            raise UnsolvableGameError(found)
         return found
 
     @once
@@ -182,13 +182,13 @@ class PluginGame(Game[Player]):
             return "it has too many states to list"
         try:
             return graph, cut_into_stages(graph, limits.PLUGIN_MOVES * self._room)
-        except UnsolvedError as why:
+        except UnsolvableGameError as why:
             return str(why)
 
     @once
     def _solved(self, honest_seat: int | None) -> equilibrium.Equilibrium:
         if self.players != 2:
-            raise UnsolvedError("only games for two are solved")
+            raise UnsolvableGameError("only games for two are solved")
         return equilibrium.solve(*self._stages(), limits.PLUGIN_STAGES * self._room, honest_seat)
 
     def _doubt(self) -> str:
@@ -213,7 +213,7 @@ class PluginGame(Game[Player]):
             yield "At times every legal move is a lie. There even an honest player tells one."
 
 
-def _unsolved(why: UnsolvedError) -> str:
+def _unsolved(why: UnsolvableGameError) -> str:
     return f"Perfect play is not solved: {why}."
 
 

@@ -16,7 +16,7 @@ from bgb_analyse.common.threads import stop_if_abandoned
 from bgb_analyse.models.plugin.graph import Graph, Plan
 from bgb_analyse.models.plugin.players import following, never_lying
 from bgb_analyse.models.plugin.referee import Node, View
-from bgb_analyse.models.plugin.stages import NO_MOVE, Stage, UnsolvedError
+from bgb_analyse.models.plugin.stages import NO_MOVE, Stage, UnsolvableGameError
 
 ROUNDING = 1e-12
 _MOST_SWEEPS = 100
@@ -40,7 +40,7 @@ def best_reply(
                 adopt(plan, moves)
         if not bettered:
             return np.array(plan), wins[0]
-    raise UnsolvedError("the search for a best reply did not settle")
+    raise UnsolvableGameError("the search for a best reply did not settle")
 
 
 def best_in_stage(

@@ -26,7 +26,7 @@ NO_MOVE = -1
 _TOO_MUCH_HIDDEN = "too much of it is played with something hidden"
 
 
-class UnsolvedError(Exception):
+class UnsolvableGameError(Exception):
     """Why a game cannot be solved, as a clause."""
 
 
@@ -78,7 +78,7 @@ def _unfold(root: Node, inner: set[Node], players: int, steps: Iterator[int]) ->
     for node, chance, past in waiting:
         view, seat = node.view if len(node.moves) > 1 else None, node.seat
         if view and stage.views.setdefault(view, past[seat]) != past[seat]:
-            raise UnsolvedError(
+            raise UnsolvableGameError(
                 f"seat {seat + 1} forgets something that it saw or did while a secret was still in "
                 f"play, and the solver needs perfect recall. {quoted('The view', view.seen)}"
             )
@@ -108,6 +108,6 @@ def _last_first(graph: Graph) -> Sequence[Node]:
 
 def _spend(steps: Iterator[int]) -> None:
     if (step := next(steps, None)) is None:
-        raise UnsolvedError(_TOO_MUCH_HIDDEN)
+        raise UnsolvableGameError(_TOO_MUCH_HIDDEN)
     if step % 1000 == 0:
         stop_if_abandoned()

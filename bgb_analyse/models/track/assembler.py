@@ -16,7 +16,7 @@ from bgb_analyse.models.track.codes import MOST, NONE, ONE, OTHER, SAID, THROWN,
 from bgb_analyse.models.track.dice import DOUBLE
 from bgb_analyse.models.track.phrases import BoardError, Effects, Line, Phrase, number_named
 from bgb_analyse.models.track.program import Decision, Kind, Step
-from bgb_analyse.models.track.rules import Claim, Rules, no_such_counter
+from bgb_analyse.models.track.rules import Claim, TrackRules, no_such_counter
 
 SETTLE = 1
 """The instruction at which every list of effects ends."""
@@ -44,7 +44,7 @@ _MOVES = {
 class Assembler:
     """Gathers the instructions, decisions and patterns of dice that a game's effects need."""
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: TrackRules) -> None:
         self.rules = rules
         self.steps = [Step(codes.TURN, amount=1, role="go"), Step(codes.SETTLE)]
         self.decisions: list[Decision] = []

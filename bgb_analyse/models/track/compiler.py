@@ -7,7 +7,7 @@ from bgb_analyse.models.track.assembler import SETTLE, Assembler
 from bgb_analyse.models.track.layout import find_loop
 from bgb_analyse.models.track.phrases import BoardError, Effects
 from bgb_analyse.models.track.program import Program
-from bgb_analyse.models.track.rules import Rules, read_rules
+from bgb_analyse.models.track.rules import TrackRules, read_rules
 from bgb_analyse.rules.setting import Values
 from bgb_analyse.rules.shared import SHARED_SETTINGS
 
@@ -89,7 +89,7 @@ def _fixed_move(program: Program, entry: int) -> tuple[int, int] | None:
     return (step.op, step.amount) if alone and moves else None
 
 
-def _refuse_idle_rules(program: Program, rules: Rules) -> None:
+def _refuse_idle_rules(program: Program, rules: TrackRules) -> None:
     """Refuse rules under which no match could end, whatever the dice do."""
     ends = rules.is_race or rules.target or rules.rounds or rules.counter("lives") != codes.NONE
     if not (ends or program.uses(codes.WIN, codes.DROP_OUT)):

@@ -7,7 +7,7 @@ from bgb_analyse.analysis import wording
 from bgb_analyse.models.track import codes
 from bgb_analyse.models.track.phrases import Effects, Line, Phrase, plain, titled
 from bgb_analyse.models.track.program import Program
-from bgb_analyse.models.track.rules import Claim, Counter, Rules
+from bgb_analyse.models.track.rules import Claim, Counter, TrackRules
 from bgb_analyse.models.track.settings import program_for
 from bgb_analyse.rules.setting import Values
 
@@ -85,7 +85,7 @@ def told(effects: Effects) -> str:
     return "; ".join(map(_line, effects.lines)) or "nothing happens"
 
 
-def spelt_out(rules: Rules, kind: int) -> Effects:
+def spelt_out(rules: TrackRules, kind: int) -> Effects:
     """What a kind of square does, looked up if it is only a name."""
     return rules.named.get(plain(rules.layout.labels[kind]), rules.layout.kinds[kind])
 
@@ -119,7 +119,7 @@ def _by_seat(amounts: Iterable[int]) -> str:
     return f"{listed((first, *others))}, by seat" if others else str(first)
 
 
-def _board(rules: Rules) -> Iterator[str]:
+def _board(rules: TrackRules) -> Iterator[str]:
     layout = rules.layout
     sizes = [b - a for a, b in zip(layout.starts, [*layout.starts[1:], layout.length], strict=True)]
     start = f"Pieces start on square {_by_seat(rules.start)}."
@@ -142,7 +142,7 @@ def _counter(counter: Counter) -> str:
     return " ".join(parts)
 
 
-def _dice(rules: Rules) -> str:
+def _dice(rules: TrackRules) -> str:
     dice = rules.dice
     if dice.count:
         thrown = "one die" if dice.count == 1 else f"the sum of {dice.count} dice"
@@ -150,7 +150,7 @@ def _dice(rules: Rules) -> str:
     return f"A throw gives {listed(f'{n} ({p:.0%})' for n, p in dice.chances.items())}."
 
 
-def _push(rules: Rules) -> Iterator[str]:
+def _push(rules: TrackRules) -> Iterator[str]:
     push = rules.push
     limits = [f"at least {push.at_least}"] * (push.at_least > 1)
     limits += [f"at most {push.at_most}"] * bool(push.at_most)
@@ -163,7 +163,7 @@ def _push(rules: Rules) -> Iterator[str]:
     )
 
 
-def _squares(rules: Rules) -> Iterator[str]:
+def _squares(rules: TrackRules) -> Iterator[str]:
     layout = rules.layout
     if layout.jumps:
         jumps = listed(f"{start} to {end}" for start, end in sorted(layout.jumps.items()))

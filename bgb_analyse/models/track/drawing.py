@@ -6,13 +6,13 @@ from typing import Any
 
 from bgb_analyse.analysis.evidence import BoardMap, Square
 from bgb_analyse.models.track.describe import spelt_out, told
-from bgb_analyse.models.track.rules import Rules
+from bgb_analyse.models.track.rules import TrackRules
 
 MOST_DRAWN = 20_000
 """Naming each square of a longer board would take more time than its picture is worth."""
 
 
-def board_map(rules: Rules, values: Iterable[float], **fields: Any) -> BoardMap:
+def board_map(rules: TrackRules, values: Iterable[float], **fields: Any) -> BoardMap:
     """Shade each square, from 0 to the finish, by its value; NaN leaves it blank."""
     layout = rules.layout
     on_board = range(layout.length + (rules.finish != "wrap"))
@@ -22,7 +22,7 @@ def board_map(rules: Rules, values: Iterable[float], **fields: Any) -> BoardMap:
     return BoardMap(squares=squares, jumps=tuple(sorted(layout.jumps.items())), **fields)
 
 
-def _square(rules: Rules, square: int, value: float) -> Square:
+def _square(rules: TrackRules, square: int, value: float) -> Square:
     layout = rules.layout
     kind, name = layout.labels[layout.kind_of[square]], layout.name(square).capitalize()
     label, level = str(square), 0

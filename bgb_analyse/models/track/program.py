@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from bgb_analyse.models.track import codes
 from bgb_analyse.models.track.dice import Outcome
-from bgb_analyse.models.track.rules import Rules
+from bgb_analyse.models.track.rules import TrackRules
 
 Kind = Literal["lie", "boast", "challenge", "push", "re-roll", "aim", "choice"]
 
@@ -58,7 +58,7 @@ class Step:
 class Program:
     """Instruction 0 begins a go."""
 
-    rules: Rules
+    rules: TrackRules
     steps: Sequence[Step]
     decisions: Sequence[Decision]
     patterns: Sequence[tuple[int, ...]]

@@ -80,7 +80,7 @@ class Push:
 
 
 @dataclass(frozen=True)
-class Rules:
+class TrackRules:
     """A whole game. The settings of the same names say what each part means."""
 
     values: Values
@@ -136,7 +136,7 @@ class Rules:
         return self.target or self.is_race * self.layout.length * max(self.laps, 1)
 
 
-def read_rules(values: Values) -> Rules:
+def read_rules(values: Values) -> TrackRules:
     """Read every setting, or raise a `BoardError` that names the one at fault."""
     own = {table: _by_name(table, values[table]) for table in ("legend", "effects")}
     names = {*own["legend"], *own["effects"]}
@@ -151,7 +151,7 @@ def read_rules(values: Values) -> Rules:
     if values["gate"] and gate == codes.NONE:
         raise BoardError("gate", no_such_counter(values["gate"], counters))
     landing = values["landing"]
-    rules = Rules(
+    rules = TrackRules(
         values=values,
         layout=read_layout(values, read),
         dice=read_dice(values["throw"]),
@@ -264,7 +264,7 @@ def _claim(name: str, values: Values, read: Reader) -> Claim:
     return Claim(name, form, outcomes, given.get("card", form != "roll"), given.get("needs"))
 
 
-def _check(rules: Rules) -> None:
+def _check(rules: TrackRules) -> None:
     """Refuse settings that cannot go together, or that would be silently ignored."""
     length, wraps = rules.layout.length, rules.finish == "wrap"
     has_points = rules.counter("points") != codes.NONE

@@ -11,7 +11,7 @@ from bgb_analyse.models.track.chains.solution import Occupancy
 from bgb_analyse.models.track.chains.watching import Watched
 from bgb_analyse.models.track.drawing import board_map
 from bgb_analyse.models.track.machine import Floats, Ints, Setup
-from bgb_analyse.models.track.rules import Rules
+from bgb_analyse.models.track.rules import TrackRules
 
 _MOST_POINTS = 40
 _FEWEST_MATCHES = 20
@@ -19,7 +19,7 @@ _STILL_GOING = 0.1
 """Charts stop when fewer than this share of matches are left."""
 
 
-def boards(rules: Rules, found: Occupancy, method: Method) -> Iterator[BoardMap]:
+def boards(rules: TrackRules, found: Occupancy, method: Method) -> Iterator[BoardMap]:
     """The board by time and, where that tells another story, by the goes begun on each square."""
     seconds, goes = found.seconds, found.goes
     if seconds.any():
@@ -46,7 +46,7 @@ def boards(rules: Rules, found: Occupancy, method: Method) -> Iterator[BoardMap]
         )
 
 
-def _busiest(rules: Rules, by_square: Floats, what: str) -> str:
+def _busiest(rules: TrackRules, by_square: Floats, what: str) -> str:
     """That every piece spends a go on the start is no news."""
     starts = np.isin(np.arange(len(by_square)), rules.start)
     aside = bool(starts[by_square.argmax()] and by_square[~starts].any())
@@ -54,7 +54,7 @@ def _busiest(rules: Rules, by_square: Floats, what: str) -> str:
     return f"{'the start aside, ' * aside}{what} on {busiest} than anywhere else".capitalize()
 
 
-def progress(rules: Rules, setup: Setup, watched: Watched) -> Iterator[Chart]:
+def progress(rules: TrackRules, setup: Setup, watched: Watched) -> Iterator[Chart]:
     """How the players stand as each round begins, and how safe the lead is."""
     rounds = watched.goes["rounds_begun"]
     first = (np.diff(rounds, prepend=0) != 0) | (np.diff(watched.match_of, prepend=-1) != 0)
@@ -85,7 +85,7 @@ def _by_round(name: str, values: Floats | Ints, rounds: Ints, shown: Ints, most:
     return Series(name, tuple(shown.tolist()), tuple(mean.tolist()), low, high)
 
 
-def _standings(rules: Rules, standings: Ints, rounds: Ints, shown: Ints) -> Chart:
+def _standings(rules: TrackRules, standings: Ints, rounds: Ints, shown: Ints) -> Chart:
     players, by_position = standings.shape[1], rules.ranked_by == codes.POSITION
     noun = "squares" if by_position else rules.counter_name(rules.ranked_by)
     lines = {"The player": standings[:, 0]}

@@ -8,7 +8,7 @@ from bgb_analyse.models.track import codes
 from bgb_analyse.models.track.chains.graph import Positions
 from bgb_analyse.models.track.chains.solution import NEGLIGIBLE
 from bgb_analyse.models.track.program import Program
-from bgb_analyse.models.track.rules import Rules
+from bgb_analyse.models.track.rules import TrackRules
 
 _NEVER = "some matches never end", "no match ends"
 _WORDS = {
@@ -52,7 +52,7 @@ def cut_off(players: int, turns: Figure) -> Finding:
     )
 
 
-def _position(rules: Rules, example: Positions) -> str:
+def _position(rules: TrackRules, example: Positions) -> str:
     seats = example.seats
     places = [
         f"{f'seat {seat + 1}' if seats > 1 else 'a player'} {_holds(rules, example, seat)}"
@@ -67,7 +67,7 @@ def _position(rules: Rules, example: Positions) -> str:
     return "; ".join([*places, *empty])
 
 
-def _holds(rules: Rules, example: Positions, seat: int) -> str:
+def _holds(rules: TrackRules, example: Positions, seat: int) -> str:
     if example["out"][0] >> seat & 1:
         return "is out"
     own = example["counters"][0, seat]
