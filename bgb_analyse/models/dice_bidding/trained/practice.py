@@ -14,7 +14,7 @@ from bgb_analyse.analysis.game import Floats
 from bgb_analyse.common import limits
 from bgb_analyse.common.chance import Streams, start_streams, uniform
 from bgb_analyse.common.kernels import inlined, kernel
-from bgb_analyse.models.dice_bidding.players import Ask
+from bgb_analyse.models.dice_bidding.players import TRAINED, Ask
 from bgb_analyse.models.dice_bidding.referee import POSITION, deal, draw, make_move, reveal
 from bgb_analyse.models.dice_bidding.rulebook import Record, Records
 from bgb_analyse.models.dice_bidding.rules import DiceRules
@@ -28,7 +28,7 @@ WEIGHTS = NETWORK.itemsize // 4
 LESSON = np.dtype(
     [
         ("learner", "i8"),  # the index of its mind
-        ("learners", "i8"),  # how many seats, from the first, it sits in
+        ("watches_itself", "i8"),
         ("seed", "i8"),
         ("rounds", "i8"),
         ("doubt", "f8"),
@@ -68,7 +68,7 @@ def strengths(rules: DiceRules) -> Floats:
 def practise(
     ask: Ask,
     book: Record,
-    seats: Records,
+    tables: Records,
     minds: Records,
     playbook: Records,
     positions: Records,
@@ -79,17 +79,22 @@ def practise(
     streams: Streams,
     trial_streams: Streams,
 ) -> None:
-    """Play one term. `weights` and `gradient` view the network and its gradient flat."""
+    """Play one term, at each table in turn.
+
+    `weights` and `gradient` view the network and its gradient flat.
+    """
     view, decisions = lesson.public, 0
     while decisions < _STEPS * _DECISIONS:
         lesson.rounds += 1
+        seats = tables[lesson.rounds % len(tables)]
         start_streams(streams, lesson.seed, lesson.rounds)
         deal(book, positions[lesson.rounds % len(positions)], view, hands, streams)
         while view.bids[view.turn] >= 0:
             seat = view.movers[view.turn]
             ask(book, view, hands[seat], seats[seat], minds, playbook, lesson.menu, lesson.thought)
             move = lesson.menu.moves[draw(view, lesson.menu, streams)]
-            if seat < lesson.learners:
+            learns = seats[seat].kind == TRAINED and seats[seat].minds == seats[0].minds
+            if learns:
                 if lesson.menu.length > 1:
                     _try_moves(
                         ask, book, seats, minds, playbook, lesson, hands, streams, trial_streams
@@ -99,7 +104,7 @@ def practise(
                 if decisions % _DECISIONS == 0:
                     _step(lesson, weights, gradient)
             make_move(view, move)
-            if seat > 0 or lesson.learners > 1:
+            if lesson.watches_itself or not learns:
                 watch(book, view, hands[seat], lesson.counts)
 
 

@@ -1,5 +1,6 @@
 """A mind in training: where it starts, what it practises on, and what it keeps."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -19,20 +20,24 @@ _TRUST = 3
 
 
 class Pupil:
-    """A player's next mind, in the first seat at a table; with no `table`, in every seat."""
+    """A player's next mind, in the first seat at each of some tables. At `None` it plays itself."""
 
-    def __init__(self, rules: DiceRules, before: Player, table: Player | None, seed: int) -> None:
+    def __init__(
+        self, rules: DiceRules, before: Player, tables: Sequence[Player | None], seed: int
+    ) -> None:
         players, chance = len(rules.dice), np.random.default_rng(seed)
         start = before.minds[-1] if before.minds else _newborn(chance)
         learner = replace(before, decisive=False, minds=(*before.minds, start))
-        seats, minds, playbook = seat_players([learner, *[table or learner] * (players - 1)])
+        seated = [p for table in tables for p in (learner, *[table or learner] * (players - 1))]
+        seats, minds, playbook = seat_players(seated)
+        seats = seats.reshape(-1, players)
         self._mind = minds[players - 2 :][:1]
         self._earlier_counts = _TRUST * self._mind["tells"][0]
         self.weights = self._mind["network"].view(np.float32)
 
         lessons = np.zeros(1, LESSON)
         self._lesson = lesson = lessons.view(np.recarray)[0]
-        lesson.learner, lesson.learners, lesson.seed = players - 2, 1 if table else players, seed
+        lesson.learner, lesson.watches_itself, lesson.seed = players - 2, None in tables, seed
         lesson.public.seats, lesson.public.full[:players] = players, rules.dice
         lesson.strength = strengths(rules)
         self._table = compile_rules(rules), seats, minds, playbook, _positions(rules, chance)
