@@ -57,7 +57,8 @@ class Chain:
 
     def to_come(self, costs: NDArray[Any] | float = 1) -> Floats:
         """The mean total of the steps' costs from each state on, up to an ending or a trap."""
-        return self._solve(np.bincount(self.sources, self.chances * costs, self.states), "N")
+        next_step = np.bincount(self.sources, self.chances * costs, self.states)
+        return self._solve(next_step.astype(float), "N")
 
     @cached_property
     def outcome_chances(self) -> Floats:
@@ -104,7 +105,7 @@ class Chain:
             told += ended[total]
             if told >= finishes * (1 - tail):
                 break
-        return ended[: total + 1] / finishes
+        return ended[: total + 1] / float(finishes)
 
     @cached_property
     def _finishes(self) -> Floats:
