@@ -38,7 +38,7 @@ def checkout(tmp_path, monkeypatch):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", filter(commands, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(commands, PAGES)], ids=lambda page: page.name)
 def test_commands_run(page, checkout):
     for command in commands(page):
         expected = int(code[1]) if (code := re.search(r"# exits? (\d)", command)) else 0
