@@ -34,10 +34,11 @@ class Analyst:
         featured = games[featured_size(tuple(games))]
         declared = self.model.declared
         needed = {study for name in metrics or () for study in find_metric(name, declared).studies}
+        # Size by size: a model may build on a smaller table's work, and threads should not queue.
         jobs = [
             (study, game)
-            for study in STUDIES
             for game in games.values()
+            for study in STUDIES
             if study in needed
             or (metrics is None and (game is featured or study not in FEATURED_ONLY))
         ]
