@@ -1,9 +1,10 @@
 """The `bgb-analyse` command. Each command imports its work late, so that `--help` is instant."""
 
+import io
 import os
 import sys
 import traceback
-from typing import Any
+from typing import Any, TextIO
 
 import click
 
@@ -66,12 +67,30 @@ def run(args: list[str]) -> int:
     return 2
 
 
+class _Pipe(io.FileIO):
+    """A reader that leaves early, as `head` does, costs neither the report nor the exit code."""
+
+    def write(self, data: Any) -> int:
+        try:
+            return super().write(data)
+        except BrokenPipeError:
+            return len(data)
+
+
+def _forgiving(stream: TextIO) -> TextIO:
+    """The stream, such that neither a letter that it lacks nor a closed pipe is an error."""
+    if not stream.isatty():
+        pipe = io.BufferedWriter(_Pipe(stream.fileno(), "w", closefd=False))
+        stream = io.TextIOWrapper(pipe, stream.encoding, line_buffering=True)
+    stream.reconfigure(errors="backslashreplace")  # type: ignore[attr-defined]
+    return stream
+
+
 def main() -> None:
     """The console script."""
     # Our own threads fill the cores, and a BLAS that adds more would make sums depend on them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    sys.stdout, sys.stderr = _forgiving(sys.stdout), _forgiving(sys.stderr)
     code = run(sys.argv[1:])
     if code == INTERRUPTED:
         click.echo("Stopped. Finished work is cached.", err=True)

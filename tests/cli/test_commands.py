@@ -162,5 +162,22 @@ def test_ctrl_c_inside_a_kernel_leaves_the_last_report_whole(design, tmp_path):
     assert b"Traceback" not in complaint
 
 
+@pytest.mark.parametrize(
+    ("words", "written"),
+    [
+        (["-o", "report.html"], "report.html"),
+        (["check", "--require", "seat.gap < 1", "--junit", "junit.xml"], "junit.xml"),
+    ],
+)
+def test_a_closed_pipe_costs_neither_the_files_nor_the_exit_code(design, tmp_path, words, written):
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-m", "bgb_analyse", *words, design, *QUICK]
+    with os.fdopen(writer) as pipe:
+        done = subprocess.run(command, stdout=pipe, stderr=pipe, cwd=tmp_path)
+    assert done.returncode == 0
+    assert (tmp_path / written).exists()
+
+
 def test_every_public_name_loads():
     assert all(getattr(bgb_analyse, name) for name in bgb_analyse.__all__)
