@@ -127,16 +127,22 @@ def show_range(
 ) -> str:
     """Such as "52.4 to 53.4%"; empty for a figure that has no interval.
 
-    The ends are rounded outwards, but never on to or past a limit that they are clear of.
+    The ends are rounded outwards, but never on to or past a limit that they are clear of. One
+    that is a hair from a limit reads "just under 5", and not "4.995".
     """
     if figure.low == figure.high:
         return ""
     places, clear = decimals(figure, unit), _cleared(figure, unit, signed, limits)
-    ends = (
-        _rounded_clear(end, outwards, places, SCALES[unit], clear)
-        for end, outwards in ((figure.low, floor), (figure.high, ceil))
-    )
-    low, high = (digits(end, unit, its_places, signed=signed) for end, its_places in ends)
+
+    def told(end: float, outwards: Callable[[float], int], side: str) -> str:
+        rounded, its_places = _rounded_clear(end, outwards, places, SCALES[unit], clear)
+        coarse, _ = _rounded_clear(end, outwards, places + 1, SCALES[unit], ())
+        if coarse and any(abs(coarse - limit) < _NOISE < abs(end - limit) for limit in clear):
+            limit = digits(coarse, unit, places + 1, signed=signed)
+            return f"just {side} {limit.rstrip('0').rstrip('.') if '.' in limit else limit}"
+        return digits(rounded, unit, its_places, signed=signed)
+
+    low, high = told(figure.low, floor, "over"), told(figure.high, ceil, "under")
     return f"{low} to {high}{_SUFFIXES[unit]}"
 
 

@@ -54,10 +54,24 @@ def test_a_limit_adds_digits_only_where_it_must():
 
 
 def test_an_end_of_a_range_keeps_clear_of_a_limit():
-    assert show_range(Figure(0.08, 0.0503, 0.11, "simulated"), "points") == "5.03 to 11 points"
+    assert show_range(Figure(0.08, 0.053, 0.11, "simulated"), "points") == "5.3 to 11 points"
     change = Figure(-5, -9.6, -0.4, "simulated")
     assert show_range(change, "minutes", signed=True) == "−10 to −0.4 minutes"
     assert show_range(sampled(13.5, 1.4), "minutes", limits=[15]) == "12 to 14.9 minutes"
+
+
+@pytest.mark.parametrize(
+    ("ends", "unit", "limits", "text"),
+    [
+        ((0.02, 0.04995), "points", [], "2 to just under 5 points"),
+        ((0.0503, 0.11), "points", [], "just over 5 to 11 points"),
+        ((0, 0.000999), "chance", [0.001], "0 to just under 0.1%"),
+        ((0.02, 0.05), "points", [], "2 to 5 points"),
+        ((0.0002, 0.06), "points", [], "0.02 to 6 points"),
+    ],
+)
+def test_an_end_a_hair_from_a_limit_is_told_in_words(ends, unit, limits, text):
+    assert show_range(Figure(sum(ends) / 2, *ends, "simulated"), unit, limits=limits) == text
 
 
 def test_compared_figures_are_rounded_alike():
