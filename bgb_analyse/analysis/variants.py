@@ -9,7 +9,7 @@ from bgb_analyse.analysis.budget import Effort
 from bgb_analyse.analysis.evidence import Cell, Evidence, Finding, Listing
 from bgb_analyse.analysis.figure import BATCHES, Figure, Unit
 from bgb_analyse.analysis.judgement import fits_time, seats_fair, sign_of
-from bgb_analyse.analysis.wording import count_of, show
+from bgb_analyse.analysis.wording import count_of, show, show_fully
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.common.progress import tracked
 from bgb_analyse.common.threads import in_parallel
@@ -81,7 +81,7 @@ def assumptions(analyst: Analyst, rules: Rules, players: int) -> Evidence:
         exhibits.append(
             Listing(
                 section="assumptions",
-                title=f"The guess that does most to {verdict.name} is “{ranked[0]}”",
+                title=f"Of the other guesses, “{ranked[0]}” does most to {verdict.name}",
                 method=moves[ranked[0]].method,
                 caption="One assumption is changed at a time. Those that make no clear difference "
                 "are left out.",
@@ -98,14 +98,14 @@ def assumptions(analyst: Analyst, rules: Rules, players: int) -> Evidence:
             )
         )
         if flips:
-            flipped = show(others[flips[0]][verdict.metric], verdict.unit)
+            flipped = show_fully(others[flips[0]][verdict.metric], verdict.unit)
             findings.append(
                 Finding(
                     f"flip:{verdict.metric}",
-                    f"The verdict on {verdict.name} rests on a guess.",
-                    f"With {count_of(players, 'player')}, as assumed, {_OUTCOMES[before]}; with "
-                    f"“{flips[0]}”, {_OUTCOMES[after[flips[0]]]} ({flipped}). Set what you see at "
-                    "your own table.",
+                    f"The verdict on {verdict.name} rests on a guess: with “{flips[0]}”, "
+                    f"{_OUTCOMES[after[flips[0]]]}.",
+                    f"With {count_of(players, 'player')} it would be {flipped}. As assumed, "
+                    f"{_OUTCOMES[before]}. Set what you see at your own table.",
                 )
             )
     return Evidence(exhibits=tuple(exhibits), findings=tuple(findings))

@@ -53,5 +53,5 @@ def _entries(result: Result) -> Iterator[Entry]:
     for finding in result.findings:
         if finding.serious:
             yield "Serious", "red", finding.headline, finding.detail
-    if others := [finding.headline for finding in result.findings if not finding.serious]:
-        yield "Also", "yellow", "", " ".join(others)
+        else:
+            yield "Also", "yellow", "", finding.headline

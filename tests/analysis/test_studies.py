@@ -120,6 +120,8 @@ def test_assumptions_are_ranked_and_a_flip_is_flagged():
     evidence = variants.assumptions(Analyst(COINS, Budget(matches=8000)), rules, 2)
     assert [row[0] for row in evidence.exhibits[0].rows] == ["table.bonus = 0.3", "heads = 0.45"]
     assert [finding.kind for finding in evidence.findings] == ["flip:lying.habit.typical"]
+    # The terminal shows only the headline.
+    assert evidence.findings[0].headline.endswith("with “table.bonus = 0.3”, lying loses.")
 
 
 def test_a_guess_that_breaks_the_designers_own_rules_is_passed_over():
