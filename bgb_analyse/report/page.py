@@ -1,5 +1,6 @@
 """HTML pages: each is one file that works offline, and the same input gives the same bytes."""
 
+import re
 from base64 import b64encode
 from functools import cache
 from hashlib import sha256
@@ -7,7 +8,7 @@ from importlib.resources import files
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from bgb_analyse.analysis import judgement, wording
 from bgb_analyse.analysis.result import Result
@@ -72,7 +73,13 @@ def _environment() -> Environment:
         kind_of=lambda value: type(value).__name__,
         version=__version__,
     )
+    environment.filters["with_code"] = _with_code
     return environment
+
+
+def _with_code(text: str) -> Markup:
+    """A setting's help puts names in backticks."""
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(visible(text)))))
 
 
 @cache

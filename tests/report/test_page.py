@@ -12,6 +12,8 @@ from msgspec import structs
 from bgb_analyse.analysis.evidence import Distribution, Evidence, Square
 from bgb_analyse.analysis.figure import METHODS, Figure, approximate, exact
 from bgb_analyse.analysis.result import Table
+from bgb_analyse.api.understand import explain
+from bgb_analyse.models import MODELS
 from bgb_analyse.report.board import WIDTH, draw_board, key_to_labels
 from bgb_analyse.report.histogram import length_chart
 from bgb_analyse.report.page import render_page
@@ -121,3 +123,16 @@ def test_a_huge_board_is_drawn_in_runs_and_says_so():
     assert len(drawing.tiles) == 2_500
     assert "average of 8 squares" in drawing.caption
     assert "longest jumps" in drawing.caption
+
+
+def test_a_name_in_a_settings_help_is_set_as_code(examples):
+    rules = explain(examples / "liar_liar.md")
+    page = body(replace(result_of({}), rules=rules))
+    assert "see <code>bgb-analyse list presets</code>" in page
+    assert "`" not in page
+
+
+def test_no_preset_has_markup_in_its_notes():
+    notes = [note for model in MODELS for p in model.spec.presets.values() for note in p.notes]
+    assert notes
+    assert "`" not in "".join(notes)
