@@ -94,3 +94,9 @@ def test_effects_that_double_at_every_step_are_refused_and_not_written_out():
 def test_a_name_in_use_may_be_that_of_a_setting():
     own = {"counters.minutes": 0, "legend.start": "gain 2 minutes", "squares.3": "start"}
     assert "Each player starts with 0 minutes." in rules_of(TRACK | own).sentences
+
+
+def test_the_rules_say_whose_each_effect_is():
+    own = {"squares": {"3": "the target moves 2, move back 1, end the go"}}
+    told = "If you land on square 3: the target moves 2, you move back 1 and end the go."
+    assert told in rules_of(TRACK | own).sentences

@@ -8,6 +8,7 @@ from bgb_analyse.analysis.evidence import BoardMap
 from bgb_analyse.analysis.findings import gather_findings
 from bgb_analyse.analysis.result import Result, Table
 from bgb_analyse.analysis.trial import trial
+from bgb_analyse.models.track.observations import observe
 from bgb_analyse.models.track.plans import hold_at, seat_plans
 from bgb_analyse.models.track.program import Decision
 from tests.track.games import game_of, rules_of
@@ -143,6 +144,7 @@ def test_the_insights_of_liar_liar():
     assert (source, challenged) == ("Multiple Choice", "no")
     assert share.figure.value == pytest.approx(0.45, abs=0.02)
     assert {finding.kind for finding in evidence.findings} == {"supply"}
+    assert evidence.findings[0].headline == "With 4 players, the supply of lie cards can run dry."
 
     no_card, a_card, challenging, _ = (e for e in evidence.exhibits if isinstance(e, BoardMap))
     assert no_card.squares[2].value is None  # Multiple Choice offers no choice to lie
@@ -150,3 +152,10 @@ def test_the_insights_of_liar_liar():
     assert no_card.squares[97].value > 0 > a_card.squares[111].value
     assert a_card.squares[10].value > 0
     assert challenging.squares[41].value > 0 > challenging.squares[71].value
+
+
+def test_short_waits_are_drawn_in_the_seconds_of_their_title():
+    [chart] = observe(game_of({"length": 20, "squares": {"3": "miss a go"}}, 3)).exhibits
+    assert chart.title == "One wait in ten between goes lasts 10 seconds or more"
+    assert chart.x_label.startswith("Seconds")
+    assert max(chart.series[0].x) > 10

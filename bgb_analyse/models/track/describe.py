@@ -44,6 +44,7 @@ _WORDINGS = {
     "push": "push your luck",
     "repeat the throw": "move as far again, in the same direction",
     "stay there": "do not play that square",
+    "the target is freed": "the target's missed goes, if any, are cancelled",
     "wait to be freed": "have no go for as long as you are alone there",
 }
 
@@ -102,8 +103,19 @@ def _line(line: Line) -> str:
     opening = ["otherwise"] if line.otherwise else []
     if line.conditions:
         opening.append("if " + " and ".join(phrase.text for phrase in line.conditions))
-    effects = listed(map(_phrase, line.effects)) or "nothing happens"
+    effects = listed(_with_subjects(line.effects)) or "nothing happens"
     return ", ".join((*opening, effects))
+
+
+def _with_subjects(phrases: Iterable[Phrase]) -> Iterator[str]:
+    """Straight after what happens to someone else, your own effect says that it is yours."""
+    after_another = False
+    for phrase in phrases:
+        words = _phrase(phrase)
+        yours = phrase.who == codes.YOU or phrase.kind in ("take", "swap")
+        bare = yours and phrase.kind not in ("named", "nothing") and not words.startswith("you ")
+        yield f"you {words}" if bare and after_another else words
+        after_another = not yours
 
 
 def _phrase(phrase: Phrase) -> str:

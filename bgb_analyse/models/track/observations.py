@@ -49,16 +49,15 @@ def _waits(game: "TrackGame", rows: Ints) -> Iterator[Chart]:
         return
     long, longest = np.quantile(waits, (0.9, 0.995))
     counts, edges = np.histogram(waits.clip(0, longest), _BARS, (0, max(longest, 1e-3)))
-    middles = ((edges[1:] + edges[:-1]) / 2).round(3)
-    told = f"{long:.0f} minutes" if long >= 1.5 else f"{long * 60:.0f} seconds"
+    unit, scale = ("minutes", 1) if long >= 1.5 else ("seconds", 60)
+    middles = ((edges[1:] + edges[:-1]) / 2 * scale).round(3)
     yield Chart(
         section="length",
-        title=f"One wait in ten between goes lasts {told} or more",
+        title=f"One wait in ten between goes lasts {long * scale:.0f} {unit} or more",
         method="simulated",
-        caption=f"With {count_of(game.players, 'player')}, at the assumed pace. The last bar "
-        "holds all the longer waits too.",
+        caption="At the assumed pace. The last bar holds all the longer waits too.",
         kind="bars",
-        x_label="Minutes from one go to a player's next",
+        x_label=f"{unit.capitalize()} from one go to a player's next",
         y_label="Share of waits",
         unit="chance",
         series=(Series("waits", tuple(middles.tolist()), tuple((counts / len(waits)).tolist())),),
@@ -109,9 +108,10 @@ def _dry_supply(game: "TrackGame") -> Iterator[Finding]:
     dry = tally_table(game, seats, game.budget.seed, game.trial_matches).chance("supply.dry")
     if dry.low > _OFTEN_DRY:
         supplies = listed([f"{counter.supply} {counter.name}" for counter in limited])
+        which = "a supply" if limited[1:] else f"the supply of {limited[0].name}"
         yield Finding(
             "supply",
-            f"With {size}, the supply runs dry.",
+            f"With {size}, {which} can run dry.",
             f"The game has {supplies}. The chance that an award cannot be paid at some point in a "
             f"match is {show_fully(dry, 'chance')}.",
         )
