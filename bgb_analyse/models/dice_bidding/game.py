@@ -35,6 +35,8 @@ _MOST_STATES = (4_000, 20_000, 60_000)
 """Of a chain, by effort."""
 _MOST_CHAIN_ROUNDS = 2_000_000
 """The chain keeps every round that it samples, so this bounds its memory."""
+_LARGE_GAME = 30**2 * 6
+"""Six players of Perudo. Larger games play fewer matches."""
 _HOW_STEPS_ARE_FOUND = {
     "exact": "worked out over every pair of hands",
     "chain": "sampled round by round, and its intervals carry that error",
@@ -45,14 +47,17 @@ class DiceGame(Game[Player]):
     """One set of rules at one table size."""
 
     tables = TABLES
-    usual_matches = 24_000
 
     def __init__(self, values: Values, players: int, budget: Budget) -> None:
         super().__init__(players, values["table.style"], budget)
         self.rules = rules_from(values, players)
         self.styles = describe_styles(values)
         self.what_is_a_lie = describe_lie(values)
-        self.chunk = max(50, 40_000 // sum(self.rules.dice))
+        dice = sum(self.rules.dice)
+        # A match has about a round for each die, and a round's work grows with the bids.
+        beyond = max(dice**2 * self.rules.faces / _LARGE_GAME, 1)
+        self.usual_matches = max(round(24_000 / beyond), 2_000)
+        self.chunk = max(round(40_000 / dice / beyond), 10)
         self.pace = np.array([values["pace.bid"], values["pace.reveal"]], float)
         """Seconds for a turn and for a round."""
         self._school = school_for(self.rules, budget)

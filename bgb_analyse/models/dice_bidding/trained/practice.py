@@ -34,6 +34,7 @@ LESSON = np.dtype(
         ("doubt", "f8"),
         ("rate", "f8"),
         ("steps", "i8"),
+        ("work", "i8"),  # moves weighed in playing moves out, this term
         ("strength", "f8", (limits.DICE_EACH + 1,)),  # see `strengths`
         ("counts", "f4", TELLS_SHAPE),
         ("gradient", NETWORK),
@@ -56,6 +57,8 @@ _DECISIONS = 64
 """The turns that one step of the weights learns from."""
 _STEPS = 25
 """In a term."""
+_MOST_WORK = 1_000_000
+"""Ends a term early in a game far larger than Perudo, whose rounds run to hundreds of bids."""
 
 
 def strengths(rules: DiceRules) -> Floats:
@@ -83,8 +86,8 @@ def practise(
 
     `weights` and `gradient` view the network and its gradient flat.
     """
-    view, decisions = lesson.public, 0
-    while decisions < _STEPS * _DECISIONS:
+    view, decisions, lesson.work = lesson.public, 0, 0
+    while decisions < _STEPS * _DECISIONS and lesson.work < _MOST_WORK:
         lesson.rounds += 1
         seats = tables[lesson.rounds % len(tables)]
         start_streams(streams, lesson.seed, lesson.rounds)
@@ -94,7 +97,7 @@ def practise(
             ask(book, view, hands[seat], seats[seat], minds, playbook, lesson.menu, lesson.thought)
             move = lesson.menu.moves[draw(view, lesson.menu, streams)]
             learns = seats[seat].kind == TRAINED and seats[seat].minds == seats[0].minds
-            if learns:
+            if learns and lesson.work < _MOST_WORK:
                 if lesson.menu.length > 1:
                     _try_moves(
                         ask, book, seats, minds, playbook, lesson, hands, streams, trial_streams
@@ -149,6 +152,7 @@ def _try_moves(
                     other,
                     lesson.trial_thought,
                 )
+                lesson.work += other.length
                 make_move(view, other.moves[draw(view, other, trial_streams)])
             reveal(book, view, hands, lesson.after)
             view.turn = turn
