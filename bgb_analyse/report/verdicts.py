@@ -21,6 +21,7 @@ from bgb_analyse.rules.settle import Rules
 
 Tone = Literal["good", "warn", "bad", "plain"]
 
+_CEILING = 0.9
 _FITS = {
     "short": "so it runs well short",
     "fits": "which is near enough",
@@ -187,7 +188,10 @@ def _expert(metrics: Mapping[str, Figure], table: str) -> str:
         wins = ": the {} player wins {} if free to lie and {} if honest".format(
             best_word(free, honest), *show_alike([free, honest], "chance")
         )
-    return f"An expert's lying {claim}{wins} {_trust(value, free, honest)}."
+    sentence = f"An expert's lying {claim}{wins} {_trust(value, free, honest)}."
+    if honest and honest.low > _CEILING:
+        sentence += " A table that never adapts is so easily beaten that lying has little to add."
+    return sentence
 
 
 def _habit(metrics: Mapping[str, Figure], table: str) -> str:

@@ -63,6 +63,17 @@ def test_a_player_is_the_best_only_when_proved():
     assert "the best player wins" in on("Lying", result).text
 
 
+def test_a_small_gain_under_a_ceiling_is_explained():
+    def text(honest):
+        figures = {"value": 0.01, "free_win": honest + 0.01, "honest_win": honest}
+        return on(
+            "Lying", result_of({f"lying.{k}.typical": exact(x) for k, x in figures.items()})
+        ).text
+
+    assert "little to add" in text(0.95)
+    assert "little to add" not in text(0.6)
+
+
 def test_lying_that_was_not_measured_is_not_denied():
     assert "nothing to lie about" in on("Lying", result_of({})).text
     assert on("Lying", result_of({}, lie="A false bid.")) is None

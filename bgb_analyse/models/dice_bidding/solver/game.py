@@ -3,8 +3,7 @@
 Player 0 opens. A hand is a multiset of dice, and has one lane in every row.
 """
 
-from itertools import combinations_with_replacement
-from math import comb, factorial, prod
+from math import comb
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 from bgb_analyse.common.kernels import inlined
 from bgb_analyse.models.dice_bidding.ladder import (
     OPENING,
+    all_hands,
     build_ladder,
     needed_for_honesty,
     support,
@@ -63,7 +63,7 @@ def build_game(rules: DiceRules, round_: Round) -> Game:
     chance, held = Rows(2, width), Rows(2 * rungs, width)
     honest, allowed = Rows(4 * rungs, width), Rows(4 * rungs, width)
     for player, dice in enumerate(round_.dice):
-        hands, chances = _deal(dice, rules.faces)
+        hands, chances = all_hands(dice, rules.faces)
         backing = support(ladder, hands)
         raises = backing >= needed_for_honesty(rules, ladder)
         openings = _honest_openings(raises, ladder.quantity - backing, ladder.legal[OPENING])
@@ -81,14 +81,6 @@ def build_game(rules: DiceRules, round_: Round) -> Game:
     return Game(
         round_.dice, ladder.quantity, kind, ladder.legal, truth, chance, held, honest, allowed
     )
-
-
-def _deal(dice: int, faces: int) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
-    """Every hand, as a count of each face, and its chance."""
-    throws = combinations_with_replacement(range(faces), dice)
-    hands = np.array([np.bincount(throw, minlength=faces) for throw in throws])
-    orders = [factorial(dice) // prod(map(factorial, hand)) for hand in hands]
-    return hands, np.array(orders) / faces**dice
 
 
 def _honest_openings(
