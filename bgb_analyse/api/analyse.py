@@ -25,8 +25,10 @@ def analyse_rules(rules: Rules, options: Options, metrics: Iterable[str] | None 
     """Analyse rules that are already settled."""
     analyst = analyst_for(rules, options)
     result = analyst.measure(rules, metrics)
-    if metrics is None:
-        table = result.featured
+    table = result.featured
+    unfinished = table.metrics.get("unfinished")
+    # Where no match ends, variants have no verdict to move, and each would play on to the cap.
+    if metrics is None and not (unfinished and unfinished.value > 1 - 1e-9):
         studies = {
             **table.studies,
             "assumptions": variants.assumptions(analyst, rules, table.players),

@@ -1,5 +1,6 @@
 """The few sentences on length, lying and fairness that the page, terminal and Markdown share."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
@@ -155,6 +156,10 @@ def _lying(result: Result) -> Verdict | None:
     value, habit = (metrics.get(f"lying.{name}.{table}") for name in ("value", "habit"))
     duel = result.tables[2].metrics if 2 in result.tables else {}
     perfect = duel.get("lying.value.perfect")
+    wins = [win for name, win in metrics.items() if re.match(r"lying\.\w+_win", name)]
+    if wins and not perfect and not any(win.value for win in wins):
+        nobody = f"With {count_of(players, 'player')} nobody won a match, whether they lied or not."
+        return Verdict("Lying", "Cannot be judged", (nobody,))
     sentences = []
     if value:
         sentences.append(_expert(metrics, table))

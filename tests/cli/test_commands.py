@@ -13,6 +13,7 @@ from jsonschema import validate
 
 import bgb_analyse
 from bgb_analyse.common.schemas import schema
+from bgb_analyse.report.verdicts import verdicts
 
 QUICK = ("--effort", "quick", "--players", "2", "--matches", "400", "--set", "dice=1")
 
@@ -177,6 +178,16 @@ def test_a_closed_pipe_costs_neither_the_files_nor_the_exit_code(design, tmp_pat
         done = subprocess.run(command, stdout=pipe, stderr=pipe, cwd=tmp_path)
     assert done.returncode == 0
     assert (tmp_path / written).exists()
+
+
+def test_a_game_that_never_ends_gets_no_verdict_on_lying_and_no_variants(examples):
+    stuck = {"throw": [0], "turn": ["throw", "claim my throw"]}
+    stuck["claims.my_throw.lie_challenged"] = "nothing"
+    options = bgb_analyse.Options(settings=stuck, players=2, effort="quick", matches=40)
+    result = bgb_analyse.analyse(examples / "canvas.md", options)
+    answers = [verdict.answer for verdict in verdicts(result)]
+    assert answers == ["No match ends", "Cannot be judged", "Nobody wins"]
+    assert not {"assumptions", "blocks"} & result.featured.studies.keys()
 
 
 def test_every_public_name_loads():
