@@ -104,7 +104,8 @@ class Game(ABC, Generic[Player]):
     def best_replies(self, table: str, *, honest: bool) -> Sequence[Player]:
         """Candidates for the best player against a table, found on `budget.training_seed`.
 
-        The analysis picks among them and measures its pick, both on other seeds.
+        The analysis picks among them and measures its pick, both on other seeds. With none, the
+        game has no expert.
         """
         return [self.player("honest" if honest else "typical")]
 

@@ -30,7 +30,11 @@ def expert(game: Game[Player], table: str) -> Evidence:
     if table not in game.tables:
         return Evidence()
     opponent = game.player(table)
-    honest_best = _best(game, game.best_replies(table, honest=True), opponent)
+    if not (candidates := game.best_replies(table, honest=True)):
+        return Evidence(
+            notes=(f"With {game.players} players the game is too large for an expert.",)
+        )
+    honest_best = _best(game, candidates, opponent)
     free_best = _best(game, game.best_replies(table, honest=False), opponent)
     honest, free = trial(game, honest_best, opponent), trial(game, free_best, opponent)
     value = (free.win - honest.win).within(0, 1)

@@ -14,6 +14,8 @@ DICE_EACH = 10
 """Dice for each player in dice bidding. More is refused."""
 FACES = 20
 """Faces of a die in dice bidding. More is refused."""
+TRAINED_BIDS = 480
+"""Dice on the table times faces. Beyond it there is no expert or strong player, only habits."""
 SQUARES = 1_000_000
 """Squares of a board. More is refused."""
 TURNS = 10_000

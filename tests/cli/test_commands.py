@@ -192,3 +192,13 @@ def test_a_game_that_never_ends_gets_no_verdict_on_lying_and_no_variants(example
 
 def test_every_public_name_loads():
     assert all(getattr(bgb_analyse, name) for name in bgb_analyse.__all__)
+
+
+def test_a_game_too_large_to_train_for_falls_back_to_habits(bgb, design):
+    huge = ("--players", 3, "--set", "dice=10", "--set", "faces=20", "--effort", "quick")
+    done = bgb(design, *huge, "--matches", 40, "-o", "huge.html", "--json", "-")
+    metrics = json.loads(done.out)["tables"]["3"]["metrics"]
+    assert "lying.habit.typical" in metrics
+    assert "lying.value.typical" not in metrics
+    assert "No player is trained" in Path("huge.html").read_text(encoding="utf-8")
+    assert "table.style" in bgb(design, *huge, "--set", "table.style=strong").err

@@ -15,6 +15,7 @@ from bgb_analyse.analysis.story import Move
 from bgb_analyse.analysis.trial import trial
 from bgb_analyse.analysis.wording import count_of
 from bgb_analyse.common import limits
+from bgb_analyse.common.errors import InputError
 from bgb_analyse.common.threads import once
 from bgb_analyse.models.dice_bidding import progress
 from bgb_analyse.models.dice_bidding.chain import DiceChain
@@ -37,6 +38,7 @@ _MOST_CHAIN_ROUNDS = 2_000_000
 """The chain keeps every round that it samples, so this bounds its memory."""
 _LARGE_GAME = 30**2 * 6
 """Six players of Perudo. Larger games play fewer matches."""
+_UNTRAINED = f"No player is trained for a round of over {limits.TRAINED_BIDS} possible bids."
 _HOW_STEPS_ARE_FOUND = {
     "exact": "worked out over every pair of hands",
     "chain": "sampled round by round, and its intervals carry that error",
@@ -52,6 +54,9 @@ class DiceGame(Game[Player]):
         super().__init__(players, values["table.style"], budget)
         self.rules = rules_from(values, players)
         self.styles = describe_styles(values)
+        self._trains = sum(self.rules.dice) * self.rules.faces <= limits.TRAINED_BIDS
+        if not self._trains:
+            self.styles = {name: how for name, how in self.styles.items() if name != "strong"}
         self.what_is_a_lie = describe_lie(values)
         dice = sum(self.rules.dice)
         # A match has about a round for each die, and a round's work grows with the bids.
@@ -73,12 +78,16 @@ class DiceGame(Game[Player]):
         if style == "random":
             return Player(RANDOM)
         if style == "strong":
+            if not self._trains:
+                raise InputError(f"{_UNTRAINED} Choose another table.style.")
             return self._school.strong(self.players)
         if style == "honest":
             return self.with_habits(0, None)
         return habitual(self._call_below[style], self._lie_rate)
 
     def best_replies(self, table: str, *, honest: bool) -> Sequence[Player]:
+        if not self._trains:
+            return []
         return [self._school.reply(self.player(table), honest, self.players)]
 
     def with_habits(self, lie_rate: float, challenge_rate: float | None) -> Player:
@@ -129,6 +138,8 @@ class DiceGame(Game[Player]):
         return perfect_play(self.rules, self.budget.effort) if self.players == 2 else Evidence()
 
     def insights(self) -> Evidence:
+        if not self._trains:
+            return Evidence(notes=(_UNTRAINED,))
         strong = self.player("strong")
         rival = trial(self, self._school.rival(self.players), strong, matches=self.matches // 2)
         watched = range(self.budget.by_effort(500, 2_000, 10_000))
