@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from bgb_analyse.analysis.budget import Budget
+from bgb_analyse.analysis.elsewhere import perfect_elsewhere
 from bgb_analyse.analysis.evidence import Evidence
 from bgb_analyse.analysis.game import Game
 from bgb_analyse.analysis.metrics import find_metric
@@ -42,7 +43,7 @@ class Analyst:
             if study in needed
             or (metrics is None and (game is featured or study not in FEATURED_ONLY))
         ]
-        done = in_parallel(lambda job: self._study(rules, *job), jobs, ahead=len(jobs) + 1)
+        done = in_parallel(lambda job: self._study(rules, *job), jobs, ahead=len(jobs) + 1, spare=1)
         found: dict[int, dict[str, Evidence]] = {size: {} for size in games}
         for (study, game), evidence in zip(
             jobs, tracked(done, len(jobs), "Analysing"), strict=True
@@ -67,7 +68,13 @@ class Analyst:
 
     def _study(self, rules: Rules, study: str, game: Game[Any]) -> Evidence:
         key = (self._key(rules, game), study)
-        return remember(key, Evidence, lambda: STUDIES[study](game), use_disk=self.cache)
+        return remember(key, Evidence, lambda: self._make(rules, study, game), use_disk=self.cache)
+
+    def _make(self, rules: Rules, study: str, game: Game[Any]) -> Evidence:
+        maker, found = self.model.maker, None
+        if study == "perfect" and game.solves_elsewhere and isinstance(maker, str):
+            found = perfect_elsewhere(maker, rules.values, game.players, self.budget)
+        return found or STUDIES[study](game)
 
     def _key(self, rules: Rules, game: Game[Any]) -> object:
         return rules.model, self.model.version, json.dumps(rules.values), game.players, self.budget

@@ -72,6 +72,9 @@ class Game(ABC, Generic[Player]):
     chunk: int = 2_000
     """Matches to ask of `play` at a time: enough to be efficient, and well under a second."""
 
+    solves_elsewhere: bool = False
+    """Whether `perfect` is long work with kernels of its own, and so worth another process."""
+
     def __init__(self, players: int, style: str, budget: Budget) -> None:
         self.players = players
         self.style = style

@@ -163,9 +163,10 @@ def _measure(
     lighter = replace(analyst, budget=replace(budget, effort=effort, matches=matches))
 
     def measure(variant: Rules) -> Metrics:
-        return lighter.table(
-            variant, players, ("matches", "habit:typical", "expert:typical")
-        ).metrics
+        changed = [name for name, value in variant.values.items() if value != rules.values[name]]
+        only_pace = bool(changed) and all(name.startswith("pace.") for name in changed)
+        lying = () if only_pace else ("habit:typical", "expert:typical")
+        return lighter.table(variant, players, ("matches", *lying)).metrics
 
     games = [rules, *variants.values()]
     base, *others = tracked(in_parallel(measure, games), len(games), label)

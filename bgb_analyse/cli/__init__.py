@@ -1,5 +1,6 @@
 """The `bgb-analyse` command. Each command imports its work late, so that `--help` is instant."""
 
+import gc
 import io
 import os
 import sys
@@ -90,6 +91,9 @@ def main() -> None:
     """The console script."""
     # Our own threads fill the cores, and a BLAS that adds more would make sums depend on them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # A thread that leaves a kernel waits this long for the GIL, and kernels return often.
+    sys.setswitchinterval(0.001)
+    gc.set_threshold(50_000)  # the compiler makes millions of small objects that live on
     sys.stdout, sys.stderr = _forgiving(sys.stdout), _forgiving(sys.stderr)
     code = run(sys.argv[1:])
     if code == INTERRUPTED:

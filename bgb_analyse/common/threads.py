@@ -31,8 +31,13 @@ def stop_if_abandoned() -> None:
         raise AbandonedError
 
 
-def in_parallel(work: Callable[[T], R], items: Iterable[T], *, ahead: int = 4) -> Iterator[R]:
-    """Yield `work(item)` in order, holding at most `ahead` results for each core."""
+def in_parallel(
+    work: Callable[[T], R], items: Iterable[T], *, ahead: int = 4, spare: int = 0
+) -> Iterator[R]:
+    """Yield `work(item)` in order, holding at most `ahead` results for each core.
+
+    `spare` threads keep the cores busy when work may wait, as for the compiler.
+    """
     abandoned = threading.Event()
 
     def run(item: T) -> R:
@@ -40,7 +45,7 @@ def in_parallel(work: Callable[[T], R], items: Iterable[T], *, ahead: int = 4) -
         stop_if_abandoned()
         return work(item)
 
-    pool = ThreadPoolExecutor(cores())
+    pool = ThreadPoolExecutor(cores() + spare)
     pending: deque[Future[R]] = deque()
     try:
         for item in items:

@@ -31,7 +31,7 @@ from bgb_analyse.rules.setting import Values
 
 _PILOT_MATCHES = 40
 _QUESTIONS_FOR_A_TABLE = 20_000_000
-_QUESTIONS_FOR_A_TRIAL = 4_000_000
+_QUESTIONS_FOR_A_TRIAL = 2_000_000
 _QUESTIONS_IN_A_CHUNK = 2_000_000
 """Work is counted in questions, so that a long game gets fewer matches and not a longer wait."""
 
@@ -68,7 +68,9 @@ class TrackGame(Game[Plan]):
         """Halving keeps the count the same under small changes of the rules."""
         while usual * self.questions > questions and usual > 2 * BATCHES:
             usual //= 2
-        by_effort = self.budget.by_effort(usual // 5, usual, usual * 10)
+        by_effort = self.budget.by_effort(
+            max(usual // 5, min(usual // 2, 1_000)), usual, usual * 10
+        )
         return self.budget.matches or max(by_effort, BATCHES)
 
     @property

@@ -105,7 +105,7 @@ def _dry_supply(game: "TrackGame") -> Iterator[Finding]:
     if not (limited := [c for c in game.program.rules.counters if c.supply is not None]):
         return
     seats, size = [game.player(game.style)] * game.players, count_of(game.players, "player")
-    dry = tally_table(game, seats, game.budget.seed, game.trial_matches).chance("supply.dry")
+    dry = tally_table(game, seats, game.budget.seed, game.matches).chance("supply.dry")
     if dry.low > _OFTEN_DRY:
         supplies = listed([f"{counter.supply} {counter.name}" for counter in limited])
         which = "a supply" if limited[1:] else f"the supply of {limited[0].name}"
