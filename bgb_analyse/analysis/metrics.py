@@ -50,7 +50,7 @@ METRICS = (
         Metric(f"length.{length}.{statistic}", unit, label.format(length).capitalize(), _BOTH)
         for (length, unit), (statistic, label) in product(_LENGTHS.items(), _STATISTICS.items())
     ),
-    Metric("unfinished", "chance", "Chance that a match never ends or hits the cap", _BOTH),
+    Metric("unfinished", "chance", "Chance that a match is stuck or runs out of turns", _BOTH),
     Metric("lost", "chance", "Chance that a lone player loses, which `unfinished` includes"),
     Metric("seat.N.win", "chance", "Win chance of seat {}", _BOTH),
     Metric("seat.gap", "points", "Gap between the best seat and the worst", _BOTH),

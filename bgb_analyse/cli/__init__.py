@@ -42,7 +42,7 @@ def commands() -> None:
     Give a boardgameBuilder file, as in `bgb-analyse liars_dice.md`, for verdicts here and a report
     in reports/. `bgb-analyse analyse --help` lists the options.
 
-    Exit codes: 0 done, 1 a requirement was missed, 2 could not analyse.
+    It exits with 0 on success, 1 when a design fails a check, and 2 on any trouble.
     """
 
 

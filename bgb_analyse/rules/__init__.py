@@ -1,1 +1,1 @@
-"""Choose the model, settle each setting, and record where it came from."""
+"""From a design to its `Rules`: a model, and a value and a source for every setting."""

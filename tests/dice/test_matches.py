@@ -135,7 +135,7 @@ def test_the_loser_opens_and_after_an_elimination_the_next_player_does():
         assert following.moves[0][0] == next(seat for seat in onwards if played.after[seat])
 
 
-def test_a_count_equal_to_the_bid_loses_for_the_caller():
+def test_the_caller_loses_to_a_bid_that_is_exactly_right():
     game = game_of(2)
     rounds = (
         r for number in range(20) for r in record(game.rules, mixed_table(game), 1, number)[0]

@@ -43,7 +43,7 @@ _SAFE = 0.75
 RULEBOOK = np.dtype(
     [
         ("faces", "i8"),
-        ("strict", "i8"),  # an honest bid must be true on one's own dice
+        ("strict", "i8"),  # only a bid that the hand alone makes true is honest
         ("palifico", "i8"),
         ("exact_call", "i8"),
         ("loss", "i8"),
