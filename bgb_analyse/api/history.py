@@ -12,6 +12,7 @@ from bgb_analyse.api.understand import explain
 from bgb_analyse.common import limits
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.common.text import shortened
+from bgb_analyse.models.plugin.loading import from_files
 from bgb_analyse.rules.overrides import rules_file_for
 from bgb_analyse.rules.settle import Rules
 
@@ -28,10 +29,9 @@ class Commit:
 
     def read(self, path: Path) -> bytes | None:
         """A file as it was then, if it was there."""
-        place = path.parent.resolve() / path.name
-        if not place.is_relative_to(self.top) or "\n" in str(place):
+        if not (name := self._name_of(path)):
             return None
-        asked = os.fsencode(f"{self.id}:{place.relative_to(self.top).as_posix()}\n")
+        asked = os.fsencode(f"{self.id}:{name}\n")
         answer = _git(self.top, "cat-file", "--batch-check", "--follow-symlinks", given=asked)
         match answer.stdout.split():
             case [blob, b"blob", size] if size.isdigit():
@@ -47,12 +47,30 @@ class Commit:
         with TemporaryDirectory() as folder:
             copy = Path(folder, path.name)
             copy.write_bytes(design)
-            rules_file = self.read(Path(options.rules) if options.rules else rules_file_for(path))
+            rules_file = None
+            if options.rules and self._name_of(Path(options.rules)):
+                rules_file, options = self.read(Path(options.rules)), replace(options, rules=None)
+            if rules_file is None:
+                rules_file = self.read(rules_file_for(path))
             if rules_file is not None:
                 rules_file_for(copy).write_bytes(rules_file)
-                options = replace(options, rules=None)
             rules = explain(copy, options)
+        for plugin in map(Path, options.plugins):
+            if self._has_changed(plugin) and any(
+                model.spec.name == rules.model for model in from_files([plugin])
+            ):
+                raise InputError(f"{plugin.name} has changed since, and old code is never run.")
         return replace(rules, design=replace(rules.design, path=path))
+
+    def _name_of(self, path: Path) -> str | None:
+        """What git calls a file, if it lies in this repository."""
+        place = path.parent.resolve() / path.name
+        inside = place.is_relative_to(self.top) and "\n" not in str(place)
+        return place.relative_to(self.top).as_posix() if inside else None
+
+    def _has_changed(self, path: Path) -> bool:
+        then, now = (text.splitlines() for text in (self.read(path) or b"", path.read_bytes()))
+        return bool(self._name_of(path)) and then != now
 
 
 def find_commit(ref: str, folder: Path) -> Commit:

@@ -1,8 +1,10 @@
 import re
+import shutil
+from pathlib import Path
 
 import pytest
 
-from bgb_analyse.api.check import check
+from bgb_analyse import Options, check
 
 STEADY = "abs(change(length.turns.mean)) <= 10%"
 
@@ -102,3 +104,27 @@ def test_outside_a_repository(bgb, coins, tmp_path, monkeypatch):
     monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path.parent))
     done = bgb("check", coins(), "--against", "main")
     assert (done.code, "needs a git repository" in done.err) == (2, True)
+
+
+def test_a_named_rules_file_that_is_new_does_not_apply_to_the_past(coins, commit, tmp_path):
+    design = coins(rules="heads = 0.5")
+    commit()
+    (tmp_path / "try.toml").write_text("heads = 0.25")
+    options = Options(rules=tmp_path / "try.toml")
+    [found] = check(design, options, require=STEADY, against="HEAD").designs
+    assert found.outcomes[0].figure.value == pytest.approx(2, abs=0.1)
+
+
+def test_an_edited_plugin_is_not_taken_for_no_change(coins, commit, examples, tmp_path):
+    plugin = Path(shutil.copy(examples / "plugins" / "beetle.py", tmp_path))
+    design = coins(rules='model = "beetle"')
+    commit()
+
+    def verdict():
+        options = Options(plugins=plugin, players=2, matches=200)
+        [found] = check(design, options, require=STEADY, against="HEAD").designs
+        return found.outcomes[0].verdict
+
+    assert verdict() == "met"
+    plugin.write_text(plugin.read_text("utf-8") + "EDITED = True\n", "utf-8")
+    assert verdict() == "not judged"
