@@ -26,8 +26,16 @@ _ALONE = re.compile(r"\b(?:solo|solitaire|alone|single player)\b")
 _MINUTES_IN = {"h": 60, "m": 1, "s": 1 / 60}
 _FIGURE = r"(\d+(?:\.\d+)?)"
 _DURATION = re.compile(
-    rf"{_FIGURE} (?:\+ )?(?:(h(?:ours?|rs?)?|m(?:inutes?|ins?)?|s(?:econds?|ecs?)?) )?"
+    rf"(?<!\S){_FIGURE} (?:\+ )?(?:(h(?:ours?|rs?)?|m(?:inutes?|ins?)?|s(?:econds?|ecs?)?) )?"
 )
+_SHORTHAND = {
+    r"(?<=\d)h(?:rs?)?(?=\d)": " h ",
+    r"(?<=\d),(?=\d\b)": ".",
+    r"(?<=\d) ?½": ".5",
+    "½": "0.5",
+    r"(?<=[a-z]) ?[-–—] ?(?=\d)": " to ",
+}
+_TABLE_SIZE = re.compile(r"(?:\d+ (?:to|or) )?\d+ (?:\+ )?p(?:layers?|eople)? ")
 _FRACTIONS = {
     r"(?:an|1) hour and a half|1 and a half hours": "90 min",
     r"3 quarters of an hour": "45 min",
@@ -35,10 +43,14 @@ _FRACTIONS = {
     r"half (?:an )?hour": "30 min",
     r"\ban hour": "1 hour",
 }
+_JOINED = re.compile(rf"{_DURATION.pattern}(?:up )?(?:to|or|and) (?:about )?\d")
+_NO_LONGER = re.compile(r"<|\b(?:under|less|no more than|up to|at most|max(?:imum)?|within|tops)\b")
+_NO_SHORTER = re.compile(r"(?:\b(?:over|more than|at least|minimum)|>) \d|\+|\bor (?:more|longer)")
 _NOT_A_MATCH = re.compile(
     r"\b(?:a|per|each|every) (?:round|player|turn|hand|deal|person|go|day)\b"
     r"|\b(?:days?|weeks?|months?|years?|rounds|turns)\b|\beach $"
 )
+_WAY_OUT = "Set minutes to compare against one."
 
 
 def read_header(design: Design) -> tuple[dict[str, Settled], list[str]]:
@@ -99,12 +111,20 @@ def _within_limit(sizes: range | list[int]) -> tuple[object, str]:
 
 
 def _minutes(text: str) -> tuple[object, str]:
-    gist = _gist(text)
+    for shorthand, spelt in _SHORTHAND.items():
+        text = re.sub(shorthand, spelt, text, flags=re.IGNORECASE)
+    gist = _TABLE_SIZE.sub("", _gist(text))
     for words, figure in _FRACTIONS.items():
         gist = re.sub(words, figure, gist)
     figures = [] if _NOT_A_MATCH.search(gist) or re.search(r"\d[:/]\d", text) else _figures(gist)
     if not figures or not 0.1 <= min(figures) <= max(figures) <= 10_000:
-        return None, "gives no length for a whole match. Set minutes to compare against one."
+        return None, f"gives no length for a whole match. {_WAY_OUT}"
+    if figures[1:] and not _JOINED.search(gist):
+        return None, f"gives more than one length. {_WAY_OUT}"
+    if not figures[1:] and _NO_LONGER.search(gist):
+        figures.append(0.0)
+    elif not figures[1:] and _NO_SHORTER.search(gist):
+        return None, f"gives no longest time. {_WAY_OUT}"
     low, high = (int(f) if f.is_integer() else round(f, 2) for f in (min(figures), max(figures)))
     return low if low == high else [low, high], ""
 
@@ -115,9 +135,12 @@ def _figures(gist: str) -> list[float]:
     figures: list[float] = []
     for index, each in enumerate(found):
         before = found[index - 1] if index else None
-        if before and before.end() == each.start() and (before[2] or "").startswith("h"):
+        after_hours = before and before.end() == each.start() and (before[2] or "m")[0] == "h"
+        if after_hours and (each[2] or "m")[0] == "m":
             figures[-1] += float(each[1])  # as in "1 h 30"
-        elif each[2] or re.match(r"$|(?:to|or|and) \d+(?:\.\d+)? (?!p)", gist[each.end() :]):
+        elif each[2] or re.match(r"$|(?:(?:up )?to|or|and) \d", gist[each.end() :]):
             unit = next((later[2] for later in found[index:] if later[2]), "m")
             figures.append(float(each[1]) * _MINUTES_IN[unit[0]])
+        else:  # a number with some other part to play, as in "3 x 10 min"
+            return []
     return figures

@@ -29,7 +29,7 @@ SHARED_SETTINGS = (
     ),
     Setting(
         "minutes",
-        either(_MINUTES, list_of(_MINUTES, 2, 2)),
+        either(_MINUTES, {**list_of(number(0, 10_000), 2, 2), "not": {"const": [0, 0]}}),
         None,
         "How long a match is meant to last: a figure, or the least and the most",
     ),

@@ -201,6 +201,13 @@ def test_a_contradiction_quotes_both_lines(extra, parts, lines):
         ({"needs": "octahedral dice"}, "partial", {}),
         ({"needs": "5 poker dice each"}, "partial", {}),
         ({"introduction": "Fives count twice here."}, "partial", {}),
+        (
+            {"introduction": "Dice are shown and the loser gives a die to the winner."},
+            "partial",
+            {},
+        ),
+        ({"introduction": "You may pass once per game."}, "partial", {}),
+        ({"needs": "2 extra dice, hidden in the middle of the table"}, "partial", {}),
         ({"more": "## History\n\n- Ones are wild."}, "partial", {}),
         ({"more": "## House rules\n\n### Optional\n\n- Ones are wild."}, "partial", {}),
         ({"more": "## House rules\n\nFor a crowd:\n\n- Ones are wild."}, "partial", {}),
