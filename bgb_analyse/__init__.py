@@ -10,8 +10,12 @@ from typing import TYPE_CHECKING
 from bgb_analyse.version import __version__
 
 if TYPE_CHECKING:
+    from bgb_analyse.analysis.checking import Check
+    from bgb_analyse.analysis.comparison import Comparison
     from bgb_analyse.analysis.figure import Figure
     from bgb_analyse.analysis.result import Result
+    from bgb_analyse.analysis.story import Story
+    from bgb_analyse.analysis.sweep import Sweep
     from bgb_analyse.api.analyse import analyse
     from bgb_analyse.api.check import check
     from bgb_analyse.api.compare import compare
@@ -26,11 +30,15 @@ if TYPE_CHECKING:
     from bgb_analyse.rules.settle import Rules
 
 __all__ = [
+    "Check",
+    "Comparison",
     "Figure",
     "InputError",
     "Options",
     "Result",
     "Rules",
+    "Story",
+    "Sweep",
     "__version__",
     "analyse",
     "check",
@@ -44,11 +52,15 @@ __all__ = [
 ]
 
 _HOMES = {
+    "Check": "analysis.checking",
+    "Comparison": "analysis.comparison",
     "Figure": "analysis.figure",
     "InputError": "common.errors",
     "Options": "api.options",
     "Result": "analysis.result",
     "Rules": "rules.settle",
+    "Story": "analysis.story",
+    "Sweep": "analysis.sweep",
     "analyse": "api.analyse",
     "check": "api.check",
     "compare": "api.compare",

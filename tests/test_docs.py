@@ -1,5 +1,6 @@
 """The manual's commands run, its links lead somewhere, and its generated pages are current."""
 
+import inspect
 import re
 import runpy
 import shutil
@@ -11,6 +12,7 @@ from pathlib import Path
 import pytest
 from jsonschema import ValidationError, validate
 
+import bgb_analyse
 from bgb_analyse.common.schemas import schema
 from bgb_analyse.models import MODELS
 
@@ -72,3 +74,16 @@ def test_the_rules_schema_takes_real_rules_files_and_no_typos():
         validate(table, schema("rules"))
     with pytest.raises(ValidationError):
         validate({"table": {"stile": "typical"}}, schema("rules"))
+
+
+def test_the_python_page_has_every_public_name_and_the_real_arguments():
+    page = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
+    for name in set(bgb_analyse.__all__) - {"__version__"}:
+        public = getattr(bgb_analyse, name)
+        if inspect.isfunction(public):
+            bare = [
+                inspect.Parameter(each.name, each.kind)
+                for each in inspect.signature(public).parameters.values()
+            ]
+            name += str(inspect.Signature(bare))
+        assert f"`{name}`" in page

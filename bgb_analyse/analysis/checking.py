@@ -203,7 +203,7 @@ class Judge:
     def _look(self, requirement: Requirement, tables: Sequence[Table]) -> Outcome:
         name, table = requirement.metric, tables[0]
         if name not in table.metrics:
-            if _no_match_ends(table):
+            if table.never_won:
                 return Outcome(requirement, "missed", table.players, reason="no match ends")
             return Outcome(
                 requirement, "skipped", table.players, reason="this table has no such figure"
@@ -228,15 +228,11 @@ class Judge:
 def confirm_present(metric: str, tables: Sequence[Table], rules: Rules) -> None:
     """Refuse a metric that none of these tables has, unless that is because no match ends."""
     present = {name for table in tables for name in table.metrics}
-    if metric not in present and not any(map(_no_match_ends, tables)):
+    if metric not in present and not any(table.never_won for table in tables):
         nearest = unknown("metric", metric, present).partition("'. ")[2]
         sizes = sizes_of(sorted({table.players for table in tables}))
         message = f"With {sizes} this game has no figure for {metric}. {nearest}"
         raise InputError(message, path=rules.design.path)
-
-
-def _no_match_ends(table: Table) -> bool:
-    return "unfinished" in table.metrics and table.metrics["unfinished"].value > 1 - _ROUNDING
 
 
 def _study_of(metric: str, table: Table) -> str:

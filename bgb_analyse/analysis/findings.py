@@ -34,7 +34,7 @@ def _of_length(result: Result, table: Table) -> Iterator[Finding]:
         )
     elif (unfinished := metrics.get("unfinished")) and unfinished.value > 1e-9:
         some = "some matches " + ("do not finish" if unfinished.sampled else "never end")
-        ending = "no match ends" if unfinished.value > 1 - 1e-9 else some
+        ending = "no match ends" if table.never_won else some
         yield Finding(
             "unfinished",
             f"With {size}, {ending}.",

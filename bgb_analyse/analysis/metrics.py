@@ -45,13 +45,17 @@ _STATISTICS = {
     "p90": "{} that nine matches in ten stay within",
 }
 
+USUAL_METRICS = ("length.minutes.mean", "seat.gap")
+"""What a sweep or a check tells of a design without being asked."""
+
 METRICS = (
     *(
         Metric(f"length.{length}.{statistic}", unit, label.format(length).capitalize(), _BOTH)
         for (length, unit), (statistic, label) in product(_LENGTHS.items(), _STATISTICS.items())
     ),
-    Metric("unfinished", "chance", "Chance that a match is stuck or runs out of turns", _BOTH),
-    Metric("lost", "chance", "Chance that a lone player loses, which `unfinished` includes"),
+    Metric("unfinished", "chance", "Chance that a match has no winner", _BOTH),
+    Metric("lost", "chance", "Chance that a lone player loses"),
+    Metric("stuck", "chance", "Chance that a lone player neither wins nor loses"),
     Metric("seat.N.win", "chance", "Win chance of seat {}", _BOTH),
     Metric("seat.gap", "points", "Gap between the best seat and the worst", _BOTH),
     Metric("seat.N.win.perfect", "chance", "Win chance of seat {} in perfect play", ["perfect"]),

@@ -184,26 +184,28 @@ def default_requirements(rules: Rules) -> list[Requirement]:
     def default(meaning: str, rule: str, **rest: Any) -> Requirement:
         return read_requirement({"rule": rule, **rest}, f"default: {meaning}")
 
-    defaults = [default("the game ends", f"unfinished <= {ENDLESS:.1%}")]
+    defaults = []
+    if 1 in rules.sizes:  # losing is a proper ending too
+        defaults.append(default("the game ends", f"stuck <= {ENDLESS:.1%}", players=1))
+        defaults.append(default("it can be won", "seat.1.win > 0", players=1))
+    if tables := [size for size in rules.sizes if size > 1]:
+        defaults.append(default("the game ends", f"unfinished <= {ENDLESS:.1%}", players=tables))
     if rules.minutes:
         least, most = rules.minutes[0] / TIME_SLACK, rules.minutes[1] * TIME_SLACK
         within = f"length.minutes.mean <= {most:g}"
         # One stated time cannot fit every table, so only the usual one can fail it.
         usual = featured_size(rules.sizes)
-        defaults.append(
-            default("it fits its stated time", f"{least:.3g} <= {within}", players=usual)
-        )
+        fits = f"{least:.3g} <= {within}" if least else within
+        defaults.append(default("it fits its stated time", fits, players=usual))
         if others := [size for size in rules.sizes if size != usual]:
             defaults.append(
                 default("no other table runs far over", within, players=others, level="warning")
             )
-    return [
-        *defaults,
-        default("no seat is far ahead", f"seat.gap <= {100 * LOPSIDED:g} points"),
-        default(
-            "the seats are near fair", f"seat.gap <= {100 * FAIR_GAP:g} points", level="warning"
-        ),
-    ]
+    if tables:
+        lopsided, fair = (f"seat.gap <= {100 * gap:g} points" for gap in (LOPSIDED, FAIR_GAP))
+        defaults.append(default("no seat is far ahead", lopsided, players=tables))
+        defaults.append(default("the seats are near fair", fair, players=tables, level="warning"))
+    return defaults
 
 
 def _limits(sign: str, amount: Amount) -> list[Limit]:

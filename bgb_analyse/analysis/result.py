@@ -27,6 +27,11 @@ class Table:
                 best[name] = most_trustworthy(best.get(name, figure), figure)
         return best
 
+    @property
+    def never_won(self) -> bool:
+        """Whether no match was found to have a winner."""
+        return "unfinished" in self.metrics and self.metrics["unfinished"].value > 1 - 1e-9
+
     def distribution(self, length: str, study: str = "matches") -> Distribution | None:
         """The distribution of a length such as `length.minutes`, as one study found it."""
         return self.studies.get(study, Evidence()).distributions.get(length)

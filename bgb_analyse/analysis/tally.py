@@ -116,6 +116,8 @@ def _tally(matches: Matches, numbers: range) -> Tally:
     every = np.ones(len(numbers))
     finished = matches.finished
     tally.add("unfinished", numbers, ~finished, every)
+    if matches.wins.shape[1] == 1:
+        tally.add("stuck", numbers, ~finished & (matches.averages.get("lost", 0) == 0), every)
     for seat, wins in enumerate(matches.wins.T, 1):
         tally.add(f"seat.{seat}.win", numbers, wins, every)
     for length, totals in matches.lengths.items():

@@ -81,7 +81,7 @@ def assumptions(analyst: Analyst, rules: Rules, players: int) -> Evidence:
         exhibits.append(
             Listing(
                 section="assumptions",
-                title=f"Of the other guesses, “{ranked[0]}” does most to {verdict.name}",
+                title=f"{verdict.name.capitalize()} moves most with “{ranked[0]}”",
                 method=moves[ranked[0]].method,
                 caption="One assumption is changed at a time. Those that make no clear difference "
                 "are left out.",

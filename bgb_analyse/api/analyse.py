@@ -7,7 +7,7 @@ from dataclasses import replace
 from bgb_analyse.analysis import variants
 from bgb_analyse.analysis.findings import gather_findings
 from bgb_analyse.analysis.result import Result
-from bgb_analyse.api.options import DEFAULTS, Options, StrPath
+from bgb_analyse.api.options import DEFAULTS, Options, StrPath, one_or_many
 from bgb_analyse.api.understand import analyst_for, explain, understand
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.design.vocabulary import BLOCKS
@@ -15,10 +15,11 @@ from bgb_analyse.rules.settle import Rules
 
 
 def analyse(
-    path: StrPath, options: Options = DEFAULTS, *, metrics: Iterable[str] | None = None
+    path: StrPath, options: Options = DEFAULTS, *, metrics: str | Iterable[str] | None = None
 ) -> Result:
     """Analyse a design in full, or only as far as some metrics need."""
-    return analyse_rules(explain(path, options), options, metrics)
+    wanted = None if metrics is None else one_or_many(metrics)
+    return analyse_rules(explain(path, options), options, wanted)
 
 
 def analyse_rules(rules: Rules, options: Options, metrics: Iterable[str] | None = None) -> Result:
@@ -26,9 +27,8 @@ def analyse_rules(rules: Rules, options: Options, metrics: Iterable[str] | None 
     analyst = analyst_for(rules, options)
     result = analyst.measure(rules, metrics)
     table = result.featured
-    unfinished = table.metrics.get("unfinished")
     # Where no match ends, variants have no verdict to move, and each would play on to the cap.
-    if metrics is None and not (unfinished and unfinished.value > 1 - 1e-9):
+    if metrics is None and not table.never_won:
         studies = {
             **table.studies,
             "assumptions": variants.assumptions(analyst, rules, table.players),

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -18,11 +17,12 @@ from bgb_analyse.analysis.checking import (
 )
 from bgb_analyse.analysis.comparison import Comparison
 from bgb_analyse.analysis.findings import gather_findings
+from bgb_analyse.analysis.metrics import USUAL_METRICS
 from bgb_analyse.analysis.requirements import Requirement, default_requirements, read_requirement
 from bgb_analyse.analysis.result import Result
 from bgb_analyse.api.analyse import analyse_rules
 from bgb_analyse.api.history import Commit, find_commit
-from bgb_analyse.api.options import DEFAULTS, Options, StrPath
+from bgb_analyse.api.options import DEFAULTS, Options, StrPath, one_or_many
 from bgb_analyse.api.repository import (
     MARKDOWN,
     Policy,
@@ -39,9 +39,6 @@ from bgb_analyse.common.threads import in_parallel
 from bgb_analyse.rules.choose import NotADesignError
 from bgb_analyse.rules.overrides import rules_file_for
 from bgb_analyse.rules.settle import Rules, where
-
-_ALWAYS = ("length.minutes.mean", "seat.gap")
-"""Measured whatever is required, for the reports."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +59,7 @@ def check(
     paths: StrPath | Iterable[StrPath],
     options: Options = DEFAULTS,
     *,
-    require: Iterable[str | Mapping[str, Any]] = (),
+    require: str | Iterable[str | Mapping[str, Any]] = (),
     against: str | None = None,
     strict: bool = False,
     allow_partial: bool = False,
@@ -72,7 +69,7 @@ def check(
 
     `require` takes what the setting does. `full` makes every study, and not only those needed.
     """
-    flagged = tuple(read_requirement(given, "the command line") for given in require)
+    flagged = tuple(read_requirement(given, "the command line") for given in one_or_many(require))
     if against is None and (lone := next((each for each in flagged if each.of_change), None)):
         raise InputError(f"'{lone}' limits a change. Say since when, as in --against main.")
     policy_in, commit_in = cache(read_policy), cache(find_commit)
@@ -101,7 +98,7 @@ def check(
 
 def files_to_check(paths: StrPath | Iterable[StrPath]) -> dict[Path, bool]:
     """Each file once, and whether it was named outright."""
-    given = [Path(path) for path in ([paths] if isinstance(paths, str | PathLike) else paths)]
+    given = [Path(path) for path in one_or_many(paths)]
     files = [(path, True) for path in given if not path.is_dir()]
     files += [(path, False) for folder in given if folder.is_dir() for path in text_files(folder)]
     once: dict[Path, tuple[Path, bool]] = {}
@@ -160,7 +157,7 @@ def _check_rules(job: _Job, rules: Rules) -> DesignCheck:
     requirements = _requirements(job, rules)
     for requirement in requirements:
         requirement.confirm(analyst.model.declared)
-    metrics = [*_ALWAYS, *(requirement.metric for requirement in requirements)]
+    metrics = [*USUAL_METRICS, *(requirement.metric for requirement in requirements)]
     if job.full:
         result = analyse_rules(rules, job.options)
     else:

@@ -1,13 +1,13 @@
 """What a change of rules does."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
 from bgb_analyse.analysis.checking import confirm_present
 from bgb_analyse.analysis.comparison import Comparison, compare_rules
 from bgb_analyse.analysis.metrics import find_metric
-from bgb_analyse.api.options import DEFAULTS, Options, StrPath
+from bgb_analyse.api.options import DEFAULTS, Options, StrPath, one_or_many
 from bgb_analyse.api.understand import analyst_for, explain
 from bgb_analyse.common.errors import InputError
 
@@ -15,14 +15,15 @@ from bgb_analyse.common.errors import InputError
 def compare(
     path: StrPath,
     other: StrPath | None = None,
-    options: Options = DEFAULTS,
     *,
-    metrics: Sequence[str] = (),
+    options: Options = DEFAULTS,
+    metrics: str | Iterable[str] = (),
 ) -> Comparison:
     """Compare two designs under the same options, or one with and without its tweak.
 
     The tweak is `options.settings` or, if there are none, the preset and the rules file.
     """
+    metrics = one_or_many(metrics)
     before = explain(path, options if other else _without_tweak(options))
     after = explain(other or path, options)
     old, new = ((analyst_for(rules, options), rules) for rules in (before, after))

@@ -15,10 +15,15 @@ def init(path: StrPath, options: Options = DEFAULTS, *, output: StrPath | None =
     target = Path(output) if output else rules_file_for(Path(path))
     if target.exists() or target.is_symlink():
         raise InputError("This file already exists. Edit it, or delete it first.", path=target)
+    write_output(target, rules_text(path, options))
+    return target
+
+
+def rules_text(path: StrPath, options: Options) -> str:
+    """The rules file. Settings from flags are live in it, and the rest are commented out."""
     rules = explain(path, options)
     fence = "the bgb-analyse fence"
     pinned = frozenset(
         name for name, s in rules.settings.items() if s.source == "override" and s.origin != fence
     )
-    write_output(target, rules_template(rules, pinned=pinned))
-    return target
+    return rules_template(rules, pinned=pinned)

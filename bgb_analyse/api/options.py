@@ -14,6 +14,11 @@ from bgb_analyse.common.toml import as_toml
 StrPath = str | PathLike[str]
 
 
+def one_or_many(given: Any) -> list[Any]:
+    """A lone name, path or table stands for a list of one."""
+    return [given] if isinstance(given, str | PathLike | Mapping) else list(given)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Options:
     """Each field is the flag of the same name; `settings` is `--set`, and `cache` undoes
@@ -29,6 +34,9 @@ class Options:
     effort: Effort = Budget.effort
     cache: bool = True
     plugins: Sequence[StrPath] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "plugins", tuple(one_or_many(self.plugins)))
 
     @property
     def budget(self) -> Budget:

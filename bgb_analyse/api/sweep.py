@@ -1,6 +1,6 @@
 """Try one or two settings over lists or ranges."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import chain, islice, product
 from math import prod
@@ -9,16 +9,14 @@ from typing import Any
 
 from bgb_analyse.analysis.axes import TOO_MANY, parse_target, parse_values
 from bgb_analyse.analysis.checking import confirm_present
-from bgb_analyse.analysis.metrics import find_metric
+from bgb_analyse.analysis.metrics import USUAL_METRICS, find_metric
 from bgb_analyse.analysis.sweep import Point, Sweep, find_nearest, measure_points
-from bgb_analyse.api.options import DEFAULTS, Options, StrPath
+from bgb_analyse.api.options import DEFAULTS, Options, StrPath, one_or_many
 from bgb_analyse.api.understand import analyst_for, understand
 from bgb_analyse.common import limits
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.common.toml import as_toml
 from bgb_analyse.design import load_design
-
-USUAL_METRICS = ("length.minutes.mean", "seat.gap")
 
 
 def sweep(
@@ -26,7 +24,7 @@ def sweep(
     vary: Mapping[str, str | Iterable[Any]],
     options: Options = DEFAULTS,
     *,
-    metrics: Sequence[str] = (),
+    metrics: str | Iterable[str] = (),
     target: str | None = None,
 ) -> Sweep:
     """Measure some metrics at every combination of values.
@@ -34,7 +32,7 @@ def sweep(
     `vary` gives each setting's values, or text such as "2..5". `target` is text such as
     "length.minutes.mean=10". With neither metrics nor a target, length and fairness are measured.
     """
-    axes = _axes(vary, options)
+    axes, metrics = _axes(vary, options), one_or_many(metrics)
     goal = parse_target(target) if target is not None else None
     points = _points(Path(path), axes, options)
     rules = next(point.rules for point in points if point.rules)

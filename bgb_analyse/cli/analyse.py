@@ -27,12 +27,12 @@ def analyse(
     designs = [explain(file, options) for file in files]
 
     from bgb_analyse.api.analyse import analyse_rules
-    from bgb_analyse.report.document import result_document, to_json
+    from bgb_analyse.report.document import result_document, results_document, to_json
     from bgb_analyse.report.page import render_page
     from bgb_analyse.report.terminal import print_result
     from bgb_analyse.report.text import for_terminal
 
-    console, documents = shared.console(json_path, output), []
+    console, results = shared.console(json_path, output), []
     for rules in designs:
         with shared.progress_bar():
             result = analyse_rules(rules, options)
@@ -42,5 +42,6 @@ def analyse(
         shared.guard_outputs([report, json_path], shared.input_files(files, options))
         shared.deliver(report, page)
         console.print(f"Report: {for_terminal(str(report))}")
-        documents.append(result_document(result))
-    shared.deliver(json_path, to_json(documents if len(files) > 1 else documents[0]))
+        results.append(result)
+    document = results_document(results) if len(files) > 1 else result_document(results[0])
+    shared.deliver(json_path, to_json(document))

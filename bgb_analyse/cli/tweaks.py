@@ -43,7 +43,7 @@ def compare(
     inputs = shared.input_files([file, other or file], options)
     shared.guard_outputs([output, json_path], inputs)
     with shared.progress_bar():
-        comparison = compare(file, other, options, metrics=metrics)
+        comparison = compare(file, other, options=options, metrics=metrics)
     page = output or claim_report(other or file, ending=".compare.html")
     shared.guard_outputs([page, json_path], inputs)
     shared.deliver(page, render_comparison(comparison))

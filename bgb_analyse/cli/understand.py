@@ -32,10 +32,13 @@ def explain(file: Path, options: Options, json_path: Path | None) -> None:
 @shared.output_option
 def init(file: Path, options: Options, output: Path | None) -> None:
     """Write <name>.rules.toml, ready to edit."""
-    from bgb_analyse.api.init import init
+    from bgb_analyse.api.init import init, rules_text
     from bgb_analyse.report.text import for_terminal
 
-    click.echo(f"Wrote {for_terminal(str(init(file, options, output=output)))}")
+    if output == shared.STANDARD_OUTPUT:
+        shared.deliver(output, rules_text(file, options))
+    else:
+        click.echo(f"Wrote {for_terminal(str(init(file, options, output=output)))}")
 
 
 @click.command()
@@ -78,7 +81,7 @@ def replay(
 def list_(topic: str, plugins: tuple[Path, ...], json_path: Path | None) -> None:
     """List blocks, presets, metrics or settings."""
     from bgb_analyse.api.catalogue import catalogue
-    from bgb_analyse.report.document import to_json
+    from bgb_analyse.report.document import SCHEMA_VERSION, to_json
     from bgb_analyse.report.explanation import columns
 
     shared.guard_outputs([json_path], plugins)
@@ -87,4 +90,4 @@ def list_(topic: str, plugins: tuple[Path, ...], json_path: Path | None) -> None
         click.echo(
             "\n".join(columns([[key.upper() for key in rows[0]], *(row.values() for row in rows)]))
         )
-    shared.deliver(json_path, to_json(rows))
+    shared.deliver(json_path, to_json({"schema_version": SCHEMA_VERSION, topic: rows}))

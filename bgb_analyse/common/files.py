@@ -34,9 +34,8 @@ def guard_inputs(output: Path, inputs: Iterable[Path]) -> None:
         )
 
 
-def write_output(path: Path, text: str, inputs: Iterable[Path] = ()) -> None:
+def write_output(path: Path, text: str) -> None:
     """Write text for the user, or say why that could not be done."""
-    guard_inputs(path, inputs)
     try:
         write_whole(path, text.encode("utf-8", errors="replace"))
     except OSError as error:

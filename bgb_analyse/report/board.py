@@ -61,7 +61,7 @@ def draw_board(whole: BoardMap) -> Drawing:
     longest = sorted(board.jumps, key=lambda jump: -abs(jump[1] - jump[0]))[:_MOST_ARROWS]
     arrows = [_arrow(tiles[a], tiles[b], forward=b > a) for a, b in longest if a != b]
     notes = [
-        "Play runs clockwise from the outside to the centre, and each ring is a level."
+        "Play runs from the outside to the centre, and each ring is a level."
         if spiral
         else "Play starts at the bottom and winds upwards.",
         "Solid arrows lead forward, and dashed ones back." * bool(arrows),

@@ -9,6 +9,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from bgb_analyse.analysis.checking import STATUSES, Check, DesignCheck, Outcome, Remark, Status
+from bgb_analyse.analysis.metrics import USUAL_METRICS
 from bgb_analyse.analysis.wording import count_of, show, show_trust, show_value
 from bgb_analyse.report.comparison import changes_document, is_clear, rule_in_words, sentence
 from bgb_analyse.report.document import SCHEMA_VERSION, Document, figure_document, result_document
@@ -20,7 +21,6 @@ _TALLIES: dict[Status, str] = {
     "warning": "with warnings",
     "passed": "passed",
 }
-_ALWAYS_TOLD = ("length.minutes.mean", "seat.gap")
 
 
 def overall(check: Check) -> str:
@@ -70,7 +70,7 @@ def what_changed(design: DesignCheck) -> list[str]:
         lines.append(
             "This alters what counts as honest, so figures for lying are not like for like."
         )
-    for name in dict.fromkeys((*_ALWAYS_TOLD, *(o.requirement.metric for o in design.outcomes))):
+    for name in dict.fromkeys((*USUAL_METRICS, *(o.requirement.metric for o in design.outcomes))):
         changes = {n: found[name] for n, found in comparison.changes.items() if name in found}
         troubled = [
             o.players
@@ -80,10 +80,10 @@ def what_changed(design: DesignCheck) -> list[str]:
         players = next(
             (n for n in (*troubled, comparison.featured, *changes) if n in changes), None
         )
-        if players and (name in _ALWAYS_TOLD or is_clear(changes[players])):
+        if players and (name in USUAL_METRICS or is_clear(changes[players])):
             size = (
                 ""
-                if name == _ALWAYS_TOLD[0] and is_clear(changes[players])
+                if name == USUAL_METRICS[0] and is_clear(changes[players])
                 else f"{count_of(players, 'player')}: "
             )
             lines.append(size + sentence(comparison, name, players))
@@ -146,6 +146,8 @@ def _remark_document(remark: Remark) -> Document:
     }
     if outcome := remark.outcome:
         document |= {
+            "rule": str(replace(outcome.requirement, sizes=())),
+            "origin": outcome.requirement.origin,
             "metric": outcome.requirement.metric,
             "level": outcome.requirement.level,
             "players": outcome.players,

@@ -27,7 +27,7 @@ _TOPICS = {
     "lying.value.typical": "what lying is worth to an expert",
     "lying.habit.typical": "what everyday lying earns",
     "seat.gap": "the gap between the best seat and the worst",
-    "unfinished": "the chance that a match never ends",
+    "unfinished": "the chance that a match has no winner",
     FALSE_RATE: "the share of an expert's claims that are in fact false",
 }
 
@@ -110,6 +110,12 @@ def cautions(comparison: Comparison) -> Iterator[str]:
         yield (
             "This change alters what counts as honest, so the two sides' figures for lying measure "
             "different things. The share of claims that are in fact false means the same on both."
+        )
+    changes = comparison.changes[comparison.featured]
+    if (expert := changes.get("lying.value.typical")) and expert.sampled and is_clear(expert):
+        yield (
+            "Each side's expert is trained afresh, and ranges leave out the luck of training. "
+            "Confirm a change of a few points in the expert's figure with another --seed."
         )
     old, new = (list(doubts(side.rules)) for side in (comparison.before, comparison.after))
     for doubt in dict.fromkeys((*old, *new)):

@@ -1,6 +1,7 @@
 """The result as JSON. `schemas/result.schema.json` describes it."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
@@ -56,6 +57,15 @@ def result_document(result: Result) -> Document:
     }
 
 
+def results_document(results: Iterable[Result]) -> Document:
+    """What `--json` gives for several files, in the shape that `check` gives too."""
+    designs = [
+        {"path": result.rules.design.path.as_posix(), "result": result_document(result)}
+        for result in results
+    ]
+    return {"schema_version": SCHEMA_VERSION, "designs": designs}
+
+
 def story_document(story: Story) -> Document:
     """What `replay --json` gives."""
     fields = ("players", "style", "seed", "number", "turns", "winners")
@@ -63,7 +73,7 @@ def story_document(story: Story) -> Document:
     return {**rules_document(story.rules), **told, "moves": [asdict(move) for move in story.moves]}
 
 
-def to_json(document: Document | list[Document]) -> str:
+def to_json(document: Document) -> str:
     """Plain ASCII JSON, which any terminal can carry."""
     return json.dumps(document, indent=2, allow_nan=False) + "\n"
 

@@ -47,7 +47,7 @@ def _lengths(result: Result) -> Iterator[Exhibit]:
     if curves and (p90 := result.featured.metrics.get("length.minutes.p90")):
         title = f"With {size}, nine matches in ten are over within {show(p90, 'minutes')}"
         marks = tuple(
-            Mark(f"intended: {at:,g}", "x", at) for at in sorted(set(rules.minutes or ()))
+            Mark(f"intended: {at:,g}", "x", at) for at in sorted(set(rules.minutes or ()) - {0})
         )
         yield length_chart(title, "length.minutes", curves, marks)
     means = across(result, "length.minutes.mean")
@@ -62,7 +62,7 @@ def _lengths(result: Result) -> Iterator[Exhibit]:
         "Turns": "length.turns.mean",
         "Rounds": "length.rounds.mean",
         "Cards read": "length.cards.mean",
-        "Never ends": "unfinished",
+        "No winner": "unfinished",
         f"Against {intended_time(rules)}": fits,
     }
     spread = span(means.values(), "minutes", time_limits(rules))

@@ -31,8 +31,8 @@ _FITS = {
 }
 _LYING_ANSWERS = {
     ("gains", "gains"): "Lying pays",
-    ("gains", "loses"): "Only skilled lying pays",
-    ("gains", "unclear"): "Skilled lying pays",
+    ("gains", "loses"): "Only the right lies pay",
+    ("gains", "unclear"): "The right lies pay",
     ("unclear", "gains"): "Everyday lying pays",
     ("unclear", "loses"): "Everyday lying loses",
 }
@@ -60,10 +60,10 @@ def verdicts(result: Result) -> list[Verdict]:
 
 
 def intended_time(rules: Rules) -> str:
-    """Such as "10 minutes" or "20 to 25 minutes"; empty if no time is stated."""
+    """Such as "10 minutes", "20 to 25 minutes" or "up to 5 minutes"; empty if none is stated."""
     figures = sorted(set(rules.minutes or ()))
-    noun = "minute" if figures == [1] else "minutes"
-    return f"{' to '.join(f'{figure:,g}' for figure in figures)} {noun}" if figures else ""
+    span = " to ".join(f"{figure:,g}" if figure else "up" for figure in figures)
+    return f"{span} {'minute' if figures[-1] == 1 else 'minutes'}" if figures else ""
 
 
 def time_limits(rules: Rules) -> tuple[float, ...]:
@@ -103,25 +103,30 @@ def _about(figure: Figure) -> str:
 
 def _length(result: Result) -> Verdict | None:
     metrics, size = result.featured.metrics, count_of(result.featured.players, "player")
-    minutes, unfinished = metrics.get("length.minutes.mean"), metrics.get("unfinished")
-    endless = []
-    if unfinished and sign_of(exact(unfinished.value)) == "gains":
-        chance = show_fully(unfinished, "chance")
-        fate = "is lost or never ends" if "lost" in metrics else "is stuck or hits the cap on turns"
-        endless = [f"With {size}, the chance that a match {fate} is {chance}."]
+    minutes = metrics.get("length.minutes.mean")
+    fates = {
+        "stuck" if "lost" in metrics else "unfinished": "is stuck or hits the cap on turns",
+        "lost": "is lost",
+    }
+    chances = {name: metrics[name] for name in fates if metrics.get(name, exact(0)).value > 1e-9}
+    unwon = [
+        f"With {size}, the chance that a match {fates[name]} is {show_fully(chance, 'chance')}."
+        for name, chance in chances.items()
+    ]
+    endless = bool(chances.keys() - {"lost"})
     if not minutes:
         turns = metrics.get("length.turns.mean")
         if not turns:
-            never = unfinished and unfinished.value > 1 - 1e-9
-            answer = "No match ends" if never else "Some matches never end"
-            return Verdict("Length", answer, (*endless,), "bad") if endless else None
+            answer = "No match ends" if result.featured.never_won else "Some matches never end"
+            answer = answer if endless else "No match is won"
+            return Verdict("Length", answer, (*unwon,), "bad") if unwon else None
         average = f"With {size} a match averages {show(turns, 'count')} turns {_trust(turns)}."
         answer = f"About {show(turns, 'count')} turns"
-        return Verdict("Length", answer, (average, *endless), "bad" if endless else "plain")
+        return Verdict("Length", answer, (average, *unwon), "bad" if endless else "plain")
     rules, p90 = result.rules, metrics.get("length.minutes.p90")
     mean = show(minutes, "minutes", limits=time_limits(rules))
     tail = f", and one in ten passes {show(p90, 'minutes')}" if p90 else ""
-    match = "a match that ends" if endless else "a match"
+    match = "a match that is won" if "lost" in chances else "a match" + " that ends" * endless
     sentences = [f"With {size} {match} averages {mean}{tail} {_trust(minutes, p90)}."]
     tone: Tone = "plain"
     if rules.minutes:
@@ -129,7 +134,7 @@ def _length(result: Result) -> Verdict | None:
         says = "The file says" if rules.settings["minutes"].source == "stated" else "The aim is"
         sentences[0] += f" {says} {intended_time(rules)}, {_FITS[fit]}."
         tone = "good" if fit == "fits" else "warn"
-    sentences += [*endless, " ".join([*_other_lengths(result), _pace(rules)])]
+    sentences += [*unwon, " ".join([*_other_lengths(result), _pace(rules)])]
     answer = "Under a minute" if minutes.high < 1 else f"About {mean}"
     return Verdict("Length", answer, tuple(sentences), "bad" if endless else tone)
 
@@ -247,8 +252,18 @@ def _fairness(result: Result) -> Verdict | None:
             f"The seats are {'also ' * (judged == 'unfair')}unfair with {sizes}, by {by}."
         )
         answer = answer if judged == "unfair" else f"Unfair with {sizes}"
+    sentences += _whose_habits(result)
     tone: Tone = "good" if judged == "fair" and not unfair else "warn"
     return Verdict("Fairness", answer, tuple(sentences), tone)
+
+
+def _whose_habits(result: Result) -> Iterator[str]:
+    """An edge, even an exact one, may come from how the table plays and not from the rules."""
+    if style := result.rules.in_force.get("table.style"):
+        yield f"That is among {style.value} players, and other habits may give another answer."
+    duel = result.tables[2].metrics if 2 in result.tables else {}
+    if first := duel.get("seat.1.win.perfect"):
+        yield f"Between two perfect players, seat 1 wins {show_fully(first, 'chance')}."
 
 
 def _extremes(gap: Figure, seats: Mapping[int, Figure]) -> str:

@@ -116,9 +116,8 @@ def test_replay_repeats_by_seed_and_the_longest_is_longest(bgb, design):
 
 
 def test_list_gives_every_block_a_status(bgb):
-    blocks = {
-        row["block"]: row["status"] for row in json.loads(bgb("list", "blocks", "--json", "-").out)
-    }
+    listed = json.loads(bgb("list", "blocks", "--json", "-").out)
+    blocks = {row["block"]: row["status"] for row in listed["blocks"]}
     assert len(blocks) == 219
     assert [blocks[name] for name in ("bluffing", "fantasy", "drafting")] == [
         "modelled",
@@ -202,3 +201,41 @@ def test_a_game_too_large_to_train_for_falls_back_to_habits(bgb, design):
     assert "lying.value.typical" not in metrics
     assert "No player is trained" in Path("huge.html").read_text(encoding="utf-8")
     assert "table.style" in bgb(design, *huge, "--set", "table.style=strong").err
+
+
+def test_init_can_print_the_rules_file(bgb, design):
+    printed = bgb("init", design, "-o", "-").out
+    assert list(Path().iterdir()) == [Path(design.name)]
+    assert printed == bgb_analyse.init(design).read_text(encoding="utf-8")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("example", "flags", "code"),
+    [
+        ("liars_dice.md", "--players 13", 2),
+        ("liars_dice.md", "--set dice=1000000000", 2),
+        ("liars_dice.md", "--set faces=1000000000", 2),
+        ("liars_dice.md", "--matches 100000001", 2),
+        ("liars_dice.md", "--set dice=" + "[" * 5_000, 2),
+        ("liars_dice.md", "--vary dice=1..1000000000000", 2),
+        ("snakes.md", "--set length=1000000000", 2),
+        ("snakes.md", "--set throw=1000000d1000000", 2),
+        ("huge.md", "", 2),
+        ("liars_dice.md", "--players 12 --set dice=10 --set faces=20 --matches 100", 0),
+        ("snakes.md", "--players 2 --set length=1000000 --matches 40", 0),
+    ],
+    ids=lambda value: str(value)[:40],
+)
+def test_each_limit_holds_under_a_cap_on_memory(examples, tmp_path, example, flags, code):
+    shutil.copytree(examples, tmp_path, dirs_exist_ok=True)
+    with (tmp_path / "huge.md").open("wb") as file:
+        file.truncate(2**34)  # sparse, so it takes no room
+    words = ["sweep"] * ("--vary" in flags) + [example, *flags.split(), "--effort", "quick"]
+    capped = (
+        "import resource; resource.setrlimit(resource.RLIMIT_DATA, (2**31, 2**31))\n"
+        "from bgb_analyse.cli import main; main()"
+    )
+    done = python("-c", capped, *words, cwd=tmp_path, text=True)
+    assert done.returncode == code, done.stderr
+    assert not re.search("Internal error|memory", done.stderr, re.IGNORECASE)

@@ -77,7 +77,7 @@ def test_an_input_is_not_overwritten_through_a_link(tmp_path):
     design.write_text("mine")
     link.symlink_to(design)
     with pytest.raises(InputError, match="never overwritten"):
-        files.write_output(link, "report", [design])
+        files.guard_inputs(link, [design])
     assert design.read_text() == "mine"
 
 

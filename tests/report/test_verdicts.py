@@ -42,6 +42,17 @@ def test_a_game_that_never_ends_is_not_called_fair():
     assert on("Fairness", result).answer == "Nobody wins"
 
 
+def test_an_exact_edge_stands_beside_perfect_play():
+    seats = {"seat.1.win": exact(0.55), "seat.2.win": exact(0.45), "seat.gap": exact(0.1)}
+    result = result_of({**seats, "seat.1.win.perfect": exact(0.5)}, players=2)
+    assert "two perfect players, seat 1 wins 50" in on("Fairness", result).text
+
+
+def test_a_time_with_no_least_is_never_too_short():
+    verdict = on("Length", result_of({"length.minutes.mean": exact(2)}, minutes=[0, 10]))
+    assert "up to 10 minutes, which is near enough" in verdict.text
+
+
 def test_a_chance_of_not_ending_stands_beside_the_length():
     result = result_of({"length.minutes.mean": exact(10), "unfinished": exact(0.012)})
     assert "cap on turns is 1.2% (exact)" in on("Length", result).text
@@ -50,7 +61,7 @@ def test_a_chance_of_not_ending_stands_beside_the_length():
 
 def test_lying_gives_both_figures_their_win_chances_and_the_proof():
     verdict = on("Lying", full_result())
-    assert verdict.answer == "Only skilled lying pays"
+    assert verdict.answer == "Only the right lies pay"
     for words in ("fair share is 25%", "8.0 points", "best found", "45.0%", "37.0%", "28.0%"):
         assert words in verdict.text
     assert "costs about 3.0 points" in verdict.text

@@ -11,6 +11,7 @@ from bgb_analyse.analysis.trial import trial
 from bgb_analyse.models.track.observations import observe
 from bgb_analyse.models.track.plans import hold_at, seat_plans
 from bgb_analyse.models.track.program import Decision
+from bgb_analyse.report.verdicts import verdicts
 from tests.track.games import game_of, rules_of
 from tests.track.script import Script
 from tests.track.test_effects import BLUFF
@@ -134,6 +135,18 @@ def test_a_lone_player_who_misses_the_goal_is_told_from_one_who_is_stuck():
     result = Result(rules_of({"length": 7}), timed.budget, {1: Table(1, {"matches": played})}, {})
     [finding] = gather_findings(result)
     assert finding.headline == "With 1 player, the goal can be missed."
+    assert played.figures["stuck"].value == 0
+    length = verdicts(result)[0]
+    assert ("is lost is 4" in length.text, length.tone) == (True, "plain")
+
+
+def test_the_total_at_which_a_table_banks_is_shown_as_a_guess():
+    guesses = {guess.label for guess in rules_of({"preset": "pig"}).guesses()}
+    assert {"table.hold_at = 10", "pace.throw = 10"} <= guesses
+
+
+def test_a_game_won_by_the_first_move_has_no_pictures_of_progress():
+    assert not game_of({"preset": "pig", "length": 20}, 2, effort="quick").chain().exhibits
 
 
 def test_the_insights_of_liar_liar():

@@ -202,3 +202,11 @@ def test_a_summary_keeps_to_its_room(coins, tmp_path):
     assert len(text.encode()) <= 700
     assert "0.md" in text
     assert "does not fit" in text
+
+
+@pytest.mark.parametrize(("rounds", "code"), [(8, 0), (4, 1)])
+def test_a_lone_player_may_lose_but_must_be_able_to_win(bgb, examples, rounds, code):
+    solo = ["--players", 1, "--set", "length=30", "--set", "jumps={}", "--set", f"rounds={rounds}"]
+    done = bgb("check", examples / "snakes.md", *solo, "--set", "minutes=[0, 10]", "--no-reports")
+    assert done.code == code
+    assert "passed  stuck <= 0.1%" in done.out

@@ -38,7 +38,7 @@ def test_a_difference_inside_the_noise_is_no_clear_change(bgb, coins):
 
 def test_with_two_files_settings_apply_to_both(coins):
     files = coins("old.md"), coins("new.md", "table.bonus = 0.6\nplayers = '3-4'")
-    comparison = compare(*files, Options(settings={"heads": 0.2}), metrics=["seat.gap"])
+    comparison = compare(*files, options=Options(settings={"heads": 0.2}), metrics=["seat.gap"])
     assert [change.name for change in comparison.rule_changes] == ["table.bonus"]
     assert list(comparison.changes) == [3]
     assert "2 and 4 players" in comparison.notes[0]
@@ -47,7 +47,9 @@ def test_with_two_files_settings_apply_to_both(coins):
 
 def test_a_rules_file_is_the_tweak_when_there_is_no_other(coins, tmp_path):
     (tmp_path / "try.toml").write_text("heads = 0.4")
-    comparison = compare(coins(), None, Options(rules=tmp_path / "try.toml"), metrics=["seat.gap"])
+    comparison = compare(
+        coins(), options=Options(rules=tmp_path / "try.toml"), metrics=["seat.gap"]
+    )
     assert [(c.before, c.after) for c in comparison.rule_changes] == [(0.5, 0.4)]
 
 
@@ -85,7 +87,7 @@ def test_exact_figures_differ_exactly(tmp_path):
     (tmp_path / "walk.md").write_text("A walk")
     (tmp_path / "walk.rules.toml").write_text('model = "track"\nlength = 5\nthrow = [0, 1]')
     options = Options(settings={"length": 8}, players=1, effort="quick")
-    comparison = compare(tmp_path / "walk.md", None, options, metrics=["length.turns.mean"])
+    comparison = compare(tmp_path / "walk.md", options=options, metrics=["length.turns.mean"])
     change = comparison.changes[1]["length.turns.mean"]
     assert (change.value, change.method) == (pytest.approx(6), "exact")
 

@@ -69,8 +69,8 @@ def usual_hold(program: Program) -> int:
     risk = sum(chances.get(face, 0) for face in busts)
     gain = sum(face * chance for face, chance in chances.items() if face not in busts)
     even = min(ceil(gain / risk - 1e-9), MOST_HELD) if risk else MOST_HELD
-    held: int = rules.values["table.hold_at"] or max(even, 1)
-    return held
+    held = rules.values["table.hold_at"]
+    return held if isinstance(held, int) else max(even, 1)
 
 
 def habits(program: Program, style: str) -> Plan:

@@ -250,10 +250,11 @@ SETTINGS = (
     ),
     Setting(
         "table.hold_at",
-        whole(1, MOST_HELD),
-        None,
-        "The total at which they bank; unset, where a throw risks what it adds",
-        applies=_asks("push"),
+        either(whole(1, MOST_HELD), one_of("break-even")),
+        "break-even",
+        "The total at which they bank. At break-even, a throw risks as much as it adds",
+        (10, 30),
+        _asks("push"),
     ),
     Setting(
         "table.leader_rate",
@@ -263,9 +264,11 @@ SETTINGS = (
         (0, 1),
         lambda values: "" in program_for(values).named("aim"),
     ),
-    Setting("pace.throw", SECONDS, 5, "Seconds for a throw or a draw, and its move"),
-    Setting("pace.card", SECONDS, 40, "Seconds to read and answer a card", applies=_reads_cards),
-    Setting("pace.decision", SECONDS, 8, "Seconds for any other claim or choice", applies=_decides),
+    Setting("pace.throw", SECONDS, 5, "Seconds for a throw or a draw, and its move", (3, 10)),
+    Setting("pace.card", SECONDS, 40, "Seconds to read and answer a card", (25, 60), _reads_cards),
+    Setting(
+        "pace.decision", SECONDS, 8, "Seconds for any other claim or choice", (5, 12), _decides
+    ),
 )
 
 DEFAULTS: Values = {setting.name: setting.default for setting in SETTINGS}

@@ -22,6 +22,8 @@ _STILL_GOING = 0.1
 def boards(rules: TrackRules, found: Occupancy, method: Method) -> Iterator[BoardMap]:
     """The board by time and, where that tells another story, by the goes begun on each square."""
     seconds, goes = found.seconds, found.goes
+    if np.count_nonzero(goes + seconds) < 2:  # as when the first move always wins
+        return
     if seconds.any():
         yield board_map(
             rules,
@@ -62,7 +64,7 @@ def progress(rules: TrackRules, setup: Setup, watched: Watched) -> Iterator[Char
     going = np.bincount(rounds)
     (shown,) = np.nonzero(going >= _STILL_GOING * len(watched.accounts))
     shown = shown[:: len(shown) // _MOST_POINTS + 1]
-    if len(shown) < 2:
+    if len(shown) < 2 or not np.ptp(standings):
         return
     yield _standings(rules, standings, rounds, shown)
     if setup.players > 1:
