@@ -79,18 +79,18 @@ def _offer_bids(
     """
     least, opening, others = book.least[view.bids[view.turn]], view.turn == 0, unseen(view)
     held = bluffs = likeliest = 0.0
-    held_faces, menu.length = 0, book.faces
+    honest, held_faces, menu.length = player.honest, 0, book.faces
     # Even a bid of no chance is listed: that costs less than a branch that goes by the dice.
     for item in range(book.faces):
         bid = least[item + 1]
         own = support(hand, bid)
         if opening:
-            hoped = 0 if player.honest and book.strict else book.safe[wild_in(bid), others]
+            hoped = 0 if honest and book.strict else book.safe[wild_in(bid), others]
             bid += max(own + hoped - quantity_of(bid), 0)
         chance = at_least(book, bid, quantity_of(bid) - own, others)
         if opening and bid != NO_BID:
             chance = max(chance, 1e-9)  # a high minimum may leave only hopeless openings
-        if player.honest:
+        if honest:
             chance *= not is_lie(book, view, hand, bid)
         weight = chance * chance
         menu.moves[item], menu.weights[item] = bid, weight
@@ -101,5 +101,5 @@ def _offer_bids(
     on_bluffs = share * bluffing / max(bluffs, _TINY)
     for item in range(book.faces):
         holds = (held_faces >> item) & 1
-        menu.weights[item] *= on_held * holds + on_bluffs * (1 - holds)
+        menu.weights[item] *= on_held if holds else on_bluffs
     return likeliest
