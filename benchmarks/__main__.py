@@ -1,7 +1,7 @@
 """Measure bgb-analyse, beside its peers, and print a Markdown table.
 
     pip install -e '.[peers]'
-    python -m benchmarks              # all but `thorough`, which takes a quarter of an hour more
+    python -m benchmarks              # all but `thorough`, which takes twenty minutes more
     python -m benchmarks reports dice
 
 Run it on an idle machine. It exits with 1 when a target is missed.

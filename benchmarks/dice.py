@@ -61,7 +61,8 @@ def strength(dice: int, effort: str = "normal") -> Iterator[Row]:
     """At each size: the strong player's worst table, and what a reply trained against it gains."""
     for players in range(2, 7):
         game = game_of(players, settings={"dice": dice}, effort=effort, matches=20_000)
-        strong, name = game.player("strong"), f"Strong player, {players} players, {dice} dice"
+        strong = game.player("strong")
+        name = f"Strong player, {effort} effort, {players} players, {dice} dice"
         wins = {style: trial(game, strong, game.player(style)).win for style in NAMED_STYLES}
         style, win = min(wins.items(), key=lambda item: item[1].value)
         measured = f"{show(win, 'chance')} ({style})"
