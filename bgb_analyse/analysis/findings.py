@@ -72,8 +72,8 @@ def _of_play(table: Table) -> Iterator[Finding]:
         yield Finding(
             "unfair",
             f"With {size}, seat {best} has an edge.",
-            f"It wins {show(seats[best], 'chance')} and seat {worst} {show(seats[worst], 'chance')}"
-            f": a gap of {show_fully(gap, 'points')}.",
+            f"It wins {show(seats[best], 'chance')} and seat {worst} wins "
+            f"{show(seats[worst], 'chance')}: a gap of {show_fully(gap, 'points')}.",
         )
     habit, never = metrics.get("lying.habit.typical"), metrics.get("lying.never_win.typical")
     if habit and never and sign_of(habit) == "loses":
