@@ -16,10 +16,8 @@ from scipy import sparse
 from scipy.sparse.csgraph import breadth_first_order
 
 from bgb_analyse.analysis.linear import Solver, solver
+from bgb_analyse.common.arrays import Floats, Ints
 from bgb_analyse.common.threads import stop_if_abandoned
-
-Floats = NDArray[np.float64]
-Ints = NDArray[np.integer[Any]]
 
 
 class Chain:

@@ -4,9 +4,10 @@ import numpy as np
 
 from bgb_analyse.analysis.evidence import Evidence
 from bgb_analyse.analysis.figure import approximate
-from bgb_analyse.analysis.game import Floats, Game, Player
+from bgb_analyse.analysis.game import Game, Player
 from bgb_analyse.analysis.tally import Tally
 from bgb_analyse.analysis.trial import trial
+from bgb_analyse.common.arrays import Floats
 
 _CLEAR_LEAD = 0.02
 """The lead changes hands only when the new favourite is this far ahead of the old one."""

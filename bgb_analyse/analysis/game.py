@@ -12,11 +12,10 @@ from bgb_analyse.analysis.budget import Budget
 from bgb_analyse.analysis.evidence import Evidence
 from bgb_analyse.analysis.figure import Method
 from bgb_analyse.analysis.story import Move
+from bgb_analyse.common.arrays import Floats
 
 Player = TypeVar("Player")
 """A model's own type for a way of playing. It can sit in any seat."""
-
-Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True)

@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bgb_analyse.analysis.evidence import Distribution
 from bgb_analyse.analysis.figure import Method
-
-Floats = NDArray[np.float64]
+from bgb_analyse.common.arrays import Floats
 
 QUANTILES = {"median": 0.5, "p90": 0.9}
 _MOST_BARS = 400

@@ -11,17 +11,15 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.csgraph import breadth_first_order, connected_components
 from scipy.sparse.linalg import LinearOperator, bicgstab, splu
 
+from bgb_analyse.common.arrays import Floats, Ints
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.common.kernels import kernel
 from bgb_analyse.common.threads import stop_if_abandoned
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.integer[Any]]
 Solver = Callable[[Floats, str], Floats]
 """Given b, or several as columns, and "N" for the system or "T" for its transpose."""
 

@@ -13,7 +13,8 @@ from scipy.special import betaincinv, stdtrit
 from bgb_analyse.analysis.evidence import Distribution
 from bgb_analyse.analysis.figure import BATCHES, Figure, exact, from_batches
 from bgb_analyse.analysis.game import Game, Matches, Player
-from bgb_analyse.analysis.lengths import QUANTILES, Floats, distribution, quantile
+from bgb_analyse.analysis.lengths import QUANTILES, distribution, quantile
+from bgb_analyse.common.arrays import Floats
 from bgb_analyse.common.threads import in_parallel
 
 

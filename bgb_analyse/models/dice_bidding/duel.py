@@ -10,7 +10,7 @@ from math import comb
 
 import numpy as np
 
-from bgb_analyse.analysis.game import Floats
+from bgb_analyse.common.arrays import Floats, Ints
 from bgb_analyse.common.threads import stop_if_abandoned
 from bgb_analyse.models.dice_bidding.asking import Asker
 from bgb_analyse.models.dice_bidding.ladder import all_hands
@@ -20,7 +20,7 @@ from bgb_analyse.models.dice_bidding.referee import ALL_HANDS, POSITION, reveal
 from bgb_analyse.models.dice_bidding.rulebook import CALL, EXACT, FACE, compile_rules, legal_bids
 from bgb_analyse.models.dice_bidding.rules import DiceRules
 from bgb_analyse.models.dice_bidding.steps import Rounds, pack, unpack
-from bgb_analyse.models.dice_bidding.view import Ints, shortfall, support
+from bgb_analyse.models.dice_bidding.view import shortfall, support
 
 _MOST_HANDS = 60
 _CALLS = (CALL, EXACT)

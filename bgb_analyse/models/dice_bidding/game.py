@@ -9,12 +9,13 @@ from msgspec.structs import replace
 from bgb_analyse.analysis.budget import Budget
 from bgb_analyse.analysis.evidence import Evidence
 from bgb_analyse.analysis.figure import exact
-from bgb_analyse.analysis.game import Floats, Game, Matches, WinChances
+from bgb_analyse.analysis.game import Game, Matches, WinChances
 from bgb_analyse.analysis.metrics import TABLES
 from bgb_analyse.analysis.story import Move
 from bgb_analyse.analysis.trial import trial
 from bgb_analyse.analysis.wording import count_of
 from bgb_analyse.common import limits
+from bgb_analyse.common.arrays import Floats
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.common.threads import once
 from bgb_analyse.models.dice_bidding import progress

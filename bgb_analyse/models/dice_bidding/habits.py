@@ -1,5 +1,6 @@
 """Players of fixed habit. They judge a bid by their own dice alone, and forget all before it."""
 
+from bgb_analyse.common.arrays import Ints
 from bgb_analyse.common.kernels import compiled, inlined
 from bgb_analyse.models.dice_bidding.rulebook import (
     CALL,
@@ -11,14 +12,7 @@ from bgb_analyse.models.dice_bidding.rulebook import (
     quantity_of,
     wild_in,
 )
-from bgb_analyse.models.dice_bidding.view import (
-    Ints,
-    chance_true,
-    is_lie,
-    offer,
-    support,
-    unseen,
-)
+from bgb_analyse.models.dice_bidding.view import chance_true, is_lie, offer, support, unseen
 
 NOISE = 0.1
 """The chance below which a player calls wanders this far either way from turn to turn."""

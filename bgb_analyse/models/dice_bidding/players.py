@@ -8,12 +8,13 @@ from typing import Any, cast
 import numba
 import numpy as np
 
+from bgb_analyse.common.arrays import Ints, Records
 from bgb_analyse.common.kernels import kernel
 from bgb_analyse.models.dice_bidding.habits import at_random, by_habit
-from bgb_analyse.models.dice_bidding.rulebook import RULEBOOK, Record, Records, blank
+from bgb_analyse.models.dice_bidding.rulebook import RULEBOOK, Record, blank
 from bgb_analyse.models.dice_bidding.trained.mind import MIND, THOUGHT, by_training
 from bgb_analyse.models.dice_bidding.trained.playbook import NO_PLAYBOOK, by_playbook
-from bgb_analyse.models.dice_bidding.view import MENU, VIEW, Ints
+from bgb_analyse.models.dice_bidding.view import MENU, VIEW
 
 Ask = Callable[..., None]
 

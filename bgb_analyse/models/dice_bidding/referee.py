@@ -3,6 +3,7 @@
 import numpy as np
 
 from bgb_analyse.common import limits
+from bgb_analyse.common.arrays import Ints
 from bgb_analyse.common.chance import Streams, below, uniform
 from bgb_analyse.common.kernels import compiled, inlined
 from bgb_analyse.models.dice_bidding.rulebook import (
@@ -16,7 +17,7 @@ from bgb_analyse.models.dice_bidding.rulebook import (
     Record,
     quantity_of,
 )
-from bgb_analyse.models.dice_bidding.view import Ints, support
+from bgb_analyse.models.dice_bidding.view import support
 
 POSITION = np.dtype([("dice", "i8", (limits.PLAYERS,)), ("opener", "i8"), ("palifico", "i8")])
 """All that one round hands on to the next."""

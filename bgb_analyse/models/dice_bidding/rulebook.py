@@ -21,8 +21,6 @@ from bgb_analyse.models.dice_bidding.rules import DiceRules, ExactCall, Loss, Ne
 Record: TypeAlias = Any
 """One element of a structured array. Kernels pass it as a pointer and read fields by name."""
 
-Records = NDArray[Any]
-
 MOST_DICE = limits.PLAYERS * limits.DICE_EACH
 MOST_BIDS = MOST_DICE * limits.FACES
 

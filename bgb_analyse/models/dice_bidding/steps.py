@@ -14,14 +14,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bgb_analyse.analysis.figure import BATCHES
-from bgb_analyse.analysis.game import Floats
 from bgb_analyse.common import limits
+from bgb_analyse.common.arrays import Floats, Ints
 from bgb_analyse.common.threads import stop_if_abandoned
 from bgb_analyse.models.dice_bidding.matches import ROUNDS, TURNS, Sitting
 from bgb_analyse.models.dice_bidding.players import Player
 from bgb_analyse.models.dice_bidding.referee import POSITION
 from bgb_analyse.models.dice_bidding.rules import DiceRules
-from bgb_analyse.models.dice_bidding.view import Ints
 
 Positions = NDArray[Any]
 

@@ -5,9 +5,9 @@ referee draws one. A hand counts its dice by face, from index 1.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bgb_analyse.common import limits
+from bgb_analyse.common.arrays import Ints
 from bgb_analyse.common.kernels import inlined
 from bgb_analyse.models.dice_bidding.rulebook import (
     MOST_BIDS,
@@ -17,8 +17,6 @@ from bgb_analyse.models.dice_bidding.rulebook import (
     quantity_of,
     wild_in,
 )
-
-Ints = NDArray[np.int64]
 
 VIEW = np.dtype(
     [

@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from bgb_analyse.analysis.absorbing import Chain, Floats
+from bgb_analyse.analysis.absorbing import Chain
 from bgb_analyse.analysis.evidence import Cell, Evidence, Finding, Listing
 from bgb_analyse.analysis.figure import Figure, approximate, exact
 from bgb_analyse.analysis.lengths import QUANTILES, distribution, quantile, seat_chances
 from bgb_analyse.analysis.wording import count_of, show
 from bgb_analyse.common import limits
+from bgb_analyse.common.arrays import Floats
 from bgb_analyse.models.plugin.equilibrium import Equilibrium
 from bgb_analyse.models.plugin.graph import Graph, Plan
 from bgb_analyse.models.plugin.source import quoted

@@ -21,11 +21,12 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import spsolve
 
+from bgb_analyse.common.arrays import Floats, Ints, Records
 from bgb_analyse.common.threads import once
 from bgb_analyse.models.track import codes
 from bgb_analyse.models.track.alone import SPARE, Process, step_all
 from bgb_analyse.models.track.board import make_board, opening
-from bgb_analyse.models.track.machine import Board, Floats, Ints, Records
+from bgb_analyse.models.track.machine import Board
 from bgb_analyse.models.track.plans import Plan, always, seat_plans
 from bgb_analyse.models.track.program import Decision
 
@@ -208,11 +209,11 @@ class Adviser:
         for option in (0, 1):
             after = before.copy()
             step_all(board, seat_plans(self.program, [self.table] * 2), after, 0 * held + option)
-            to_go, holding = self._view(after, 1)
+            distance, holding = self._view(after, 1)
             # A go missed at once shows only in who has the next.
             passed_over = (after["rounds_begun"] > before["rounds_begun"]) | (after["out"] > 1)
             missed = after["counters"][:, 1, codes.MISSES] + passed_over
-            goes.append(goes_left[to_go, holding.clip(0, goes_left.shape[1] - 1)] + missed)
+            goes.append(goes_left[distance, holding.clip(0, goes_left.shape[1] - 1)] + missed)
         saved: Floats = (goes[0] - goes[1]).reshape(goes_left.shape)
         return saved
 

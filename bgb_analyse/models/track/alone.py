@@ -8,13 +8,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bgb_analyse.common.arrays import Floats, Ints, Records
 from bgb_analyse.common.kernels import kernel
 from bgb_analyse.common.threads import stop_if_abandoned
 from bgb_analyse.models.track import codes
 from bgb_analyse.models.track.board import as_cells, make_board, opening
 from bgb_analyse.models.track.chains.relevance import live_numbers
 from bgb_analyse.models.track.engine import advance
-from bgb_analyse.models.track.machine import Board, Floats, Ints, Plans, Records
+from bgb_analyse.models.track.machine import Board, Plans
 from bgb_analyse.models.track.odds import weigh
 from bgb_analyse.models.track.plans import Plan, always, seat_plans
 from bgb_analyse.models.track.program import Program

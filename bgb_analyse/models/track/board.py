@@ -5,17 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from bgb_analyse.common import limits
+from bgb_analyse.common.arrays import Ints, Records
 from bgb_analyse.models.track import codes
-from bgb_analyse.models.track.machine import (
-    Board,
-    Instruction,
-    Ints,
-    Match,
-    Records,
-    Setup,
-    Square,
-    records,
-)
+from bgb_analyse.models.track.machine import Board, Instruction, Match, Setup, Square, records
 from bgb_analyse.models.track.program import Program
 
 _TURNS_SHOWN = 50

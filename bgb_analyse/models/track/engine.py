@@ -8,10 +8,11 @@ The effects of a list run in order. When it runs out, the mover plays the square
 to, if any; then goes again, if told to; and otherwise passes the dice.
 """
 
+from bgb_analyse.common.arrays import Records
 from bgb_analyse.common.kernels import compiled, inlined
 from bgb_analyse.models.track import codes, pieces
 from bgb_analyse.models.track.codes import MISSES, NONE, POSITION
-from bgb_analyse.models.track.machine import Board, Instruction, Match, Records, Setup
+from bgb_analyse.models.track.machine import Board, Instruction, Match, Setup
 from bgb_analyse.models.track.pieces import is_in, rivals, standing
 
 

@@ -12,6 +12,7 @@ from bgb_analyse.analysis.game import Game, Matches, WinChances
 from bgb_analyse.analysis.metrics import TABLES
 from bgb_analyse.analysis.story import Move
 from bgb_analyse.analysis.trial import trial
+from bgb_analyse.common.arrays import Floats, Ints, Records
 from bgb_analyse.common.threads import once
 from bgb_analyse.models.track import codes, replies, stopping
 from bgb_analyse.models.track.advice import Adviser
@@ -19,7 +20,7 @@ from bgb_analyse.models.track.alone import Process, explore
 from bgb_analyse.models.track.board import make_board, opening
 from bgb_analyse.models.track.chains.study import ChainStudy
 from bgb_analyse.models.track.insights import kinds_of_lie, maps, stopping_rules
-from bgb_analyse.models.track.machine import Floats, Ints, Plans, Records
+from bgb_analyse.models.track.machine import Plans
 from bgb_analyse.models.track.observations import observe
 from bgb_analyse.models.track.plans import Plan, habits, seat_plans, with_rate
 from bgb_analyse.models.track.play import follow, play

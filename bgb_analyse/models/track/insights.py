@@ -10,10 +10,10 @@ from bgb_analyse.analysis.evidence import BoardMap, Cell, Chart, Listing, Mark, 
 from bgb_analyse.analysis.figure import Figure
 from bgb_analyse.analysis.trial import trial
 from bgb_analyse.analysis.wording import count_of, show
+from bgb_analyse.common.arrays import Floats
 from bgb_analyse.models.track import codes
 from bgb_analyse.models.track.advice import Adviser
 from bgb_analyse.models.track.drawing import MOST_DRAWN, board_map
-from bgb_analyse.models.track.machine import Floats
 from bgb_analyse.models.track.plans import Plan, hold_at, usual_hold, with_rate
 from bgb_analyse.models.track.program import Decision
 from bgb_analyse.models.track.settings import MOST_HELD

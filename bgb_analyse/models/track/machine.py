@@ -8,14 +8,10 @@ from functools import cache
 from typing import Annotated, Any, NamedTuple, get_type_hints
 
 import numpy as np
-from numpy.typing import NDArray
 
+from bgb_analyse.common.arrays import Floats, Ints, Records
 from bgb_analyse.common.limits import PLAYERS
 from bgb_analyse.models.track.codes import COUNTERS, LEVELS, NUMBERS, OUTCOMES
-
-Ints = NDArray[np.int64]
-Floats = NDArray[np.float64]
-Records = NDArray[Any]
 
 
 class Setup:

@@ -8,9 +8,9 @@ import numpy as np
 from bgb_analyse.analysis.evidence import Cell, Chart, Evidence, Exhibit, Finding, Listing, Series
 from bgb_analyse.analysis.tally import Tally, tally_table
 from bgb_analyse.analysis.wording import count_of, listed, show, show_fully
+from bgb_analyse.common.arrays import Ints
 from bgb_analyse.models.track import codes
 from bgb_analyse.models.track.board import cells_of
-from bgb_analyse.models.track.machine import Ints
 
 if TYPE_CHECKING:
     from bgb_analyse.models.track.game import TrackGame

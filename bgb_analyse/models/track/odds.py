@@ -12,9 +12,10 @@ that reads one. So a strategy sees these four things and nothing else:
 Each is cut to the table's size, so a dimension of 1 is ignored.
 """
 
+from bgb_analyse.common.arrays import Floats
 from bgb_analyse.common.kernels import compiled, inlined
 from bgb_analyse.models.track import codes
-from bgb_analyse.models.track.machine import Floats, Instruction, Match, Plans, Setup
+from bgb_analyse.models.track.machine import Instruction, Match, Plans, Setup
 from bgb_analyse.models.track.pieces import is_in, rivals, standing
 
 

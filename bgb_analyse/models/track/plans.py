@@ -6,7 +6,8 @@ from math import ceil
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bgb_analyse.models.track.machine import Floats, Plans
+from bgb_analyse.common.arrays import Floats
+from bgb_analyse.models.track.machine import Plans
 from bgb_analyse.models.track.phrases import plain
 from bgb_analyse.models.track.program import Decision, Kind, Program
 from bgb_analyse.models.track.settings import DEFAULT_RATE, MOST_HELD

@@ -5,22 +5,13 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from bgb_analyse.common import limits
+from bgb_analyse.common.arrays import Floats, Ints, Records
 from bgb_analyse.common.chance import Streams, start_streams, uniform
 from bgb_analyse.common.kernels import inlined, kernel
 from bgb_analyse.models.track import codes
 from bgb_analyse.models.track.board import as_cells
 from bgb_analyse.models.track.engine import advance
-from bgb_analyse.models.track.machine import (
-    Board,
-    Floats,
-    Instruction,
-    Ints,
-    Match,
-    Plans,
-    Records,
-    Setup,
-    records,
-)
+from bgb_analyse.models.track.machine import Board, Instruction, Match, Plans, Setup, records
 from bgb_analyse.models.track.odds import weigh
 
 MOST_QUESTIONS = 50 * limits.TURNS

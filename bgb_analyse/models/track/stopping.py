@@ -18,9 +18,9 @@ import numpy as np
 from bgb_analyse.analysis.evidence import Evidence, HeatMap
 from bgb_analyse.analysis.figure import exact
 from bgb_analyse.analysis.wording import show
+from bgb_analyse.common.arrays import Floats, Ints
 from bgb_analyse.common.kernels import compiled, kernel
 from bgb_analyse.models.track import codes
-from bgb_analyse.models.track.machine import Floats, Ints
 from bgb_analyse.models.track.program import Program
 
 _FURTHEST = 150

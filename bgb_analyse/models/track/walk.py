@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from bgb_analyse.common.arrays import Floats
 from bgb_analyse.models.track import codes, engine
 from bgb_analyse.models.track.board import make_board, opening
-from bgb_analyse.models.track.machine import Floats, Match, Plans
+from bgb_analyse.models.track.machine import Match, Plans
 from bgb_analyse.models.track.odds import weigh
 from bgb_analyse.models.track.program import Program, Step
 

@@ -4,6 +4,7 @@ from math import exp
 
 import numpy as np
 
+from bgb_analyse.common.arrays import Ints
 from bgb_analyse.common.kernels import compiled, inlined
 from bgb_analyse.models.dice_bidding.rulebook import (
     CALL,
@@ -30,14 +31,7 @@ from bgb_analyse.models.dice_bidding.trained.tells import (
     call_chance,
     rest_hold,
 )
-from bgb_analyse.models.dice_bidding.view import (
-    Ints,
-    chance_true,
-    is_lie,
-    offer,
-    shortfall,
-    support,
-)
+from bgb_analyse.models.dice_bidding.view import chance_true, is_lie, offer, shortfall, support
 
 MIND = np.dtype([("network", NETWORK), ("tells", "f4", TELLS_SHAPE)])
 """All that was learned, for rounds with one number of players still in."""

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from bgb_analyse.common.arrays import Records
 from bgb_analyse.models.dice_bidding.players import Player, ask_by_address, seat_players
 from bgb_analyse.models.dice_bidding.referee import POSITION, empty_hands
-from bgb_analyse.models.dice_bidding.rulebook import Records, blank, compile_rules
+from bgb_analyse.models.dice_bidding.rulebook import blank, compile_rules
 from bgb_analyse.models.dice_bidding.rules import DiceRules
 from bgb_analyse.models.dice_bidding.trained.mind import LOSES_NOW, MIND, WINS_NOW
 from bgb_analyse.models.dice_bidding.trained.network import FEATURES, UNITS

@@ -6,8 +6,9 @@ from itertools import product
 import numpy as np
 
 from bgb_analyse.analysis.budget import Effort
+from bgb_analyse.common.arrays import Records
 from bgb_analyse.models.dice_bidding.ladder import build_ladder
-from bgb_analyse.models.dice_bidding.rulebook import CALL, Records, pack_bids
+from bgb_analyse.models.dice_bidding.rulebook import CALL, pack_bids
 from bgb_analyse.models.dice_bidding.rules import DiceRules
 from bgb_analyse.models.dice_bidding.solver import why_unsolved
 from bgb_analyse.models.dice_bidding.solver.game import Round

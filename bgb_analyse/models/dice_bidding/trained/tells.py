@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bgb_analyse.common import limits
+from bgb_analyse.common.arrays import Ints
 from bgb_analyse.common.kernels import compiled, inlined
 from bgb_analyse.models.dice_bidding.rulebook import (
     MOST_DICE,
@@ -20,7 +21,7 @@ from bgb_analyse.models.dice_bidding.rulebook import (
     quantity_of,
     wild_in,
 )
-from bgb_analyse.models.dice_bidding.view import Ints, support
+from bgb_analyse.models.dice_bidding.view import support
 
 Tells = NDArray[np.float32]
 """`[situation, deed]`"""

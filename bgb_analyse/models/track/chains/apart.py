@@ -15,6 +15,7 @@ import numpy as np
 from scipy.fft import irfft
 
 from bgb_analyse.analysis.linear import UnsolvedError
+from bgb_analyse.common.arrays import Floats, Ints
 from bgb_analyse.common.threads import once, stop_if_abandoned
 from bgb_analyse.models.track import codes
 from bgb_analyse.models.track.chains.fates import (
@@ -37,7 +38,6 @@ from bgb_analyse.models.track.chains.solution import (
     in_ticks,
     seconds_per_turn,
 )
-from bgb_analyse.models.track.machine import Floats, Ints
 
 _EPSILON = 1e-30
 _LEFT_PLAYING = 1e-13

@@ -15,6 +15,7 @@ from bgb_analyse.analysis.figure import Method
 from bgb_analyse.analysis.linear import UnsolvedError
 from bgb_analyse.analysis.wording import listed
 from bgb_analyse.common import limits
+from bgb_analyse.common.arrays import Floats, Ints
 from bgb_analyse.models.track import codes
 from bgb_analyse.models.track.board import as_cells, cells_of, make_board, opening
 from bgb_analyse.models.track.chains.apart import Apart
@@ -24,7 +25,7 @@ from bgb_analyse.models.track.chains.lone import Lone
 from bgb_analyse.models.track.chains.relevance import interactions, live_counters
 from bgb_analyse.models.track.chains.solution import NEGLIGIBLE, Solution
 from bgb_analyse.models.track.chains.watching import Watched, watch
-from bgb_analyse.models.track.machine import Board, Floats, Ints
+from bgb_analyse.models.track.machine import Board
 from bgb_analyse.models.track.plans import seat_plans
 
 if TYPE_CHECKING:

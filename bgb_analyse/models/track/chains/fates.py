@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bgb_analyse.models.track.machine import Floats
+from bgb_analyse.common.arrays import Floats
 
 Array = NDArray[Any]
 """Chances, real or weighted by a complex factor. Each column is a separate case."""

@@ -9,10 +9,11 @@ the chances right on average in matches like these.
 
 import numpy as np
 
+from bgb_analyse.common.arrays import Floats, Ints
 from bgb_analyse.models.track import codes
 from bgb_analyse.models.track.chains.graph import Positions
 from bgb_analyse.models.track.chains.watching import Watched
-from bgb_analyse.models.track.machine import Board, Floats, Ints
+from bgb_analyse.models.track.machine import Board
 
 _MOST_POSITIONS = 8_000
 _NEWTON_STEPS = 12

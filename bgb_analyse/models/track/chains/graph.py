@@ -11,13 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bgb_analyse.common import limits
+from bgb_analyse.common.arrays import Floats, Ints, Records
 from bgb_analyse.common.kernels import inlined, kernel
 from bgb_analyse.common.threads import stop_if_abandoned
 from bgb_analyse.models.track import codes
 from bgb_analyse.models.track.board import as_cells, cells_of
 from bgb_analyse.models.track.chains.relevance import live_counters, live_numbers
 from bgb_analyse.models.track.engine import advance
-from bgb_analyse.models.track.machine import Board, Floats, Ints, Match, Plans, Records, Setup
+from bgb_analyse.models.track.machine import Board, Match, Plans, Setup
 from bgb_analyse.models.track.odds import weigh
 from bgb_analyse.models.track.program import Program
 

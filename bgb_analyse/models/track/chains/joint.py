@@ -4,8 +4,9 @@ from functools import cached_property
 
 import numpy as np
 
-from bgb_analyse.analysis.absorbing import Chain, Ints
+from bgb_analyse.analysis.absorbing import Chain
 from bgb_analyse.analysis.linear import UnsolvedError
+from bgb_analyse.common.arrays import Floats, Ints
 from bgb_analyse.common.threads import once
 from bgb_analyse.models.track import codes
 from bgb_analyse.models.track.chains.graph import Graph, Positions, find
@@ -17,7 +18,6 @@ from bgb_analyse.models.track.chains.solution import (
     in_ticks,
     seconds_per_turn,
 )
-from bgb_analyse.models.track.machine import Floats
 
 _LEAST_STEPS = 20_000
 """However small the chain, one tick of a distribution costs as much as this many steps."""

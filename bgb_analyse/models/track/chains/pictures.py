@@ -6,11 +6,12 @@ import numpy as np
 
 from bgb_analyse.analysis.evidence import BoardMap, Chart, Mark, Series
 from bgb_analyse.analysis.figure import Method
+from bgb_analyse.common.arrays import Floats, Ints
 from bgb_analyse.models.track import codes
 from bgb_analyse.models.track.chains.solution import Occupancy
 from bgb_analyse.models.track.chains.watching import Watched
 from bgb_analyse.models.track.drawing import board_map
-from bgb_analyse.models.track.machine import Floats, Ints, Setup
+from bgb_analyse.models.track.machine import Setup
 from bgb_analyse.models.track.rules import TrackRules
 
 _MOST_POINTS = 40

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from bgb_analyse.common.arrays import Ints
 from bgb_analyse.models.track import codes
-from bgb_analyse.models.track.machine import Ints, Plans
+from bgb_analyse.models.track.machine import Plans
 from bgb_analyse.models.track.program import Program
 
 _ABOUT_OTHERS = (codes.LEAD, codes.OVER_LAST, codes.SEAT)

@@ -9,8 +9,8 @@ import numpy as np
 from bgb_analyse.analysis.evidence import Distribution
 from bgb_analyse.analysis.figure import Method
 from bgb_analyse.analysis.lengths import QUANTILES, distribution, quantile
+from bgb_analyse.common.arrays import Floats, Ints
 from bgb_analyse.models.track.chains.graph import Positions
-from bgb_analyse.models.track.machine import Floats, Ints
 
 NEGLIGIBLE = 1e-9
 """A chance that an exact figure may leave out."""

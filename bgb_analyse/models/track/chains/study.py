@@ -12,6 +12,7 @@ from bgb_analyse.analysis.lengths import seat_chances
 from bgb_analyse.analysis.linear import UnsolvedError
 from bgb_analyse.analysis.tally import tally_table
 from bgb_analyse.common import limits
+from bgb_analyse.common.arrays import Floats, Ints
 from bgb_analyse.common.threads import once
 from bgb_analyse.models.track import codes
 from bgb_analyse.models.track.chains import pictures, traps
@@ -20,7 +21,6 @@ from bgb_analyse.models.track.chains.forecast import Forecast
 from bgb_analyse.models.track.chains.solution import Solution, Spread, length_figures
 from bgb_analyse.models.track.chains.watching import Watched, watch
 from bgb_analyse.models.track.drawing import MOST_DRAWN
-from bgb_analyse.models.track.machine import Floats, Ints
 
 if TYPE_CHECKING:
     from bgb_analyse.models.track.game import TrackGame

@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bgb_analyse.analysis.tally import chunks
+from bgb_analyse.common.arrays import Floats, Ints, Records
 from bgb_analyse.common.threads import stop_if_abandoned
 from bgb_analyse.models.track import codes
 from bgb_analyse.models.track.board import as_cells, cells_of
 from bgb_analyse.models.track.chains.graph import Positions
 from bgb_analyse.models.track.chains.solution import Occupancy
-from bgb_analyse.models.track.machine import Floats, Ints, Records
 
 if TYPE_CHECKING:
     from bgb_analyse.models.track.game import TrackGame

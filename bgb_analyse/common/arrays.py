@@ -1,0 +1,10 @@
+"""Short names for the array types that every layer passes round."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.integer[Any]]
+Records = NDArray[Any]
