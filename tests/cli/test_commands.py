@@ -148,6 +148,8 @@ def test_ctrl_c_inside_a_kernel_leaves_the_last_report_whole(design, tmp_path):
     report = tmp_path / "report.html"
     report.write_text("the last report")
     announce_play = (
+        # A suite started in the background inherits an ignored SIGINT, which a terminal does not.
+        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
         "from bgb_analyse.analysis import tally; from bgb_analyse.cli import main\n"
         "tally._tally = lambda *args, add=tally._tally: print(flush=True) or add(*args); main()"
     )
@@ -157,7 +159,10 @@ def test_ctrl_c_inside_a_kernel_leaves_the_last_report_whole(design, tmp_path):
     ) as process:
         process.stdout.readline()
         process.send_signal(signal.SIGINT)
-        _, complaint = process.communicate()
+        try:
+            _, complaint = process.communicate(timeout=120)  # against a hang, not a speed test
+        finally:
+            process.kill()
     assert (process.returncode, report.read_text()) == (130, "the last report")
     assert b"Traceback" not in complaint
 
