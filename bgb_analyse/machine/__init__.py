@@ -1,0 +1,1 @@
+"""The one interpreter that runs every rule script, and the ways of driving it."""

@@ -1,0 +1,1 @@
+"""The model that plays a rule script: the designer's own, or one of the library."""
