@@ -11,7 +11,6 @@ from math import sqrt
 
 import numpy as np
 
-from bgb_analyse.analysis.absorbing import Chain
 from bgb_analyse.analysis.evidence import Distribution, Evidence
 from bgb_analyse.analysis.figure import BATCHES, Figure, Method, exact, from_batches
 from bgb_analyse.analysis.lengths import QUANTILES, distribution, quantile, seat_chances
@@ -19,6 +18,7 @@ from bgb_analyse.analysis.tally import seat_gap
 from bgb_analyse.common import limits
 from bgb_analyse.common.arrays import Floats, Ints
 from bgb_analyse.models.dice_bidding.steps import Lumping, Rounds, unpack
+from bgb_analyse.solve.absorbing import Chain
 
 _MOST_TICKS = 60
 """A turn and a reveal together are at most this many ticks of the clock that minutes count in."""

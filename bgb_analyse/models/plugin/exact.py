@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from bgb_analyse.analysis.absorbing import Chain
 from bgb_analyse.analysis.evidence import Cell, Evidence, Finding, Listing
 from bgb_analyse.analysis.figure import Figure, approximate, exact
 from bgb_analyse.analysis.lengths import QUANTILES, distribution, quantile, seat_chances
@@ -14,6 +13,7 @@ from bgb_analyse.common.arrays import Floats
 from bgb_analyse.models.plugin.equilibrium import Equilibrium
 from bgb_analyse.models.plugin.graph import Graph, Plan
 from bgb_analyse.models.plugin.source import quoted
+from bgb_analyse.solve.absorbing import Chain
 
 _ALL_BUT_ROUNDING = 1 - 1e-9
 _MAY_PASS_THE_CAP = 1e-6

@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from bgb_analyse.analysis.absorbing import Chain
 from bgb_analyse.common.arrays import Floats
 from bgb_analyse.common.threads import stop_if_abandoned
 from bgb_analyse.models.plugin.referee import Node, Odds, Referee, View
+from bgb_analyse.solve.absorbing import Chain
 
 Plan = Floats
 """The chance of each move at each view, by `View.slots`. It says how every seat plays."""

@@ -14,7 +14,6 @@ from math import prod
 import numpy as np
 from scipy.fft import irfft
 
-from bgb_analyse.analysis.linear import UnsolvedError
 from bgb_analyse.common.arrays import Floats, Ints
 from bgb_analyse.common.threads import once, stop_if_abandoned
 from bgb_analyse.models.track import codes
@@ -38,6 +37,7 @@ from bgb_analyse.models.track.chains.solution import (
     in_ticks,
     seconds_per_turn,
 )
+from bgb_analyse.solve.linear import UnsolvedError
 
 _EPSILON = 1e-30
 _LEFT_PLAYING = 1e-13

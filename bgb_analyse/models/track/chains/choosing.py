@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bgb_analyse.analysis.figure import Method
-from bgb_analyse.analysis.linear import UnsolvedError
 from bgb_analyse.analysis.wording import listed
 from bgb_analyse.common import limits
 from bgb_analyse.common.arrays import Floats, Ints
@@ -27,6 +26,7 @@ from bgb_analyse.models.track.chains.solution import NEGLIGIBLE, Solution
 from bgb_analyse.models.track.chains.watching import Watched, watch
 from bgb_analyse.models.track.machine import Board
 from bgb_analyse.models.track.plans import seat_plans
+from bgb_analyse.solve.linear import UnsolvedError
 
 if TYPE_CHECKING:
     from bgb_analyse.models.track.game import TrackGame

@@ -4,8 +4,6 @@ from functools import cached_property
 
 import numpy as np
 
-from bgb_analyse.analysis.absorbing import Chain
-from bgb_analyse.analysis.linear import UnsolvedError
 from bgb_analyse.common.arrays import Floats, Ints
 from bgb_analyse.common.threads import once
 from bgb_analyse.models.track import codes
@@ -18,6 +16,8 @@ from bgb_analyse.models.track.chains.solution import (
     in_ticks,
     seconds_per_turn,
 )
+from bgb_analyse.solve.absorbing import Chain
+from bgb_analyse.solve.linear import UnsolvedError
 
 _LEAST_STEPS = 20_000
 """However small the chain, one tick of a distribution costs as much as this many steps."""

@@ -12,14 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from bgb_analyse.analysis.absorbing import Chain
-from bgb_analyse.analysis.linear import forward_order, solver
 from bgb_analyse.common.arrays import Floats, Ints
 from bgb_analyse.common.kernels import inlined, kernel
 from bgb_analyse.common.threads import stop_if_abandoned
 from bgb_analyse.models.track import codes
 from bgb_analyse.models.track.board import cells_of
 from bgb_analyse.models.track.chains.graph import Graph, Positions, find
+from bgb_analyse.solve.absorbing import Chain
+from bgb_analyse.solve.linear import forward_order, solver
 
 Complexes = NDArray[np.complex128]
 

@@ -9,7 +9,6 @@ from bgb_analyse.analysis.evidence import Evidence, Exhibit, Finding
 from bgb_analyse.analysis.figure import Method, approximate, exact
 from bgb_analyse.analysis.game import WinChances
 from bgb_analyse.analysis.lengths import seat_chances
-from bgb_analyse.analysis.linear import UnsolvedError
 from bgb_analyse.analysis.tally import tally_table
 from bgb_analyse.common import limits
 from bgb_analyse.common.arrays import Floats, Ints
@@ -21,6 +20,7 @@ from bgb_analyse.models.track.chains.forecast import Forecast
 from bgb_analyse.models.track.chains.solution import Solution, Spread, length_figures
 from bgb_analyse.models.track.chains.watching import Watched, watch
 from bgb_analyse.models.track.drawing import MOST_DRAWN
+from bgb_analyse.solve.linear import UnsolvedError
 
 if TYPE_CHECKING:
     from bgb_analyse.models.track.game import TrackGame

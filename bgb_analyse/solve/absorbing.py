@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.csgraph import breadth_first_order
 
-from bgb_analyse.analysis.linear import Solver, solver
 from bgb_analyse.common.arrays import Floats, Ints
 from bgb_analyse.common.threads import stop_if_abandoned
+from bgb_analyse.solve.linear import Solver, solver
 
 
 class Chain:

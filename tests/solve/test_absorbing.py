@@ -3,8 +3,8 @@ import pytest
 from scipy import sparse
 from scipy.stats import nbinom
 
-from bgb_analyse.analysis.absorbing import Chain
-from bgb_analyse.analysis.linear import UnsolvedError, forward_order, solver
+from bgb_analyse.solve.absorbing import Chain
+from bgb_analyse.solve.linear import UnsolvedError, forward_order, solver
 
 
 def chain_of(*steps, outcomes=1):
