@@ -24,12 +24,21 @@ class Chain:
     """A chain given as its steps. It starts in state 0.
 
     A target of `~k` (that is, `-1 - k`) ends the match with outcome `k`. Several steps may join
-    the same two states, as when they differ in cost.
+    the same two states, as when they differ in cost. If a match `can_be_lost`, the last outcome is
+    a loss for all: no trap, but for lengths no finish either.
     """
 
-    def __init__(self, sources: Ints, targets: Ints, chances: Floats, outcomes: int) -> None:
+    def __init__(
+        self,
+        sources: Ints,
+        targets: Ints,
+        chances: Floats,
+        outcomes: int,
+        *,
+        can_be_lost: bool = False,
+    ) -> None:
         self.sources, self.targets, self.chances = sources, targets, chances
-        self.outcomes = outcomes
+        self.outcomes, self.can_be_lost = outcomes, can_be_lost
         self.states = int(max(sources.max(initial=0), targets.max(initial=0))) + 1
 
     @cached_property
@@ -67,6 +76,13 @@ class Chain:
         return self._solve(exits, "N")
 
     @cached_property
+    def endings(self) -> Floats:
+        """The first row of `outcome_chances`, which needs no solving beyond `visits`."""
+        ends = self.targets < 0
+        taken = self.visits[self.sources[ends]] * self.chances[ends]
+        return np.bincount(~self.targets[ends], taken, self.outcomes).astype(float)
+
+    @cached_property
     def unfinished(self) -> float:
         """The chance that the match never ends."""
         return float(self.visits[self.trapped].sum())
@@ -80,9 +96,10 @@ class Chain:
 
         It stops at `longest`, or once all but `tail` of the chance is accounted for.
         """
-        ends = self.targets < 0
+        ends, costs = self._finishing, np.minimum(costs, longest + 1, dtype=np.int64)
         moves = {
-            cost: self._steps(costs == cost).T.tocsr() for cost in np.unique(costs[~ends]).tolist()
+            cost: self._steps(costs == cost).T.tocsr()
+            for cost in np.unique(costs[self.targets >= 0]).tolist()
         }
         exits = {
             cost: np.bincount(self.sources, self.chances * (ends & (costs == cost)), self.states)
@@ -106,15 +123,23 @@ class Chain:
         return ended[: total + 1] / float(finishes)
 
     @cached_property
+    def _finishing(self) -> NDArray[np.bool_]:
+        """The steps that finish a match."""
+        return (self.targets < 0) & (~self.targets < self.outcomes - self.can_be_lost)
+
+    @cached_property
     def _finishes(self) -> Floats:
-        return self.to_come(self.targets < 0) if self.unfinished else np.ones(self.states)
+        if self.unfinished or self.can_be_lost:
+            return self.to_come(self._finishing)
+        return np.ones(self.states)
 
     @cached_property
     def _taken(self) -> Floats:
         """How often each step is taken, in a match that finishes."""
         taken = self.visits[self.sources] * self.chances
-        if self.unfinished:
-            taken *= np.append(self._finishes, 1)[self.targets.clip(-1)] / self._finishes[0]
+        if self.unfinished or self.can_be_lost:
+            then = np.where(self.targets < 0, self._finishing, self._finishes[self.targets.clip(0)])
+            taken *= then / self._finishes[0]
         return taken
 
     def _steps(self, chosen: NDArray[np.bool_] | bool = True) -> Any:

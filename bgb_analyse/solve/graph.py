@@ -5,8 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 
-from bgb_analyse.common.arrays import Floats
+from bgb_analyse.common.arrays import Flags, Floats, Ints
+from bgb_analyse.solve.absorbing import Chain
 
 CHANCE, END = -1, -2
 """The movers that are no seat."""
@@ -36,3 +39,60 @@ class StateGraph:
     seen: NDArray[np.uint64]
     """`[move, seat]`: a hash of all that the seat sees happen on this move, its own choice among
     it. Everyone always knows whose move it is. Only a game for two with secrets has any rows."""
+
+    @property
+    def sources(self) -> Ints:
+        """By move: the state that it leaves."""
+        return np.repeat(np.arange(len(self.mover), dtype=np.int32), np.diff(self.first))
+
+    @property
+    def ends(self) -> Ints:
+        """The states at which a match is over."""
+        return np.flatnonzero(self.mover == END).astype(np.int32)
+
+    @property
+    def shares(self) -> Floats:
+        """`[end, seat]`: the seat's share of the win."""
+        won = self.winners[self.ends, None] >> np.arange(self.players) & 1
+        return np.asarray(won / won.sum(axis=1, keepdims=True).clip(1))
+
+    @property
+    def can_be_lost(self) -> bool:
+        """Whether a match can end with no winner."""
+        return not self.winners[self.ends].all()
+
+    def adds_to(self, count: str) -> Flags:
+        """By move: whether it adds to one of `counts`."""
+        return (self.counts[count] > 0)[self.label]
+
+    def chain(self, chances: Floats) -> Chain:
+        """The chain of these chances by move. Its steps are the moves, and then those that leave
+        the ends. Its outcomes are the seats, and then a loss for all if there can be one."""
+        shares = np.column_stack([self.shares, self.winners[self.ends] == 0])
+        end, outcome = shares.nonzero()
+        return Chain(
+            np.concatenate([self.sources, self.ends[end]]),
+            np.concatenate([self.target, ~outcome], dtype=np.int32),
+            np.concatenate([chances, shares[end, outcome]]),
+            self.players + self.can_be_lost,
+            can_be_lost=self.can_be_lost,
+        )
+
+
+def last_first(sources: Ints, targets: Ints, states: int) -> tuple[Ints, Ints]:
+    """The states, each after all that it leads to except within a loop, and where each loop
+    begins among them. A loop is a strongly connected component, so it may be a single state."""
+    moves = sparse.csr_array((np.ones(len(sources), bool), (sources, targets)), (states, states))
+    # Components are numbered as a depth-first search leaves them.
+    loop = connected_components(moves, connection="strong")[1]
+    order = states - 1 - np.argsort(loop[::-1], kind="stable")
+    return order.astype(np.int32), np.append(0, np.bincount(loop).cumsum())
+
+
+def barred_moves(mover: Ints, first: Ints, lie: Flags, honest_seat: int | None) -> Flags:
+    """By move: the lies of the honest seat, except where every move is a lie."""
+    barred = np.zeros(len(lie), bool)
+    if honest_seat is not None:
+        truths = np.diff(np.append(0, np.cumsum(~lie))[first])
+        barred[first[0] :] = np.repeat((mover == honest_seat) & (truths > 0), np.diff(first))
+    return barred & lie
