@@ -11,8 +11,10 @@ from bgb_analyse.analysis.figure import Figure, approximate, exact
 from bgb_analyse.analysis.wording import show
 from bgb_analyse.solve.absorbing import Chain
 from bgb_analyse.solve.chain_figures import chain_evidence
+from bgb_analyse.solve.double_oracle import Allowance, solve_hidden
 from bgb_analyse.solve.graph import StateGraph
 from bgb_analyse.solve.solution import Solution, UnsolvableGameError
+from bgb_analyse.solve.unfolding import cut_at_public_states
 from bgb_analyse.solve.value_iteration import solve_open
 
 Solver = Callable[[int | None], Solution]
@@ -28,6 +30,12 @@ _DISTRIBUTION_STEPS = (100_000_000, 400_000_000, 4_000_000_000)
 """By effort: steps of the chain that are followed for each distribution."""
 _OPEN_MOVES = (3_000_000_000, 10_000_000_000, 100_000_000_000)
 """By effort: moves that value iteration weighs."""
+_ALLOWANCES = (
+    Allowance(exits=20_000_000, enough=0.01),
+    Allowance(exits=50_000_000, enough=0.002),
+    Allowance(exits=500_000_000, enough=0.0002),
+)
+"""By effort, for a game with secrets."""
 
 
 def graph_evidence(
@@ -65,7 +73,8 @@ def _solver(graph: StateGraph, budget: Budget) -> tuple[Solver, str]:
         return partial(solve_open, graph, budget.by_effort(*_OPEN_MOVES)), _BY_VALUES
     if graph.players == 1:
         raise UnsolvableGameError("a game for one is solved only if nothing in it is hidden")
-    raise UnsolvableGameError("too much of it is played with something hidden")
+    allowance = budget.by_effort(*_ALLOWANCES)
+    return partial(solve_hidden, cut_at_public_states(graph), allowance), BY_STAGES
 
 
 def duel_evidence(solve: Solver, method: str, *, has_claims: bool) -> Evidence:

@@ -9,7 +9,6 @@ NO_GAP = 1e-9
 """Bounds this close have met, but for rounding."""
 
 ENDLESS = "a match can go on for ever"
-TOO_MUCH_HIDDEN = "too much of it is played with something hidden"
 
 
 class UnsolvableGameError(Exception):
@@ -19,6 +18,13 @@ class UnsolvableGameError(Exception):
     def note(self) -> str:
         """The reason, as a sentence."""
         return f"Perfect play is not solved: {self}."
+
+
+class TooMuchHiddenError(UnsolvableGameError):
+    """The stages have more histories than the solver has room or time for."""
+
+    def __init__(self) -> None:
+        super().__init__("too much of it is played with something hidden")
 
 
 @dataclass(frozen=True)

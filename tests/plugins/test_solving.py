@@ -8,7 +8,7 @@ from pytest import approx
 from bgb_analyse.analysis.trial import trial
 from bgb_analyse.common import limits
 from bgb_analyse.common.errors import InputError
-from bgb_analyse.models.plugin import equilibrium
+from bgb_analyse.solve import equilibrium
 from tests.plugins.helpers import edited, game_of, values
 
 

@@ -5,24 +5,26 @@ from functools import partial
 
 from bgb_analyse.analysis.budget import Budget
 from bgb_analyse.analysis.evidence import Evidence, Finding
+from bgb_analyse.analysis.figure import exact
 from bgb_analyse.analysis.game import Game, Matches, WinChances
 from bgb_analyse.analysis.metrics import TABLES
 from bgb_analyse.analysis.story import Move
-from bgb_analyse.analysis.wording import count_of
+from bgb_analyse.analysis.wording import count_of, show
 from bgb_analyse.common import limits
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.common.threads import once, stop_if_abandoned
-from bgb_analyse.models.plugin import equilibrium
-from bgb_analyse.models.plugin.exact import chain_evidence, perfect_evidence
-from bgb_analyse.models.plugin.graph import Graph, list_states
+from bgb_analyse.models.plugin.graph import Graph, Plan, list_states
 from bgb_analyse.models.plugin.learning import learn
 from bgb_analyse.models.plugin.matches import Match, play_match, tabulate, tell
 from bgb_analyse.models.plugin.players import Player, at_random, following, lying_at, never_lying
 from bgb_analyse.models.plugin.referee import Node, Referee
-from bgb_analyse.models.plugin.replies import best_reply
-from bgb_analyse.models.plugin.source import Source
-from bgb_analyse.models.plugin.stages import Stage, UnsolvableGameError, cut_into_stages
+from bgb_analyse.models.plugin.source import Source, quoted
+from bgb_analyse.models.plugin.stages import StagedGame
 from bgb_analyse.rules.setting import Values
+from bgb_analyse.solve.absorbing import Chain
+from bgb_analyse.solve.chain_figures import chain_evidence
+from bgb_analyse.solve.figures import BY_STAGES, duel_evidence
+from bgb_analyse.solve.solution import Solution, UnsolvableGameError
 
 _MATCH_COUNTS = (200, 400, 1_000, 2_000, 4_000, 10_000, 20_000, 40_000)
 """Few and round, so that two versions of a game mostly play the same matches."""
@@ -69,10 +71,10 @@ class PluginGame(Game[Player]):
                 return self.best_replies("typical", honest=False)[0]
             case "perfect":
                 try:
-                    return following(self._solved(None).plan)
+                    return following(self._solved(None)[1])
                 except UnsolvableGameError as why:
                     message = "No table can play this game perfectly. Set another table.style."
-                    raise InputError(message, _unsolved(why)) from None
+                    raise InputError(message, why.note) from None
         return Player(partial(self._referee.habit, style)) if style in self._habits else at_random()
 
     def play(self, seats: Sequence[Player], seed: int, numbers: range) -> Matches:
@@ -90,10 +92,7 @@ class PluginGame(Game[Player]):
         try:
             graph, stages = self._stages()
             others = graph.plan(opponent.odds)
-            plans = [
-                best_reply(graph, stages, others, seat, honest=honest)[0]
-                for seat in range(self.players)
-            ]
+            plans = [stages.best_reply(others, seat, honest=honest) for seat in range(self.players)]
         except UnsolvableGameError:
             learner = self.player("honest" if honest else "typical")
             play = partial(self._match, self.budget.training_seed())
@@ -113,8 +112,10 @@ class PluginGame(Game[Player]):
             size = count_of(self.players, "player")
             headline = f"With {size} the game is too large to list, so all its figures are sampled."
             return Evidence(findings=(Finding("unlisted", headline, self._doubt()),), notes=notes)
-        found = chain_evidence(graph, graph.plan(self.player(self.style).odds), *self._pace)
-        return Evidence(found.figures, found.distributions, (), found.findings, found.notes + notes)
+        chain = graph.chain(graph.plan(self.player(self.style).odds))
+        found = chain_evidence(chain, graph.sources, graph.costs(*self._pace))
+        traps = tuple(_traps(graph, chain))
+        return Evidence(found.figures, found.distributions, (), traps, found.notes + notes)
 
     def perfect(self) -> Evidence:
         """Perfect play for two players, or a note that says why not."""
@@ -122,9 +123,10 @@ class PluginGame(Game[Player]):
             return Evidence()
         try:
             self._solved(None)
-            return perfect_evidence(self._stages()[0], self._solved)
+            claims = any(lie is not None for view in self._stages()[0].views for lie in view.lies)
+            return duel_evidence(lambda seat: self._solved(seat)[0], BY_STAGES, has_claims=claims)
         except UnsolvableGameError as why:
-            return Evidence(notes=(_unsolved(why),))
+            return Evidence(notes=(why.note,))
 
     def win_chances(self, seed: int, numbers: range) -> WinChances | None:
         """As a spectator who sees every secret would put them."""
@@ -171,25 +173,25 @@ class PluginGame(Game[Player]):
         affordable = (count for count in _MATCH_COUNTS if count * steps <= budget * matches)
         return max(affordable, default=_MATCH_COUNTS[0])
 
-    def _stages(self) -> tuple[Graph, list[Stage]]:
+    def _stages(self) -> tuple[Graph, StagedGame]:
         if isinstance(found := self._stages_or_why_not(), str):
             raise UnsolvableGameError(found)
         return found
 
     @once
-    def _stages_or_why_not(self) -> tuple[Graph, list[Stage]] | str:
+    def _stages_or_why_not(self) -> tuple[Graph, StagedGame] | str:
         if not (graph := self._graph()):
             return "it has too many states to list"
         try:
-            return graph, cut_into_stages(graph, limits.PLUGIN_MOVES * self._room)
+            return graph, StagedGame(graph, limits.PLUGIN_MOVES * self._room)
         except UnsolvableGameError as why:
             return str(why)
 
     @once
-    def _solved(self, honest_seat: int | None) -> equilibrium.Equilibrium:
+    def _solved(self, honest_seat: int | None) -> tuple[Solution, Plan]:
         if self.players != 2:
             raise UnsolvableGameError("only games for two are solved")
-        return equilibrium.solve(*self._stages(), limits.PLUGIN_STAGES * self._room, honest_seat)
+        return self._stages()[1].solve(honest_seat)
 
     def _doubt(self) -> str:
         """Why the best players may be poor ones, if they may."""
@@ -213,8 +215,16 @@ class PluginGame(Game[Player]):
             yield "At times every legal move is a lie. There even an honest player tells one."
 
 
-def _unsolved(why: UnsolvableGameError) -> str:
-    return f"Perfect play is not solved: {why}."
+def _traps(graph: Graph, chain: Chain) -> Iterator[Finding]:
+    if chain.unfinished > 0:
+        likeliest = graph.nodes[int((chain.visits * chain.trapped).argmax())]
+        yield Finding(
+            "unfinished",
+            f"With {count_of(graph.players, 'player')}, a match can get stuck for ever.",
+            f"The chance is {show(exact(min(chain.unfinished, 1)), 'chance')} (exact), and lengths "
+            f"count only matches that finish. {quoted('The likeliest trap', likeliest.state)}",
+            serious=True,
+        )
 
 
 def _styles(source: Source, style: str) -> dict[str, str]:

@@ -9,6 +9,7 @@ from bgb_analyse.common.arrays import Floats
 from bgb_analyse.common.threads import stop_if_abandoned
 from bgb_analyse.models.plugin.referee import Node, Odds, Referee, View
 from bgb_analyse.solve.absorbing import Chain
+from bgb_analyse.solve.chain_figures import Costs
 
 Plan = Floats
 """The chance of each move at each view, by `View.slots`. It says how every seat plays."""
@@ -51,9 +52,11 @@ class Graph:
         chances = self._odds * np.append(plan, 1)[self._slots]
         return Chain(self.sources, self.targets, chances, self.players)
 
-    def per_step(self, cost: Callable[[Node], float]) -> Floats:
-        """For each step of the chain, a cost that depends on the node that it leaves."""
-        return np.array([cost(node) for node in self.nodes], dtype=float).take(self.sources)
+    def costs(self, throw: float, decision: float) -> Costs:
+        """By node, the turns and the seconds that a step from it takes."""
+        seconds = [decision if node.view else throw * bool(node.odds) for node in self.nodes]
+        turns = [node.new_turn for node in self.nodes]
+        return {"turns": np.array(turns, int), "seconds": np.array(seconds, float)}
 
     @cached_property
     def before(self) -> list[list[Node]]:

@@ -1,0 +1,156 @@
+"""Perfect play for two in a state graph with secrets, however many histories its stages have.
+
+Small stages are unfolded in full. In a large one each seat is held to a menu of moves, at first
+empty, and three steps repeat (a double oracle in sequence form, after Bošanský and others):
+
+1. Solve the game in which both seats keep to their menus.
+2. Find each seat's best reply, with every move open to it, to the other's plan. Only histories that
+   this plan can reach are unfolded, and they are few if a seat that is off its menu ends the stage.
+3. Add the moves of those replies to the menus.
+
+Every reply proves a bound, so the work may stop at any time.
+"""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from bgb_analyse.common.arrays import Flags, Floats
+from bgb_analyse.solve.best_reply import best_reply, endless_stage
+from bgb_analyse.solve.equilibrium import equilibrate, solve_stages
+from bgb_analyse.solve.regret import by_regrets
+from bgb_analyse.solve.sequence_form import by_highs
+from bgb_analyse.solve.solution import (
+    ENDLESS,
+    NO_GAP,
+    Solution,
+    TooMuchHiddenError,
+    UnsolvableGameError,
+    between,
+)
+from bgb_analyse.solve.stages import Play, Stages, chain_of, choice_of, mean_counts, start_play
+from bgb_analyse.solve.unfolding import Cut, Keys, unfold
+
+_SMALL = 2_000
+"""Exits of a stage whose linear programme takes a moment."""
+_ALL_IN_FULL = 100_000
+"""Exits of all the other stages together, up to which they too are unfolded in full."""
+_HOPELESS = 1e12
+"""Histories of a stage beyond which it is not worth starting."""
+_SMALL_STAGE_COST, _ROUND_COST = 10, 100_000
+"""As exits unfolded: solving one exit of a small stage, and the fixed cost of the three steps."""
+_TOO_WIDE = 0.25
+"""Bounds this far apart would only mislead."""
+
+
+class Allowance(NamedTuple):
+    """How hard to work on one game."""
+
+    exits: int
+    """To unfold, in all."""
+    enough: float
+    """A gap between the bounds at which to stop, once they cannot be expected to meet."""
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """How both seats play, by sorted slot keys, so that it outlasts an unfolding."""
+
+    keys: Keys
+    plan: Floats
+    regret: Floats
+
+    def at(self, keys: Keys, values: Floats) -> Floats:
+        """One of its arrays in the order of other keys, with 0 for those that it lacks."""
+        found = np.searchsorted(self.keys, keys).clip(max=len(self.keys) - 1)
+        return np.where(self.keys[found] == keys, values[found], 0.0)
+
+    def resume(self, stages: Stages, keys: Keys) -> Play:
+        """Its play in another unfolding. At a choice that is new to it, that is the last move."""
+        plan = self.at(keys, self.plan)
+        plan[stages.first_slot[1:] - 1] += np.bincount(choice_of(stages), plan[1:]) == 0
+        return start_play(stages, plan, None)
+
+
+def solve_hidden(cut: Cut, allowance: Allowance, honest_seat: int | None = None) -> Solution:
+    """Perfect play, if need be with one seat that is known never to lie."""
+    large = cut.histories > _SMALL
+    small_work = cut.histories[~large].sum() * _SMALL_STAGE_COST
+    if cut.histories.max() > _HOPELESS or small_work > allowance.exits:
+        raise TooMuchHiddenError
+    if cut.histories[large].sum() > _ALL_IN_FULL:
+        return _Search(cut, large, honest_seat).solve(allowance)
+    nobody_held = np.zeros((len(large), 2), bool)
+    return solve_stages(unfold(cut, honest_seat, nobody_held, np.zeros(0, np.uint64))[0])[0]
+
+
+class _Search:
+    """The menus, the latest strategy, and the best bounds so far."""
+
+    def __init__(self, cut: Cut, large: Flags, honest_seat: int | None) -> None:
+        self.large, self.unfold = large, partial(unfold, cut, honest_seat)
+        self.menu: Keys = np.zeros(1, np.uint64)
+        self.strategy = Strategy(self.menu, np.zeros(1), np.zeros(1))
+        self.most_won = [1.0, 1.0]
+        self.counts: dict[str, float] = {}
+        self.work = 0
+        self.rough = self.endless = False
+
+    @property
+    def gap(self) -> float:
+        return sum(self.most_won) - 1
+
+    def solve(self, allowance: Allowance) -> Solution:
+        while self.work < allowance.exits and self.gap >= max(
+            allowance.enough * self.rough, NO_GAP
+        ):
+            try:
+                self._solve_menus()
+                self._reply(0)
+                self._reply(1)
+            except TooMuchHiddenError:
+                break
+        if self.gap > _TOO_WIDE:
+            raise UnsolvableGameError(ENDLESS) if self.endless else TooMuchHiddenError
+        return Solution(between(1 - self.most_won[1], self.most_won[0]), self.counts)
+
+    def _solve_menus(self) -> None:
+        stages, keys = self.unfold(np.column_stack([self.large, self.large]), self.menu)
+        play = self.strategy.resume(stages, keys)
+        regret = self.strategy.at(keys, self.strategy.regret)
+        equilibrate(stages, play, 1, partial(self._solve_stage, regret))
+        order = np.argsort(keys)
+        self.strategy = Strategy(keys[order], play.plan[order], regret[order])
+        self.counts = mean_counts(stages, play)
+        self.work += len(stages.place) + _ROUND_COST
+
+    def _solve_stage(
+        self, regret: Floats, stages: Stages, stage: int, play: Play, wins: Floats
+    ) -> None:
+        if stages.first_exit[stage + 1] - stages.first_exit[stage] <= _SMALL:
+            by_highs(stages, stage, play, wins)
+            self.work += _SMALL * _SMALL_STAGE_COST
+        else:
+            by_regrets(stages, stage, play, wins, regret)
+            self.rough = True
+
+    def _reply(self, seat: int) -> None:
+        held = np.outer(self.large, np.arange(2) != seat)
+        stages, keys = self.unfold(held, self.strategy.keys[self.strategy.plan > 0])
+        play = self.strategy.resume(stages, keys)
+        won = best_reply(stages, play, seat)
+        if won < self.most_won[seat]:
+            if endless_stage(stages, play, seat) is None:
+                self.most_won[seat] = won
+            else:
+                self.endless = True
+        chain_of(stages, play)
+        choice = choice_of(stages)
+        made = (play.reach[1:] > 0) & (stages.seat[choice] == seat)
+        # The last move stays on the menu, so that a seat never loses a way to play.
+        last_moves = keys[stages.first_slot[choice[made] + 1] - 1]
+        menu = np.sort(np.concatenate([self.menu, keys[1:][made], last_moves]))
+        self.menu = menu[np.append(True, menu[1:] != menu[:-1])]
+        self.work += len(stages.place)

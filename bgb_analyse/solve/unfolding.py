@@ -1,0 +1,249 @@
+"""Unfold the state graph of a game for two into stages.
+
+The roots are the public states. Between them every history is followed on its own, and a seat's
+choice is named by a *key*: the hash of all that it has seen and done since the root. A slot's key
+is its choice's plus the number of its move, so keys name the same things in every unfolding.
+
+A stage with too many histories is unfolded in part. There a seat may be held to a *menu*, a sorted
+array of slot keys. At a choice with nothing on the menu it makes its last allowed move, which in a
+game of rising claims is the call that ends the stage.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bgb_analyse.common.arrays import Flags, Floats, Ints, Records
+from bgb_analyse.common.kernels import compiled, inlined, kernel
+from bgb_analyse.solve.graph import CHANCE, END, StateGraph, barred_moves, last_first
+from bgb_analyse.solve.solution import TooMuchHiddenError, UnsolvableGameError
+from bgb_analyse.solve.stages import NO_MOVE, Stages
+
+Keys = NDArray[np.uint64]
+
+_INSIDE = -1
+_ROOM = 6_000_000
+"""Exits, and slots, of one unfolding. Memory is taken only as it is written to."""
+_BUCKETS = 2**20
+_HISTORY = np.dtype(
+    [("chance", "f8"), ("keys", "u8", 2), ("last", "i4", 2), ("counts", "i4", 2), ("state", "i8")]
+)
+_ENTRY = np.dtype([("key", "u8"), ("choice", "i4"), ("next", "i4")])
+"""Of a hash table with chaining. Where a seat has only move k, its `choice` is `~k`."""
+
+
+class Cut(NamedTuple):
+    """A state graph and its roots."""
+
+    mover: Ints
+    first: Ints
+    target: Ints
+    chance: Floats
+    seen: Keys
+    claim: Flags
+    lie: Flags
+    place: Ints
+    """By state, or `_INSIDE`. Roots of stages that are just alike share one."""
+    root: Ints
+    """By stage: a state."""
+    histories: Floats
+    """By stage: how many exits it has when it is unfolded in full."""
+    shares: Floats
+
+
+def cut_at_public_states(graph: StateGraph) -> Cut:
+    """Find the stages and measure them, without unfolding any."""
+    states, sources = len(graph.mover), graph.sources
+    inside = ~graph.public & (graph.mover != END)
+    inside[0] = False
+    hidden = inside[graph.target]
+    order, loops = last_first(sources[hidden], graph.target[hidden], states)
+    if len(loops) <= states or (sources == graph.target)[hidden].any():
+        raise UnsolvableGameError("a secret can be kept while play goes round in a circle")
+    moves = graph.mover, graph.first, graph.target, graph.chance, graph.seen
+    place = np.where(inside, _INSIDE, 0).astype(np.int32)
+    lies = graph.adds_to("claims"), graph.adds_to("lies")
+    cut = Cut(*moves, *lies, place, np.zeros(0, np.int32), np.zeros(states), graph.shares)
+    shape = np.zeros(states, np.uint64)
+    _measure(cut, order, graph.chance.view(np.uint64), shape)
+
+    roots = last_first(sources, graph.target, states)[0][::-1]
+    roots = roots[~inside[roots] & (graph.mover[roots] != END)]
+    _, first_alike, kind = np.unique(shape[roots], return_index=True, return_inverse=True)
+    kept = np.sort(first_alike)
+    place[roots] = np.searchsorted(kept, first_alike[kind])
+    place[graph.ends] = len(kept) + np.arange(len(graph.ends))
+    return cut._replace(root=roots[kept], histories=cut.histories[roots[kept]])
+
+
+def unfold(cut: Cut, honest_seat: int | None, held: Flags, menu: Keys) -> tuple[Stages, Keys]:
+    """The stages, and the key of each slot. `held[stage, seat]` says who must keep to the menu."""
+    room = _ROOM
+    by_stage = np.zeros((2, len(cut.root) + 1), np.int32)
+    seat, before, first_slot, place, option = (np.empty(room, np.int32) for _ in range(5))
+    last, counts = np.empty((2, room, 2), np.int32)
+    lie, chance, keys = np.zeros(room, bool), np.empty(room), np.zeros(room, np.uint64)
+    first_slot[0] = NO_MOVE + 1
+    stages = Stages(
+        *by_stage, seat, before, first_slot, lie, place, chance, last, counts, cut.shares
+    )
+    barred = barred_moves(cut.mover, cut.first, cut.lie, honest_seat)
+    table = np.zeros(_BUCKETS, np.int32), np.empty(room, _ENTRY)
+    work = _Work(held, menu, barred, keys, option, *table, np.empty(len(barred) + 2, _HISTORY))
+    if not _unfold(cut, stages, work, room - np.diff(cut.first).max()):
+        raise TooMuchHiddenError
+    choices, exits = by_stage[:, -1]
+    slots = first_slot[choices]
+    by_choice = seat[:choices], before[:choices], first_slot[: choices + 1]
+    by_exit = place[:exits], chance[:exits], last[:exits], counts[:exits]
+    return Stages(*by_stage, *by_choice, lie[:slots], *by_exit, cut.shares), keys[:slots]
+
+
+class _Work(NamedTuple):
+    held: Flags
+    menu: Keys
+    barred: Flags
+    """By move."""
+    keys: Keys
+    option: Ints
+    """By slot: the number of its move."""
+    buckets: Ints
+    """The latest entry of each. Entry 0 is none."""
+    entries: Records
+    waiting: Records
+    """A stack of histories."""
+
+
+@inlined
+def _mix(key: np.uint64, word: np.uint64) -> np.uint64:
+    key = (key ^ word) * np.uint64(0x9E3779B97F4A7C15)
+    key = (key ^ key >> np.uint64(32)) * np.uint64(0xD6E8FEB86659FD93)
+    return key ^ key >> np.uint64(32)
+
+
+@kernel
+def _measure(cut: Cut, order: Ints, chance_bits: Keys, shape: Keys) -> None:
+    """By state: count the histories from it to the next roots, and hash all that they hold."""
+    for state in order:
+        key = _mix(np.uint64(1), np.uint64(cut.mover[state] + 4))
+        for move in range(cut.first[state], cut.first[state + 1]):
+            target = cut.target[move]
+            inside = cut.place[target] == _INSIDE
+            cut.histories[state] += cut.histories[target] if inside else 1
+            key = _mix(key, shape[target] if inside else np.uint64(target))
+            key = _mix(_mix(key, chance_bits[move]), np.uint64(cut.claim[move] + 2 * cut.lie[move]))
+            key = _mix(_mix(key, cut.seen[move, 0]), cut.seen[move, 1])
+        shape[state] = key
+
+
+@kernel
+def _unfold(cut: Cut, stages: Stages, work: _Work, room: int) -> bool:
+    entries = 1
+    for stage in range(len(cut.root)):
+        stages.first_choice[stage + 1] = stages.first_choice[stage]
+        stages.first_exit[stage + 1] = stages.first_exit[stage]
+        # The history at the bottom of the stack is the one being extended.
+        now, waiting = work.waiting[0], 1
+        start = work.waiting[1]
+        start["state"], start["chance"] = cut.root[stage], 1
+        for seat in range(2):
+            start["keys"][seat] = _mix(np.uint64(stage + 1), np.uint64(seat << 32))
+            start["last"][seat], start["counts"][seat] = NO_MOVE, 0
+        while waiting:
+            slots = stages.first_slot[stages.first_choice[stage + 1]]
+            if max(max(slots, entries), stages.first_exit[stage + 1]) >= room - 1:
+                return False
+            work.waiting[0] = work.waiting[waiting]
+            waiting -= 1
+            first, choice = cut.first[now["state"]], 0
+            start_at, stop_at = 0, cut.first[now["state"] + 1] - first
+            seat = cut.mover[now["state"]]
+            if seat != CHANCE:
+                choice, entries = _look_up(cut, stages, work, stage, entries)
+                start_at, stop_at = ~choice, ~choice + 1
+                if choice >= 0:
+                    start_at, stop_at = stages.first_slot[choice], stages.first_slot[choice + 1]
+            for index in range(start_at, stop_at):
+                chosen = seat != CHANCE and choice >= 0
+                move = first + (work.option[index] if chosen else index)
+                waiting = _extend(cut, stages, work, stage, move, index * chosen, waiting)
+    return True
+
+
+@inlined
+def _extend(
+    cut: Cut, stages: Stages, work: _Work, stage: int, move: int, slot: int, waiting: int
+) -> int:
+    """Make a move, which gives an exit or a longer history. Returns how many now wait."""
+    now, then = work.waiting[0], work.waiting[waiting + 1]
+    mover, target = cut.mover[now["state"]], cut.target[move]
+    chance = now["chance"] * cut.chance[move] if mover == CHANCE else now["chance"]
+    then["counts"][0] = now["counts"][0] + cut.claim[move]
+    then["counts"][1] = now["counts"][1] + cut.lie[move]
+    for seat in range(2):
+        then["last"][seat] = slot if seat == mover and slot != NO_MOVE else now["last"][seat]
+    if cut.place[target] != _INSIDE:
+        way_out = stages.first_exit[stage + 1]
+        stages.place[way_out], stages.chance[way_out] = cut.place[target], chance
+        for k in range(2):
+            stages.last[way_out, k], stages.counts[way_out, k] = then["last"][k], then["counts"][k]
+        stages.first_exit[stage + 1] += 1
+        return waiting
+    then["state"], then["chance"] = target, chance
+    for seat in range(2):
+        own = move - cut.first[now["state"]] + 1 if seat == mover else 0
+        known = np.uint64(own * 4 + cut.mover[target] + 1)
+        then["keys"][seat] = _mix(_mix(now["keys"][seat], cut.seen[move, seat]), known)
+    return waiting + 1
+
+
+@inlined
+def _look_up(cut: Cut, stages: Stages, work: _Work, stage: int, entries: int) -> tuple[int, int]:
+    """The choice of the history in hand, and how many entries the table then has."""
+    now = work.waiting[0]
+    state = now["state"]
+    key = _mix(now["keys"][cut.mover[state]], np.uint64(cut.first[state + 1] - cut.first[state]))
+    bucket = key % np.uint64(_BUCKETS)
+    index = work.buckets[bucket]
+    while index and work.entries[index]["key"] != key:
+        index = work.entries[index]["next"]
+    if index:
+        return work.entries[index]["choice"], entries
+    entry = work.entries[entries]
+    entry["key"], entry["next"] = key, work.buckets[bucket]
+    entry["choice"], work.buckets[bucket] = _add_choice(cut, stages, work, stage, key), entries
+    return entry["choice"], entries + 1
+
+
+@compiled
+def _add_choice(cut: Cut, stages: Stages, work: _Work, stage: int, key: np.uint64) -> int:
+    """A new choice for the history in hand, or `~k` if move k is the only one open."""
+    now, choice = work.waiting[0], stages.first_choice[stage + 1]
+    seat, first = cut.mover[now["state"]], cut.first[now["state"]]
+    held, slot, fallback = work.held[stage, seat], stages.first_slot[choice], 0
+    item = _bisect(work.menu, key) if held else len(work.menu)
+    for option in range(cut.first[now["state"] + 1] - first):
+        listed = item < len(work.menu) and work.menu[item] == key + np.uint64(option)
+        item += listed
+        if not work.barred[first + option]:
+            fallback = option
+            if listed or not held:
+                work.option[slot], work.keys[slot] = option, key + np.uint64(option)
+                stages.lie[slot] = cut.lie[first + option]
+                slot += 1
+    if slot - stages.first_slot[choice] < 2:
+        return ~int(work.option[slot - 1] if slot > stages.first_slot[choice] else fallback)
+    stages.seat[choice], stages.before[choice] = seat, now["last"][seat]
+    stages.first_slot[choice + 1] = slot
+    stages.first_choice[stage + 1] += 1
+    return int(choice)
+
+
+@compiled
+def _bisect(keys: Keys, key: np.uint64) -> int:
+    low, high = 0, len(keys)
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if keys[middle] < key else (low, middle)
+    return low
