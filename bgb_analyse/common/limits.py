@@ -30,6 +30,28 @@ PLUGIN_MOVES = 300_000
 """Moves of a plugin's game that are listed, likewise."""
 PLUGIN_STAGES = 200
 """Stretches of hidden play in a plugin's game that are solved, likewise; then no perfect play."""
+SCRIPT_LETTERS = 100_000
+"""Characters of a rule script. More is refused."""
+SCRIPT_DEPTH = 100
+"""Depth of a script's brackets, blocks and calls, or of lists within lists. More is refused."""
+SCRIPT_INSTRUCTIONS = 20_000
+"""Instructions that a script compiles to, a function counting once a call. More is refused."""
+SCRIPT_NAMES = 32
+"""Tallies in a script, and fields of its things. More is refused."""
+SCRIPT_NUMBER = 1_000_000_000
+"""The size of a number in a script. More is refused."""
+SCRIPT_ITEMS = 5_000
+"""Items in a list or pile, and things in a script. More is refused."""
+SCRIPT_MEMORY = 250_000
+"""Items in all of a match's lists and piles at one time. More is refused."""
+SCRIPT_STEPS = 5_000_000
+"""Steps that a script takes between one throw or choice and the next. More is refused."""
+SCRIPT_MATCH_STEPS = 100_000_000
+"""Steps that a script takes in a whole match. More is refused."""
+SCRIPT_MOVES = 100_000
+"""Throws and choices in a script's match. A longer one counts as unfinished."""
+SCRIPT_STATES = 3_000_000
+"""States of a script's game that are listed, for one or two players; then matches."""
 SWEEP_POINTS = 400
 """Points of a sweep. More is refused."""
 REQUIREMENT_LETTERS = 300

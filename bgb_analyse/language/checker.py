@@ -1,0 +1,184 @@
+"""Check a draft, and settle what the compiler could not know as it wrote."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import reduce
+from itertools import chain
+from operator import or_
+
+from bgb_analyse.language.emitter import Draft
+from bgb_analyse.language.flow import Code, bits, forwards
+from bgb_analyse.language.instructions import (
+    EFFECTS,
+    PEEK,
+    PILE,
+    SAID,
+    SHADOW,
+    UNORDERED,
+    Instruction,
+    Op,
+)
+from bgb_analyse.language.kinds import KINDS, Types
+from bgb_analyse.language.mistakes import Mistake, described
+from bgb_analyse.language.secrets import Secrets, has_secrets
+from bgb_analyse.language.syntax import mistake
+
+_ORDER_BLIND = frozenset(
+    {Op.SUM, Op.MIN, Op.MAX, Op.SORTED, Op.LEN, Op.COUNT, Op.NEW_PILE, Op.NEW_EACH_PILE, Op.DEFINED}
+)
+_PASSES_ON = frozenset({Op.MOVE, Op.SHOW, Op.SEAL, Op.KNOW})
+_SEATING = frozenset({Op.PLAYERS, Op.AROUND, Op.OTHERS, Op.AFTER, Op.BEFORE})
+
+
+@dataclass(frozen=True)
+class Checked:
+    """A script that may be run."""
+
+    draft: Draft
+    code: Code
+    """What is the same in every match, then `FREEZE`, then a match."""
+    fixed: int
+    """The registers that no match changes, and that so are no part of its state."""
+    types: Types
+    secretive: bool
+
+
+def check(draft: Draft, defaults: dict[str, object]) -> Checked:
+    """Raise the first mistake that can be seen without playing."""
+    code = list(chain(*draft.blocks))
+    types = Types(draft, code, defaults)
+    for step in code:
+        types.check(step)
+    idle = _needless_checks(draft, code)
+    _let_pure_functions_peek(draft, code, types)
+    idle |= {step for step in code if step.op is Op.NOTE and step.mode == PEEK}
+    for step in code:
+        if step.telling and (step.op in EFFECTS or types.changed_by(step)) and not step.mode & PEEK:
+            raise mistake(step.node, "say(…) may only tell. Do this on a line of its own first.")
+    _spare_copies(code, types)
+    _mark_unordered_dice(code, types)
+    if secretive := has_secrets(draft, code):
+        Secrets(draft, code, types).check()
+    else:
+        idle |= {step for step in code if step.op in (Op.SEAL, Op.SEAL_LENGTH, Op.KNOW)}
+    ordered, fixed = _with_fixed_blocks_first(draft, types)
+    return Checked(draft, [step for step in ordered if step not in idle], fixed, types, secretive)
+
+
+def _needless_checks(draft: Draft, code: Code) -> set[Instruction]:
+    """Refuse a variable that cannot have a value yet, and find those that must have one."""
+    has_value = draft.registers  # the lower bits say that a register may have none
+
+    def after(step: Instruction, facts: int, sets: bool) -> int:
+        written = bits(step.writes) if sets else 0
+        if step.op is Op.FORGET:
+            return facts & ~(written << has_value) | written
+        if step.op is Op.DEFINED and not step.telling:
+            return facts & ~bits(step.operands)
+        return facts & ~written | written << has_value
+
+    unset = bits(draft.variables.values()) & ~bits(draft.settings.values())
+    facts, needless = forwards(code, unset, after), set()
+    for index, step in enumerate(code):
+        if step.op is Op.DEFINED:
+            known = facts.get(index, 0) >> step.operands[0]
+            if not known & 1:
+                needless.add(step)
+            elif not known >> has_value & 1:
+                message = described(Mistake.NO_VALUE, step.op, draft.sources[step.operands[0]])
+                if step.operands[0] not in draft.variables.values():
+                    message += " A name that a function sets is its own, whatever is outside it."
+                raise mistake(step.node, message)
+    return needless
+
+
+def _let_pure_functions_peek(draft: Draft, code: Code, types: Types) -> None:
+    """A function that does nothing at the table, and changes only its own lists, is pure."""
+    position = {step: index for index, step in enumerate(code)}
+    for first, last in draft.bodies:
+        body = code[position[first] : position[last]]
+        if any(step.op in EFFECTS for step in body):
+            continue
+        outside = {at for step in body for at in step.reads} - _written(body)
+        lent = types.reach(reduce(or_, (types.of[at] for at in outside), 0))
+        if not _changed(body, types) & lent:
+            for step in body:
+                step.mode |= PEEK
+
+
+def _spare_copies(code: Code, types: Types) -> None:
+    """A loop needs its own copy of a list only if it may change the list."""
+    position = {step: index for index, step in enumerate(code)}
+    for index, step in enumerate(code):
+        if step.op is Op.SNAPSHOT and (end := code[index + 1].target):
+            body, [items] = code[index : position[end]], step.operands
+            if not _changed(body, types) & types.boxes(items):
+                step.op = Op.MOVE
+                types.of[step.writes[0]] = types.of[items]
+
+
+def _mark_unordered_dice(code: Code, types: Types) -> None:
+    """Five dice fall 7,776 ways in order, and only 252 without."""
+    readers = defaultdict(list)
+    for step in code:
+        for index, at in enumerate(step.operands):
+            readers[at].append((step, index))
+
+    def blind(step: Instruction, index: int) -> bool:
+        if step.op is Op.EXTEND:
+            return index == 1 and types.of[step.operands[0]] & KINDS == PILE
+        return step.telling or (step.op in _ORDER_BLIND if index == 0 else step.op is Op.IN)
+
+    for roll in (step for step in code if step.op is Op.ROLL):
+        holders, ordered = list(roll.writes), False
+        for holder in holders:
+            for step, index in readers[holder]:
+                if step.op in _PASSES_ON and step.out:
+                    holders += [step.out] * (step.out not in holders)
+                else:
+                    ordered |= not blind(step, index)
+        roll.mode |= 0 if ordered else UNORDERED
+
+
+def _with_fixed_blocks_first(draft: Draft, types: Types) -> tuple[list[Instruction], int]:
+    """Lists and numbers that are worked out from the settings alone, and never change after."""
+    writers: dict[int, int] = defaultdict(int)
+    for at in chain(*map(_written, draft.blocks)):
+        writers[at] += 1
+    changed_once = changed_twice = 0
+    for block in draft.blocks:
+        changed_twice |= changed_once & (changed := _changed(block, types))
+        changed_once |= changed
+    fixed = {SHADOW, *draft.constants.values(), *draft.settings.values()}
+    early, late, all_in = [], [], True
+    for block in draft.blocks:
+        written, ops = _written(block) - fixed, {step.op for step in block}
+        made = reduce(or_, (types.made_by.get(step, 0) for step in block), 0)
+        changed, all_in = _changed(block, types), all_in and Op.OUT not in ops
+        if (
+            not ops & (EFFECTS | {Op.END} | (set() if all_in else _SEATING))
+            and all(writers[at] == 1 for at in written)
+            and {at for step in block for at in step.reads} <= fixed | written
+            and not (changed & ~made or made & (changed_twice | changed_once & ~changed))
+            and not any(step.op is Op.NOTE and step.mode & SAID for step in block)
+        ):
+            fixed |= written
+            early += [step for step in block if not step.telling]
+        elif things := [step for step in block if step.op is Op.THINGS]:
+            message = "things(…) can be made only from settings, and values that never change."
+            raise mistake(things[0].node, f"{message} Make them all, and then pick some out.")
+        else:
+            late += block
+    node = late[0].node
+    variables = [at for name, at in draft.variables.items() if name not in draft.settings]
+    first = [Instruction(Op.FORGET, at, (), node) for at in variables if at in fixed]
+    again = [Instruction(Op.FORGET, at, (), node) for at in variables if at not in fixed]
+    return [*first, *early, Instruction(Op.FREEZE, None, (), node), *again, *late], bits(fixed)
+
+
+def _written(code: Code) -> set[int]:
+    return {at for step in code for at in step.writes}
+
+
+def _changed(code: Code, types: Types) -> int:
+    return reduce(or_, map(types.changed_by, code), 0)

@@ -1,0 +1,78 @@
+"""Follow the paths through compiled code. A set of registers is the bits of a whole number."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from heapq import heappop, heappush
+
+from bgb_analyse.language.instructions import ENDINGS, Instruction, Op
+
+Code = Sequence[Instruction]
+
+
+def bits(members: Iterable[int]) -> int:
+    """A set of numbers as one."""
+    return sum(1 << member for member in set(members))
+
+
+def members(number: int) -> Iterator[int]:
+    """The set that a number stands for."""
+    while number:
+        lowest = number & -number
+        yield lowest.bit_length() - 1
+        number ^= lowest
+
+
+def ways_on(code: Code) -> list[list[tuple[int, bool]]]:
+    """For each instruction, where it may lead, and whether it sets its registers on that way."""
+    position = {step: index for index, step in enumerate(code)}
+    return [
+        [(index + 1, step.op is not Op.NEXT)] * (step.op not in ENDINGS)
+        + ([(position[step.target], step.op is not Op.FIRST)] if step.target else [])
+        for index, step in enumerate(code)
+    ]
+
+
+def forwards(
+    code: Code, start: int, after: Callable[[Instruction, int, bool], int | None]
+) -> dict[int, int]:
+    """The facts that may hold before each instruction that can be reached.
+
+    `after` takes an instruction, the facts before it and whether it sets its registers. It gives
+    the facts after it, or `None` to leave that way out.
+    """
+    ways, facts, waiting = ways_on(code), {0: start}, [0]
+    while waiting:
+        index = heappop(waiting)
+        if waiting and waiting[0] == index:
+            continue
+        for following, sets in ways[index]:
+            if (new := after(code[index], facts[index], sets)) is not None:
+                new |= facts.get(following, 0)
+                if new != facts.get(following):
+                    facts[following] = new
+                    heappush(waiting, following)
+    return facts
+
+
+def live_registers(code: Code, always: int) -> list[int]:
+    """Before each instruction, the registers whose values may still be needed."""
+    ways = ways_on(code)
+    earlier: list[list[int]] = [[] for _ in code]
+    for index, onwards in enumerate(ways):
+        for following, _ in onwards:
+            earlier[following].append(index)
+    live, waiting = [0] * len(code), list(range(1 - len(code), 1))
+    while waiting:
+        index = -heappop(waiting)
+        if waiting and waiting[0] == -index:
+            continue
+        step, needed = code[index], always
+        for following, sets in ways[index]:
+            needed |= live[following] & ~bits(step.writes) if sets else live[following]
+        # Copying a value that nobody needs is no need of it.
+        if step.op is not Op.MOVE or live[index + 1] & bits(step.writes):
+            needed |= bits(step.reads)
+        if needed != live[index]:
+            live[index] = needed
+            for before in earlier[index]:
+                heappush(waiting, -before)
+    return live

@@ -1,0 +1,178 @@
+"""What a script did wrong, in a designer's words. The checker and the machine share them."""
+
+import ast
+from enum import IntEnum, auto
+
+from bgb_analyse.common import limits
+from bgb_analyse.language.flow import members
+from bgb_analyse.language.instructions import (
+    ANY,
+    CHOICES,
+    EACH,
+    LIST,
+    NONE,
+    NUMBER,
+    PILE,
+    PLAYER,
+    Kind,
+    Op,
+)
+from bgb_analyse.language.syntax import quoted
+
+
+class Mistake(IntEnum):
+    """Each is blamed on one operand of an instruction."""
+
+    WRONG_KIND = auto()
+    WRONG_INDEX = auto()
+    WRONG_ITEM = auto()
+    NO_VALUE = auto()
+    NO_FIELD = auto()
+    NO_KEY = auto()
+    NO_ORDER = auto()
+    OUT_OF_RANGE = auto()
+    NOT_IN_IT = auto()
+    EMPTY = auto()
+    UNPACKING = auto()
+    ZERO = auto()
+    NEGATIVE = auto()
+    NO_OPTION = auto()
+    NO_AUDIENCE = auto()
+    NO_WINNER = auto()
+    NOT_SHOWN = auto()
+    NOT_KNOWN = auto()
+    UNDER_A_SECRET = auto()
+    WHICH_IS_SECRET = auto()
+    FIXED = auto()
+    NUMBER_TOO_LARGE = auto()
+    TOO_MANY_ITEMS = auto()
+    TOO_DEEP = auto()
+    TOO_MUCH_MEMORY = auto()
+    ASKS_NOTHING = auto()
+    TOO_MUCH_WORK = auto()
+
+
+_KINDS = {
+    Kind.NUMBER: "a number",
+    Kind.NONE: "None",
+    Kind.WORD: "a word",
+    Kind.PLAYER: "a player",
+    Kind.THING: "a thing",
+    Kind.LIST: "a list",
+    Kind.PILE: "a pile",
+    Kind.EACH: "one value for each player",
+    Kind.DICT: "a dictionary",
+}
+_DOING = {
+    **dict.fromkeys((Op.PLUS, Op.GROW), "+"),
+    **{Op.MINUS: "-", Op.PRODUCT: "*", Op.QUOTIENT: "//", Op.REMAINDER: "%", Op.POWER: "**"},
+    **dict.fromkeys((Op.COMPARE, Op.JUMP_IF_COMPARE), "a comparison"),
+    **dict.fromkeys((Op.JUMP_IF, Op.TRUTH), "a condition"),
+    **dict.fromkeys((Op.FIRST, Op.NEXT, Op.SNAPSHOT), "a for"),
+    **dict.fromkeys((Op.INDEX, Op.STORE, Op.SLICE), "[ ]"),
+    **dict.fromkeys((Op.TURN_FROM, Op.TURN_AFTER), "turns"),
+    **{Op.FIELD: "a field", Op.FIND: "index", Op.UNPACK: "unpacking", Op.IN: "`in`"},
+    **dict.fromkeys((Op.NEW_PILE, Op.NEW_EACH_PILE), "pile"),
+    **{Op.CLAIM_ITEM: "claim", Op.NEW_DICT: "a dictionary", Op.NEW_EACH: "each", Op.COPY: "list"},
+}
+_MESSAGES = {
+    Mistake.WRONG_ITEM: "{it} holds {kind}, which {doing} cannot take. Check what is put in it.",
+    Mistake.NO_VALUE: "{it} has no value yet. Give it one on an earlier line.",
+    Mistake.NO_FIELD: "{it} is {value}, which lacks this field. Check which things it comes from.",
+    Mistake.NO_KEY: "{it} has no entry for {value}. Add one, or test with `in` first.",
+    Mistake.NO_ORDER: "Here {kind} is ranked against another kind of value, or has no order. "
+    "Rank numbers with numbers, and things with things.",
+    Mistake.OUT_OF_RANGE: "{it} has no item at index {value}. Indexes start at 0, and must be "
+    "less than its len.",
+    Mistake.NOT_IN_IT: "{it} does not hold {value}. Test with `in` first.",
+    Mistake.EMPTY: "{it} is empty, so {doing} has nothing to take. Test it with an `if` first, and "
+    "say what happens then.",
+    Mistake.UNPACKING: "{it} holds {value} items, and not one for each name. Match the two.",
+    Mistake.ZERO: "{it} is 0, which {doing} cannot take. Test it with an `if` first.",
+    Mistake.NEGATIVE: "{it} is {value}, too small for {doing}. Test it with an `if` first.",
+    Mistake.NO_OPTION: '{value} has no option to pick from. Offer one such as "pass", or test '
+    "the options with an `if` first.",
+    Mistake.NO_AUDIENCE: 'Nothing can be seen by {value} here. Write "all", "nobody", a player or '
+    'a list of players; "owner" and "others" go only in each(pile(…)).',
+    Mistake.NO_WINNER: "The script has run to its end, and nobody has won. End every match with "
+    "win(…) or lose().",
+    Mistake.NOT_SHOWN: "{it} is secret, and {doing} may act only on what has been shown. Write "
+    "show({text}) to make it known.",
+    Mistake.NOT_KNOWN: "{it} is hidden from {value}, who must choose by it. Offer only what they "
+    "can see, or first write show({text}, to=that player).",
+    Mistake.UNDER_A_SECRET: "Whether this happens depends on a secret, which it would give away. "
+    "Put show(…) round the condition.",
+    Mistake.WHICH_IS_SECRET: "A secret decides which list or pile {it} is, so changing it would "
+    "give that away. Put show(…) round the secret, or change a copy made with list(…).",
+    Mistake.FIXED: "{it} cannot be changed. Change a copy made with list(…).",
+    Mistake.NUMBER_TOO_LARGE: f"A number here passes the limit of {limits.SCRIPT_NUMBER:,}. "
+    "Cap it with min(…), or count in larger units.",
+    Mistake.TOO_MANY_ITEMS: f"This makes more than {limits.SCRIPT_ITEMS:,} items, which is the "
+    "limit. Keep a count in place of a list, or split a large choice into two.",
+    Mistake.TOO_DEEP: f"Lists here nest over {limits.SCRIPT_DEPTH} deep, or one holds itself. "
+    "Keep them flat.",
+    Mistake.TOO_MUCH_MEMORY: f"The match's lists hold over {limits.SCRIPT_MEMORY:,} items, which "
+    "is the limit. Keep only what the rules still need.",
+    Mistake.ASKS_NOTHING: f"The script took {limits.SCRIPT_STEPS:,} steps with no throw or "
+    "choice, so this loop may never end. Give it a way out, or a roll or a choose.",
+    Mistake.TOO_MUCH_WORK: f"One match took over {limits.SCRIPT_MATCH_STEPS:,} steps, which is the "
+    "limit. See that matches end, and work out less in each turn.",
+}
+
+
+def described(
+    mistake: Mistake, op: Op, source: ast.expr | None, value: str = "", kind: int = 0
+) -> str:
+    """The message. `source` is the operand to blame, and `value` what was at fault."""
+    message = _MESSAGES[mistake].format(
+        it=_name(source),
+        text=quoted(source) if source else "…",
+        doing=_doing(op),
+        value=value,
+        kind=_kinds(kind),
+    )
+    return message[0].upper() + message[1:]
+
+
+def wrong_kind(op: Op, operand: int, source: ast.expr | None, kind: int) -> str:
+    """Say that an operand is not what its instruction takes."""
+    taken, text = op.takes[operand], quoted(source) if source else "it"
+    taken = NUMBER if op is Op.PRODUCT else taken if taken == NONE else taken & ~NONE
+    fix = "Check what is given here."
+    if kind == EACH:
+        fix = f"Write {text}[player], or [{text}[player] for player in players]."
+    elif kind == PILE and taken & LIST:
+        fix = "Use .add(item)." if op is Op.APPEND else f"It has no order: use sorted({text})."
+    elif kind == LIST and taken == PILE:
+        fix = "Use .append(item)." if op is Op.ADD else "Make it with pile(…)."
+    elif taken == PLAYER:
+        fix = "Give one such as players[0], or the one from `for player in turns()`."
+    elif op in CHOICES and taken & LIST:
+        fix = f"Put it in square brackets: [{text}]."
+    elif kind == NUMBER and op is Op.SNAPSHOT:
+        fix = f"Write range({text})."
+    message = f"{_name(source)} is {_kinds(kind)}, but {_doing(op)} needs {_kinds(taken)}. {fix}"
+    return message[0].upper() + message[1:]
+
+
+def wrong_index(
+    whole: ast.expr | None, index: ast.expr | None, whole_kind: int, index_kind: int
+) -> str:
+    """Say that a list was indexed by a player, or the like."""
+    needed = "a number. For one value a player, make it with each(…)"
+    if whole_kind == EACH:
+        needed = "a player, such as players[0]"
+    found = f"{_name(index)} is {_kinds(index_kind)}, but {_name(whole)} is {_kinds(whole_kind)}"
+    return f"The index {found}, so it needs {needed}."
+
+
+def _name(source: ast.expr | None) -> str:
+    return f"`{quoted(source)}`" if source else "a value here"
+
+
+def _doing(op: Op) -> str:
+    return _DOING.get(op, op.name.lower())
+
+
+def _kinds(kinds: int) -> str:
+    return " or ".join(_KINDS[Kind(kind)] for kind in members(kinds & ANY))

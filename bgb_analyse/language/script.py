@@ -1,0 +1,110 @@
+"""A script, read: what it declares, and the programs that play and tell it."""
+
+import ast
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+from bgb_analyse.common.errors import InputError
+from bgb_analyse.language.assembler import Program, assemble
+from bgb_analyse.language.checker import Checked, check
+from bgb_analyse.language.compiler import compile_script
+from bgb_analyse.language.expressions import names_set
+from bgb_analyse.language.heading import ScriptSetting, read_game, read_setting
+from bgb_analyse.language.instructions import CHOICES, EACH, LIST, NUMBER, PILE, Op
+from bgb_analyse.language.syntax import TOO_DEEP, mistake, parse
+
+_COUNTABLE = NUMBER | LIST | PILE
+
+
+@dataclass(frozen=True)
+class Script:
+    """A script with no mistake that could be seen without playing it."""
+
+    text: str
+    path: Path
+    first_line: int
+    """The line of the file on which the text starts."""
+    title: str
+    sizes: range
+    lie: str
+    settings: tuple[ScriptSetting, ...]
+    counters: tuple[str, ...]
+    """The variables that may show how a match progresses."""
+    checked: Checked = field(repr=False, compare=False)
+    program: Program = field(repr=False, compare=False)
+    """For playing and solving, with nothing in a state that the rules no longer need."""
+
+    @property
+    def tallies(self) -> tuple[str, ...]:
+        """The names that it counts."""
+        return tuple(self.checked.draft.tallies)
+
+    @property
+    def chooses(self) -> bool:
+        """Whether a player ever has a choice."""
+        return self.uses(*CHOICES)
+
+    @property
+    def claims(self) -> bool:
+        """Whether there is anything to lie about."""
+        return self.uses(Op.CLAIM)
+
+    @property
+    def throws(self) -> bool:
+        """Whether anything is rolled or drawn."""
+        return self.uses(Op.ROLL, Op.DRAW)
+
+    def uses(self, *ops: Op) -> bool:
+        """Whether it has any of these instructions."""
+        return any(step.op in ops for step in self.checked.code)
+
+    @cached_property
+    def telling(self) -> Program:
+        """Plays the same matches, with notes for a replay and the counters kept."""
+        watched = [self.checked.draft.variables[name] for name in self.counters]
+        return assemble(self.checked, telling=True, watched=watched)
+
+
+@lru_cache(maxsize=64)
+def read_script(text: str, path: Path, first_line: int = 1) -> Script:
+    """Parse, compile and check a script. Python never runs it."""
+    try:
+        return _read(text, path, first_line)
+    except RecursionError:
+        raise InputError(TOO_DEEP, path=path, line=first_line) from None
+    except InputError as error:
+        raise InputError(
+            error.message, path=path, line=(error.line or 1) + first_line - 1
+        ) from None
+
+
+def _read(text: str, path: Path, first_line: int) -> Script:
+    tree = parse(text)
+    first, *rest = tree.body[bool(ast.get_docstring(tree)) :] or [ast.Pass(lineno=1)]
+    title, sizes, lie = read_game(first)
+    settings: dict[str, ScriptSetting] = {}
+    statements = []
+    for statement in rest:
+        if not (setting := read_setting(statement, first_line)):
+            statements.append(statement)
+        elif settings.setdefault(setting.name, setting) is not setting:
+            raise mistake(statement, f"There is already a setting `{setting.name}`. Keep one.")
+    draft = compile_script(statements, list(settings))
+    checked = check(draft, {name: setting.default for name, setting in settings.items()})
+    counters = _counters(checked, statements)
+    declared, program = tuple(settings.values()), assemble(checked, telling=False)
+    return Script(text, path, first_line, title, sizes, lie, declared, counters, checked, program)
+
+
+def _counters(checked: Checked, statements: list[ast.stmt]) -> tuple[str, ...]:
+    """What is set up outside any loop or is kept for each player, if it has a size that changes."""
+    set_up = names_set(*(each for each in statements if isinstance(each, ast.Assign)))
+    types, found = checked.types, []
+    for name, at in checked.draft.variables.items():
+        by_player = types.of[at] & EACH and types.inside(types.of[at]) & _COUNTABLE
+        if (by_player or (name in set_up and types.of[at] & _COUNTABLE)) and (
+            not checked.fixed >> at & 1
+        ):
+            found.append(name)
+    return tuple(found)
