@@ -26,6 +26,7 @@ class Mistake(IntEnum):
     WRONG_KIND = auto()
     WRONG_INDEX = auto()
     WRONG_ITEM = auto()
+    MISMATCH = auto()
     NO_VALUE = auto()
     NO_FIELD = auto()
     NO_KEY = auto()
@@ -77,6 +78,8 @@ _DOING = {
 }
 _MESSAGES = {
     Mistake.WRONG_ITEM: "{it} holds {kind}, which {doing} cannot take. Check what is put in it.",
+    Mistake.MISMATCH: "{doing} cannot join a number with a list, or multiply two lists. To add one "
+    "item to a list, put it in square brackets.",
     Mistake.NO_VALUE: "{it} has no value yet. Give it one on an earlier line.",
     Mistake.NO_FIELD: "{it} is {value}, which lacks this field. Check which things it comes from.",
     Mistake.NO_KEY: "{it} has no entry for {value}. Add one, or test with `in` first.",

@@ -1,0 +1,258 @@
+"""List every state of a script's game, breadth first, or find out soon that there are too many.
+
+States are told apart by their fingerprints, so only those that wait to be expanded are kept.
+Listing starts in a small room and starts again in a larger one. Before it moves, it plays some
+matches: if too few of their states have been listed, the whole will not fit either.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bgb_analyse.common import limits
+from bgb_analyse.common.arrays import Floats, Ints
+from bgb_analyse.common.chance import Streams
+from bgb_analyse.common.kernels import compiled, kernel
+from bgb_analyse.common.threads import stop_if_abandoned
+from bgb_analyse.machine import memory
+from bgb_analyse.machine.following import fingerprints
+from bgb_analyse.machine.interpreter import ASKING, CUT_OFF, run
+from bgb_analyse.machine.machine import Machine, PlayError, Which
+from bgb_analyse.machine.memory import (
+    Memory,
+    Rows,
+    begin_match,
+    fingerprint,
+    mixed,
+    pack,
+    unpack,
+)
+from bgb_analyse.solve.graph import CHANCE, END, StateGraph
+
+COUNTS = ("turns", "rounds", "throws", "decisions", "seconds", "claims", "lies")
+"""As they lie in memory, before the tallies."""
+
+_ROOMS = (30_000, 400_000)
+_MOVES_FOR_A_STATE, _WORDS_FOR_A_STATE, _STEPS_FOR_A_STATE = 5, 16, 600
+_LABELS = 1 << 14
+_STEPS_AT_A_TIME = 20_000_000
+_SAMPLED_MATCHES, _SAMPLED_STATES = 200, 20_000
+_STATES, _EXPANDED, _MOVES, _HEAD, _TAIL, _STEPS, _OPTION, _FULL = range(8)
+
+
+class _Listing(NamedTuple):
+    """The arrays of a `StateGraph`, and what it takes to fill them."""
+
+    progress: Memory
+    mover: NDArray[np.int8]
+    winners: NDArray[np.int16]
+    public: NDArray[np.bool_]
+    first: Memory
+    target: NDArray[np.int32]
+    chance: Floats
+    label: NDArray[np.int32]
+    seen: Memory
+    counts: Memory
+    """A hash table by label. The last column says that a row is in use."""
+    keys: Memory
+    table: NDArray[np.int32]
+    """A hash table of states. State 0 is never in it, so 0 is an empty place."""
+    came_from: NDArray[np.int32]
+    """By state: the state and the option that first led to it."""
+    queue: Memory
+    """A ring of packed states, each after its length and its number of options."""
+
+
+@dataclass(frozen=True)
+class Explored:
+    """A game's graph, and the way between its states and the machine's."""
+
+    graph: StateGraph
+    keys: Memory
+    came_from: NDArray[np.int32]
+
+    def moves_to(self, state: int) -> list[int]:
+        """The fewest moves that lead to a state."""
+        return _moves_to(self.came_from, state)
+
+    def states(self, keys: Memory) -> Ints:
+        """The states that have these fingerprints."""
+        return self._in_order[np.searchsorted(self.keys, keys, sorter=self._in_order)]
+
+    @cached_property
+    def _in_order(self) -> Ints:
+        return np.argsort(self.keys)
+
+
+def explore(machine: Machine, most_states: int = limits.SCRIPT_STATES) -> Explored | None:
+    """The graph, if it has room for no more than so many states."""
+    for room in (*(room for room in _ROOMS if room < most_states), most_states):
+        listing = _list_states(machine, room)
+        if not listing.progress[_FULL]:
+            return _explored(machine, listing)
+        if room == most_states or _share_listed(machine, listing) * most_states < room:
+            break
+    return None
+
+
+def _list_states(machine: Machine, room: int) -> _Listing:
+    moves, seen = room * _MOVES_FOR_A_STATE, machine.program.secretive and machine.players == 2
+    listing = _Listing(
+        np.zeros(_FULL + 1, np.int64),
+        np.zeros(room, np.int8),
+        np.zeros(room, np.int16),
+        np.zeros(room, np.bool_),
+        np.zeros(room + 1, np.int64),
+        np.zeros(moves, np.int32),
+        np.zeros(moves),
+        np.zeros(moves, np.int32),
+        np.zeros((moves * seen, 2), np.int64),
+        np.zeros((_LABELS, len(COUNTS) + len(machine.script.tallies) + 1), np.int64),
+        np.zeros((room, 2), np.int64),
+        np.zeros(1 << (2 * room).bit_length(), np.int32),
+        np.zeros((room, 2), np.int32),
+        np.zeros(1 << (room * _WORDS_FOR_A_STATE).bit_length() - 1, np.int64),
+    )
+    (mem, streams), progress = machine.new_memory(memory.AT_MOVES), listing.progress
+    progress[_STATES], listing.mover[0], listing.public[0] = 1, CHANCE, True
+    while progress[_EXPANDED] < progress[_STATES] and not progress[_FULL]:
+        stop_if_abandoned()
+        try:
+            with machine.blaming(mem):
+                _expand(mem, machine.code, streams, listing, progress[_STEPS] + _STEPS_AT_A_TIME)
+        except PlayError as error:
+            moves_made = _moves_to(listing.came_from, int(progress[_EXPANDED]))
+            last = [int(progress[_OPTION])] * bool(progress[_EXPANDED])
+            error.which = Which(moves=moves_made + last)
+            raise
+        progress[_FULL] |= progress[_STEPS] > room * _STEPS_FOR_A_STATE
+    return listing
+
+
+def _moves_to(came_from: NDArray[np.int32], state: int) -> list[int]:
+    moves = []
+    while state:
+        state, option = came_from[state].tolist()
+        moves.append(option)
+    return moves[-2::-1]
+
+
+def _share_listed(machine: Machine, listing: _Listing) -> float:
+    """Early states are met the most, so this errs towards going on."""
+    met: list[Memory] = []
+    for path, _ in fingerprints(machine, 0, range(_SAMPLED_MATCHES)):
+        met.append(path)
+        if sum(map(len, met)) > _SAMPLED_STATES:
+            break
+    listed = listing.keys[: listing.progress[_STATES], 0]
+    return float(np.isin(np.unique(np.concatenate(met)), listed).mean())
+
+
+def _explored(machine: Machine, listing: _Listing) -> Explored:
+    states, moves = listing.progress[_STATES], listing.progress[_MOVES]
+    used = listing.counts[:, -1].astype(bool)
+    names = [*COUNTS, *(f"tally.{name}" for name in machine.script.tallies)]
+    graph = StateGraph(
+        machine.players,
+        listing.mover[:states],
+        listing.winners[:states],
+        listing.public[:states],
+        listing.first[: states + 1],
+        listing.target[:moves],
+        listing.chance[:moves],
+        (used.cumsum(dtype=np.int32) - 1)[listing.label[:moves]],
+        dict(zip(names, listing.counts[used].T.copy(), strict=False)),
+        listing.seen[:moves].view(np.uint64),
+    )
+    return Explored(graph, listing.keys[:states, 0].copy(), listing.came_from[:states])
+
+
+@kernel
+def _expand(mem: Memory, code: Rows, streams: Streams, listing: _Listing, until: int) -> None:
+    """Try every option of the waiting states, until so many steps have been taken."""
+    progress, queue, ring = listing.progress, listing.queue, len(listing.queue) - 1
+    while progress[_EXPANDED] < progress[_STATES] and progress[_STEPS] < until:
+        state, head = progress[_EXPANDED], progress[_HEAD]
+        words, options = (queue[head & ring], queue[head + 1 & ring]) if state else (0, 1)
+        if progress[_MOVES] + options > len(listing.target):
+            progress[_FULL] = True
+        while progress[_OPTION] < options and progress[_STEPS] < until and not progress[_FULL]:
+            begin_match(mem)
+            mem[memory.WAYS], mem[memory.ALL_WAYS] = 1, options
+            if state:
+                for index in range(words):
+                    mem[memory.STATE + index] = queue[head + 2 + index & ring]
+                unpack(mem, code, memory.STATE + words)
+                mem[memory.ANSWER] = progress[_OPTION]
+            _add_move(mem, listing, _state_reached(mem, code, listing, run(mem, code, streams)))
+            progress[_STEPS] += mem[memory.STEPS] + words
+            progress[_OPTION] += 1
+        if progress[_OPTION] < options or progress[_FULL]:
+            return
+        progress[_HEAD] += words + 2 if state else 0
+        progress[_EXPANDED], progress[_OPTION] = state + 1, 0
+        listing.first[state + 1] = progress[_MOVES]
+
+
+@compiled
+def _state_reached(mem: Memory, code: Rows, listing: _Listing, status: int) -> int:
+    progress, table, queue = listing.progress, listing.table, listing.queue
+    end = pack(mem, code)
+    key, other_key = fingerprint(mem, end)
+    place, words = key & len(table) - 1, end - memory.STATE
+    while state := table[place]:
+        if listing.keys[state, 0] == key and listing.keys[state, 1] == other_key:
+            return int(state)
+        place = place + 1 & len(table) - 1
+    new, tail, ring = progress[_STATES], progress[_TAIL], len(queue) - 1
+    if status == CUT_OFF or new == len(listing.mover) or tail + words + 2 - progress[_HEAD] > ring:
+        progress[_FULL] = True
+        return 0
+    table[place], listing.keys[new, 0], listing.keys[new, 1] = new, key, other_key
+    listing.came_from[new, 0], listing.came_from[new, 1] = progress[_EXPANDED], progress[_OPTION]
+    listing.mover[new] = mem[memory.MOVER] if status == ASKING else END
+    listing.winners[new] = mem[memory.WINNERS]
+    queue[tail & ring], queue[tail + 1 & ring] = words, mem[memory.OPTIONS] * (status == ASKING)
+    hidden = 0
+    for index in range(words):
+        queue[tail + 2 + index & ring] = mem[memory.STATE + index]
+        hidden |= mem[memory.STATE + index]
+    listing.public[new] = not hidden & memory.HIDDEN
+    progress[_STATES], progress[_TAIL] = new + 1, tail + words + 2
+    return int(new)
+
+
+@compiled
+def _add_move(mem: Memory, listing: _Listing, target: int) -> None:
+    progress, label = listing.progress, _label(mem, listing)
+    move, state = progress[_MOVES], progress[_EXPANDED]
+    # Drawing one of several equal cards is one outcome.
+    again = move > listing.first[state] and listing.mover[state] == CHANCE
+    again = again and listing.target[move - 1] == target and listing.label[move - 1] == label
+    for seat in range(2 if len(listing.seen) else 0):
+        listing.seen[move, seat] = mem[memory.SEEN + seat]
+        again = again and listing.seen[move - 1, seat] == mem[memory.SEEN + seat]
+    move -= again
+    listing.target[move], listing.label[move], progress[_MOVES] = target, label, move + 1
+    listing.chance[move] += mem[memory.WAYS] / mem[memory.ALL_WAYS]
+
+
+@compiled
+def _label(mem: Memory, listing: _Listing) -> int:
+    counts, width, label = listing.counts, listing.counts.shape[1] - 1, 0
+    for index in range(width):
+        label = mixed(label, mem[memory.TURNS + index])
+    for _ in range(100):
+        label, same = label + 1 & _LABELS - 1, True
+        for index in range(width):
+            if not counts[label, width]:
+                counts[label, index] = mem[memory.TURNS + index]
+            same = same and counts[label, index] == mem[memory.TURNS + index]
+        if same:
+            counts[label, width] = 1
+            return label
+    listing.progress[_FULL] = True
+    return 0

@@ -1,0 +1,86 @@
+"""Follow the matches that `Machine.play` plays, noting something at every throw and choice."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from bgb_analyse.common import limits
+from bgb_analyse.common.arrays import Floats
+from bgb_analyse.common.chance import Streams, start_streams
+from bgb_analyse.common.kernels import compiled, kernel
+from bgb_analyse.common.threads import stop_if_abandoned
+from bgb_analyse.machine import memory
+from bgb_analyse.machine.interpreter import ASKING, run
+from bgb_analyse.machine.machine import Machine, Which
+from bgb_analyse.machine.memory import (
+    Memory,
+    Rows,
+    begin_match,
+    data,
+    fingerprint,
+    length,
+    pack,
+    unpack,
+)
+
+_NO_SIZE = -(1 << 62)
+
+
+def fingerprints(machine: Machine, seed: int, numbers: range) -> Iterator[tuple[Memory, int]]:
+    """For each match, the fingerprints of its states in order, and a bit for each winner."""
+    for path, winners in _followed(machine, seed, numbers, []):
+        yield path[:, 0, 0].copy(), winners
+
+
+def counters(machine: Machine, seed: int, numbers: range) -> Iterator[tuple[Floats, int]]:
+    """As `fingerprints`, but `[moment, counter, seat]`: a number, or the size of a list or pile.
+
+    It needs the program that tells. A counter with no such value just then is NaN.
+    """
+    watched = [machine.program.draft.variables[name] for name in machine.script.counters]
+    for path, winners in _followed(machine, seed, numbers, watched):
+        yield np.where(path == _NO_SIZE, np.nan, path), winners
+
+
+def _followed(
+    machine: Machine, seed: int, numbers: range, watched: list[int]
+) -> Iterator[tuple[Memory, int]]:
+    mem, streams = machine.new_memory(memory.AT_MOVES)
+    registers = np.array(watched, np.int64)
+    path = np.empty((limits.SCRIPT_MOVES + 2, max(len(watched), 1), machine.players), np.int64)
+    for number in numbers:
+        stop_if_abandoned()
+        with machine.blaming(mem, Which(seed, number)):
+            moments = _follow(mem, machine.code, streams, seed, number, registers, path)
+        yield path[:moments], int(mem[memory.WINNERS])
+
+
+@kernel
+def _follow(
+    mem: Memory, code: Rows, streams: Streams, seed: int, number: int, watched: Memory, path: Memory
+) -> int:
+    start_streams(streams, seed, number)
+    begin_match(mem)
+    for moment in range(len(path)):
+        status = run(mem, code, streams)
+        for counter, register in enumerate(watched):
+            for seat in range(path.shape[2]):
+                path[moment, counter, seat] = _size(mem, mem[register], seat)
+        if not len(watched):
+            end = pack(mem, code)
+            path[moment, 0, 0] = fingerprint(mem, end)[0]
+            if status == ASKING:
+                unpack(mem, code, end)
+        if status != ASKING:
+            break
+        mem[memory.ANSWER] = memory.AT_RANDOM
+    return moment + 1
+
+
+@compiled
+def _size(mem: Memory, value: int, seat: int) -> int:
+    if value & memory.KIND == memory.EACH:
+        value = mem[data(mem, value) + seat]
+    if value & memory.KIND in (memory.LIST, memory.PILE):
+        return length(mem, value)
+    return value >> 32 if value & memory.KIND == memory.NUMBER else _NO_SIZE

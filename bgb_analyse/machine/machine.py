@@ -1,0 +1,159 @@
+"""A script on the machine, at one table size: play many matches, or step through one."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bgb_analyse.common.chance import Streams, start_streams
+from bgb_analyse.common.errors import InputError
+from bgb_analyse.common.kernels import kernel
+from bgb_analyse.language.instructions import Instruction, Kind, Op
+from bgb_analyse.language.mistakes import Mistake, described, wrong_index, wrong_kind
+from bgb_analyse.language.script import Script
+from bgb_analyse.machine import memory
+from bgb_analyse.machine.interpreter import run
+from bgb_analyse.machine.memory import Memory, MistakeError, Rows, begin_match
+from bgb_analyse.machine.reading import Reader
+
+_AUDIENCES = {
+    "all": memory.ALL_WORD,
+    "nobody": memory.NOBODY_WORD,
+    "owner": memory.OWNER_WORD,
+    "others": memory.OTHERS_WORD,
+}
+
+
+@dataclass(frozen=True)
+class Which:
+    """One match: the first moves as given, and the rest at random from the seed and its number."""
+
+    seed: int = 0
+    number: int = 0
+    moves: Sequence[int] = ()
+
+
+class PlayError(InputError):
+    """A script's mistake that was met in play. `which` is the match, unless none had begun."""
+
+    players: int
+    which: Which | None
+
+
+class Machine:
+    """Threads may share one, as each piece of work has a memory of its own."""
+
+    def __init__(
+        self, script: Script, players: int, settings: Mapping[str, Any], *, telling: bool = False
+    ) -> None:
+        self.script, self.players = script, players
+        self.program = script.telling if telling else script.program
+        self.code: Rows = np.array(self.program.rows, np.uint32)
+        draft = self.program.draft
+        self._given = {at: value for (_, value), at in draft.constants.items()} | {
+            draft.settings[each.name]: settings.get(each.name, each.default)
+            for each in script.settings
+        }
+        words = {value for value in self._given.values() if isinstance(value, str)}
+        self.words = sorted(words | {"", *_AUDIENCES})
+        """In order, so that words compare as their numbers do, and only 0 is empty."""
+
+    def new_memory(self, stops: int = 0) -> tuple[Memory, Streams]:
+        """A memory in which a match can begin, and its random streams."""
+        mem, streams = np.zeros(memory.SIZE, np.int64), np.zeros(2, np.uint64)
+        numbers = {word: number << 32 | memory.WORD for number, word in enumerate(self.words)}
+        for at, value in self._given.items():
+            mem[at] = numbers[value] if isinstance(value, str) else _word_for(value)
+        mem[list(_AUDIENCES.values())] = [numbers[word] for word in _AUDIENCES]
+        mem[memory.LIVE_LISTS :][: len(self.program.live)] = self.program.live
+        mem[memory.SEATS], mem[memory.SECRETIVE] = self.players, self.program.secretive
+        mem[memory.FIELDS], mem[memory.FLOOR] = len(self.program.draft.fields), memory.HEAP
+        mem[memory.ROUNDS_FROM_TURNS] = not self.script.uses(Op.NEW_ROUND)
+        begin_match(mem)
+        with self.blaming(mem):
+            resume(mem, self.code, streams)
+        mem[memory.STOPS] = stops
+        return mem, streams
+
+    def play(self, seed: int, numbers: range) -> "Totals":
+        """Whole matches of random players."""
+        mem, streams = self.new_memory()
+        totals = np.empty((len(numbers), _KEPT), np.int64)
+        try:
+            with self.blaming(mem):
+                _play(mem, self.code, streams, seed, numbers.start, totals)
+        except PlayError as error:
+            error.which = Which(seed, int(mem[memory.MATCH]))
+            raise
+        return Totals(totals)
+
+    @contextmanager
+    def blaming(self, mem: Memory, which: Which | None = None) -> Iterator[None]:
+        """Turn a mistake that the machine meets into an error at the script's line."""
+        try:
+            yield
+        except MistakeError:
+            step = self.program.steps[mem[memory.PC]]
+            line = getattr(step.node, "lineno", 1) + self.script.first_line - 1
+            error = PlayError(self._message(mem, step), path=self.script.path, line=line)
+            error.players, error.which = self.players, which
+            raise error from None
+
+    def _message(self, mem: Memory, step: Instruction) -> str:
+        mistake, operand, value = map(int, mem[memory.MISTAKE : memory.BLAMED_VALUE + 1])
+        sources = [*map(self.program.draft.sources.get, step.operands), None, None]
+        kind = 1 << _kind(value)
+        if mistake == Mistake.WRONG_KIND:
+            return wrong_kind(step.op, operand, sources[operand], kind)
+        if mistake == Mistake.WRONG_INDEX:
+            return wrong_index(sources[0], sources[1], 1 << _kind(mem[step.operands[0]]), kind)
+        text = Reader(self.words, self.program.draft.fields, mem).text(value, quote=True)
+        return described(Mistake(mistake), step.op, sources[operand], text, kind)
+
+
+_FIRST_KEPT = memory.PC
+_KEPT = memory.SEEN - _FIRST_KEPT
+
+
+@dataclass(frozen=True)
+class Totals:
+    """The machine's own registers, as each of some matches ended."""
+
+    rows: NDArray[np.int64]
+
+    def __getitem__(self, address: int) -> NDArray[np.int64]:
+        return self.rows[:, address - _FIRST_KEPT]
+
+    def span(self, address: int, count: int) -> NDArray[np.int64]:
+        """`[match, index]`, for several that lie side by side."""
+        return self.rows[:, address - _FIRST_KEPT :][:, :count]
+
+
+def _word_for(value: object) -> int:
+    if isinstance(value, int):
+        return value << 32 | memory.TRUTH * isinstance(value, bool)
+    return memory.NONE if value is None else memory.UNSET
+
+
+def _kind(word: int) -> Kind:
+    return Kind((word & memory.KIND) >> 16)
+
+
+@kernel
+def resume(mem: Memory, code: Rows, streams: Streams) -> int:
+    """Run until the machine stops, and say why it did."""
+    return run(mem, code, streams)
+
+
+@kernel
+def _play(mem: Memory, code: Rows, streams: Streams, seed: int, first: int, totals: Memory) -> None:
+    for match in range(len(totals)):
+        start_streams(streams, seed, first + match)
+        mem[memory.MATCH] = first + match
+        begin_match(mem)
+        run(mem, code, streams)
+        for index in range(_KEPT):
+            totals[match, index] = mem[_FIRST_KEPT + index]

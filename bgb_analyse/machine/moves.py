@@ -1,0 +1,242 @@
+"""Throws and choices: the only instructions with more than one way on.
+
+Each first works out its options. It then takes the driver's `ANSWER`, or picks at random, or stops
+to ask and is run again from its start. Options are numbered from 0.
+"""
+
+from bgb_analyse.common import limits
+from bgb_analyse.common.chance import Streams, below
+from bgb_analyse.common.kernels import compiled, inlined
+from bgb_analyse.language.instructions import EQUAL, UNORDERED, Op
+from bgb_analyse.language.mistakes import Mistake
+from bgb_analyse.machine.memory import (
+    ALL_WAYS,
+    ANSWER,
+    AT_MOVES,
+    CLAIMS,
+    CLAIMS_BY_SEAT,
+    DECISIONS,
+    HIDDEN,
+    KIND,
+    LIES,
+    LIES_BY_SEAT,
+    LIST,
+    MENU,
+    MOVER,
+    MOVES,
+    NONE,
+    NUMBER,
+    OPTIONS,
+    SECONDS,
+    SECRETIVE,
+    STEPS,
+    STEPS_AT_LAST_MOVE,
+    STOPS,
+    THROWS,
+    UNASKED,
+    UNSET,
+    WAYS,
+    Memory,
+    data,
+    fail,
+    length,
+    new,
+    push,
+    spend,
+    veil,
+)
+from bgb_analyse.machine.piles import observe, take_from_pile, unseen_by
+from bgb_analyse.machine.values import digest, find, order, secrecy, sort
+from bgb_analyse.solve.graph import CHANCE
+
+ASKING = UNSET
+"""What a move gives when it has stopped to ask."""
+TOO_MANY = 1 << 55
+"""Stands for the options of a throw that has this many or more."""
+_DICE, _WHIMS = 0, 1
+"""Throws and choices draw apart, so that different players can meet the same dice."""
+
+
+@inlined
+def _must_ask(mem: Memory, mover: int, options: int, is_claim: bool) -> bool:
+    if not mem[STOPS] & AT_MOVES or mem[ANSWER] != UNASKED:
+        return False
+    mem[MOVER], mem[OPTIONS] = mover, options
+    # Passing over a forced move keeps a graph small, but might tell others that it was forced.
+    return options > 1 or is_claim or mem[SECRETIVE] != 0
+
+
+@inlined
+def _pick(mem: Memory, streams: Streams, lane: int, options: int) -> int:
+    answer = int(mem[ANSWER])
+    return answer if 0 <= answer < options else below(streams, lane, options)
+
+
+@inlined
+def _made(mem: Memory, counter: int, seconds: int, operand: int) -> None:
+    if seconds == NONE:
+        mem[counter] += 1
+    elif seconds < 0:
+        fail(mem, Mistake.NEGATIVE, operand, seconds)
+    mem[SECONDS] += seconds >> 32
+    mem[MOVES] += 1
+    mem[ANSWER], mem[STEPS_AT_LAST_MOVE] = UNASKED, mem[STEPS]
+
+
+@compiled
+def roll(
+    mem: Memory, streams: Streams, mode: int, faces: int, times: int, audience: int, seconds: int
+) -> int:
+    """One face, or a list of them."""
+    sides = faces >> 32 if faces & KIND == NUMBER else length(mem, faces)
+    dice, hidden = 1 if times == NONE else times >> 32, unseen_by(mem, audience, 2, 0)
+    if dice < 0:
+        fail(mem, Mistake.NEGATIVE, 1, times)
+    if sides < 1 and dice:
+        fail(mem, Mistake.NEGATIVE if faces & KIND == NUMBER else Mistake.EMPTY, 0, faces)
+    if times != NONE:
+        return _roll_several(mem, streams, mode, faces, sides, dice, hidden, seconds)
+    if _must_ask(mem, CHANCE, sides, False):
+        return ASKING
+    if mem[ANSWER] >= 0:
+        mem[WAYS], mem[ALL_WAYS] = 1, sides
+    face = _face(mem, faces, _pick(mem, streams, _DICE, sides), hidden)
+    _made(mem, THROWS, seconds, 3)
+    return _seen(mem, face, hidden)
+
+
+@inlined
+def _face(mem: Memory, faces: int, index: int, hidden: int) -> int:
+    if faces & KIND == NUMBER:
+        return index + 1 << 32 | hidden
+    return int(mem[data(mem, faces) + index] | veil(mem, faces) | hidden)
+
+
+@inlined
+def _seen(mem: Memory, value: int, hidden: int) -> int:
+    """What was thrown or chosen is shown to all but these seats."""
+    if mem[SECRETIVE] and (mem[STOPS] & AT_MOVES or value & KIND >= LIST):
+        observe(mem, digest(mem, value, HIDDEN & ~hidden), hidden)
+    return value & ~HIDDEN | hidden
+
+
+@compiled
+def _roll_several(
+    mem: Memory,
+    streams: Streams,
+    mode: int,
+    faces: int,
+    sides: int,
+    dice: int,
+    hidden: int,
+    seconds: int,
+) -> int:
+    if dice > limits.SCRIPT_ITEMS:
+        fail(mem, Mistake.TOO_MANY_ITEMS, 1, 0)
+    unordered, all_ways = mode & UNORDERED, 1
+    for _ in range(dice if mem[STOPS] & AT_MOVES else 0):
+        all_ways = all_ways * sides if all_ways < TOO_MANY // sides else TOO_MANY
+    options = _handfuls(sides, dice) if unordered and 1 < all_ways < TOO_MANY else all_ways
+    if dice and _must_ask(mem, CHANCE, options, False):
+        return ASKING
+    result, rest, ways = new(mem, LIST, dice, 0), mem[ANSWER], 1
+    index = alike = 0
+    for die in range(dice):
+        if not 0 <= mem[ANSWER] < options:
+            index = below(streams, _DICE, sides)
+        elif unordered:  # count off the handfuls whose lowest remaining die is this face
+            while rest >= _handfuls(sides - index, dice - die - 1):
+                rest -= _handfuls(sides - index, dice - die - 1)
+                index, alike = index + 1, 0
+            alike += 1
+            ways = ways * (die + 1) // alike
+        else:
+            index, rest = rest % sides, rest // sides
+        push(mem, result, _face(mem, faces, index, hidden))
+    if mem[ANSWER] >= 0:
+        mem[WAYS], mem[ALL_WAYS] = ways, all_ways
+    if unordered and mem[STOPS] & AT_MOVES:
+        sort(mem, result, dice, False)
+    if dice:
+        spend(mem, dice)
+        _made(mem, THROWS, seconds, 3)
+    return _seen(mem, result, hidden) & ~HIDDEN
+
+
+@compiled
+def _handfuls(sides: int, dice: int) -> int:
+    """The ways in which dice can fall, when their order does not count."""
+    count = 1
+    for die in range(1, dice + 1):
+        count = count * (sides + die - 1) // die
+    return count
+
+
+@compiled
+def draw(mem: Memory, streams: Streams, pile: int, audience: int, seconds: int) -> int:
+    """A random item, taken out of its pile."""
+    count = length(mem, pile)
+    if count == 0:
+        fail(mem, Mistake.EMPTY, 0, 0)
+    if _must_ask(mem, CHANCE, count, False):
+        return ASKING
+    if mem[ANSWER] >= 0:
+        mem[WAYS], mem[ALL_WAYS] = 1, count
+    index = _pick(mem, streams, _DICE, count)
+    _made(mem, THROWS, seconds, 2)
+    return take_from_pile(mem, pile, index, unseen_by(mem, audience, 1, 0))
+
+
+@compiled
+def choose(
+    mem: Memory,
+    streams: Streams,
+    op: int,
+    player: int,
+    options: int,
+    honest: int,
+    instead: int,
+    audience: int,
+    seconds: int,
+) -> int:
+    """One of the options, or of the moves that claim nothing."""
+    seat = player >> 32
+    if mem[SECRETIVE]:
+        for operand, offered in ((1, options), (2, honest), (3, instead)):
+            if secrecy(mem, offered) >> seat & 1:
+                fail(mem, Mistake.NOT_KNOWN, operand, player)
+    claims = _offer(mem, options, 0)
+    count = _offer(mem, instead, claims) if length(mem, instead) else claims
+    if count == 0:
+        fail(mem, Mistake.NO_OPTION, 1, player)
+    if _must_ask(mem, seat, count, op != Op.CHOOSE):
+        return ASKING
+    index = _pick(mem, streams, _WHIMS, count)
+    picked = mem[MENU + index]
+    if op != Op.CHOOSE and index < claims:
+        lie = honest == NONE or find(mem, honest, picked)[0] < 0
+        for total, by_seat, more in (
+            (CLAIMS, CLAIMS_BY_SEAT, op == Op.CLAIM),
+            (LIES, LIES_BY_SEAT, lie),
+        ):
+            mem[total] += more
+            mem[by_seat + seat] += more
+    _made(mem, DECISIONS, seconds, 5)
+    return _seen(mem, picked, unseen_by(mem, audience, 4, 0) & ~(1 << seat))
+
+
+@compiled
+def _offer(mem: Memory, items: int, count: int) -> int:
+    """Add to the menu each item that is not on it yet."""
+    start, rising = data(mem, items), count == 0
+    for at in range(start, start + length(mem, items)):
+        item, earlier = mem[at], MENU + count - 1
+        rising = rising and (count == 0 or order(mem, mem[earlier], item, False)[0] <= EQUAL)
+        floor = max(earlier, MENU) if rising else MENU
+        while earlier >= floor and order(mem, mem[earlier], item, False)[0] != EQUAL:
+            earlier -= 1
+        mem[STEPS] += 1 + (MENU + count - earlier) // 4
+        if earlier < floor:
+            mem[MENU + count] = item
+            count += 1
+    return count

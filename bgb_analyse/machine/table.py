@@ -1,0 +1,122 @@
+"""The instructions that concern the players: seating, turns, showing, and the end of a match."""
+
+from bgb_analyse.common.kernels import compiled
+from bgb_analyse.language.instructions import Op
+from bgb_analyse.language.mistakes import Mistake
+from bgb_analyse.machine.memory import (
+    EACH,
+    FIRST_OUT,
+    FLOOR,
+    HIDDEN,
+    KIND,
+    LAST_SEAT,
+    LIST,
+    MISSING,
+    NONE,
+    PC,
+    PLAYER,
+    ROUNDS,
+    ROUNDS_FROM_TURNS,
+    SEATS,
+    SECONDS,
+    STILL_IN,
+    TALLIES,
+    TURNS,
+    WINNERS,
+    Memory,
+    fail,
+    new,
+    push,
+)
+from bgb_analyse.machine.piles import new_pile, observe, seats_of, unseen_by
+from bgb_analyse.machine.values import digest, secrecy, slot_of
+
+
+@compiled
+def seating(mem: Memory, op: int, player: int) -> int:
+    """Who is still in, and who sits next to whom."""
+    seats, seat, hidden = mem[SEATS], player >> 32, player & HIDDEN
+    if op in (Op.AFTER, Op.BEFORE):
+        return _next_in(mem, seat, 1 if op == Op.AFTER else -1) << 32 | PLAYER | hidden
+    if op == Op.PLAYERS:
+        seat = hidden = 0
+    result = new(mem, LIST, seats, hidden)
+    for further in range(seat + (op == Op.OTHERS), seat + seats):
+        other = further - seats if further >= seats else further
+        if mem[STILL_IN] >> other & 1:
+            push(mem, result, other << 32 | PLAYER)
+    return result
+
+
+@compiled
+def _next_in(mem: Memory, seat: int, step: int) -> int:
+    while True:
+        seat += step
+        seat = 0 if seat == mem[SEATS] else mem[SEATS] - 1 if seat < 0 else seat
+        if mem[STILL_IN] >> seat & 1:
+            return seat
+
+
+@compiled
+def take_turn(mem: Memory, op: int, player: int) -> int:
+    """Count a turn, and give the player whose turn it is."""
+    seat = player >> 32
+    if op != Op.TURN:
+        if op == Op.TURN_AFTER or not mem[STILL_IN] >> seat & 1:
+            seat = _next_in(mem, seat, 1)
+        while mem[MISSING] >> seat & 1:
+            mem[MISSING] ^= 1 << seat
+            seat = _next_in(mem, seat, 1)
+    mem[TURNS] += 1
+    if mem[ROUNDS_FROM_TURNS]:
+        mem[ROUNDS] += seat <= mem[LAST_SEAT]
+        mem[LAST_SEAT] = seat
+    return seat << 32 | PLAYER
+
+
+@compiled
+def act(mem: Memory, op: int, a: int, b: int, c: int) -> int:
+    """Whatever else happens at the table without a throw or a choice."""
+    if op == Op.TALLY:
+        mem[TALLIES + (a >> 32)] += 1
+    elif op == Op.NEW_ROUND:
+        mem[ROUNDS] += 1
+    elif op == Op.MISS_TURN:
+        mem[MISSING] |= 1 << (a >> 32) & mem[STILL_IN]
+    elif op == Op.SHOW:
+        shown_to = HIDDEN & ~unseen_by(mem, b, 1, 0)
+        event = digest(mem, a, shown_to)
+        observe(mem, event, secrecy(mem, a & ~shown_to))
+        return a & ~shown_to
+    elif op == Op.KNOW:
+        # What was shown stays known where it is kept, unless the place itself is a secret.
+        if a & KIND in (LIST, EACH) and a != b and not (a | b) & HIDDEN and a >> 32 >= mem[FLOOR]:
+            slot, _ = slot_of(mem, a, b)
+            mem[slot] &= c | ~HIDDEN
+        return c
+    elif op == Op.NEW_PILE:
+        return new_pile(mem, a, unseen_by(mem, b, 1, 0))
+    elif op == Op.NEW_EACH_PILE:
+        result = new(mem, EACH, mem[SEATS], 0)
+        for seat in range(mem[SEATS]):
+            push(mem, result, new_pile(mem, a, unseen_by(mem, b, 1, 1 << seat)))
+        return result
+    return NONE
+
+
+@compiled
+def leave(mem: Memory, op: int, who: int) -> None:
+    """Put a player out, or end the match."""
+    winners = seats_of(mem, who, 0) if op != Op.LOSE else 0
+    if op == Op.WIN and not winners:
+        fail(mem, Mistake.EMPTY, 0, 0)
+    if op == Op.OUT:
+        if mem[STILL_IN] == (1 << mem[SEATS]) - 1:
+            for index in range(SECONDS + 1 - TURNS):
+                mem[FIRST_OUT + index] = mem[TURNS + index]
+        mem[STILL_IN] &= ~winners
+        mem[MISSING] &= ~winners
+        winners = mem[STILL_IN]
+        if winners & winners - 1:
+            return
+    mem[WINNERS], mem[PC] = winners, -1
