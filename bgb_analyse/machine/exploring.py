@@ -203,7 +203,8 @@ def _state_reached(mem: Memory, code: Rows, listing: _Listing, status: int) -> i
     end = pack(mem, code)
     key, other_key = fingerprint(mem, end)
     place, words = key & len(table) - 1, end - memory.STATE
-    while state := table[place]:
+    while table[place]:
+        state = table[place]
         if listing.keys[state, 0] == key and listing.keys[state, 1] == other_key:
             return int(state)
         place = place + 1 & len(table) - 1
