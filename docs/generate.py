@@ -10,17 +10,18 @@ from typing import Any
 
 from bgb_analyse.api.catalogue import Row, catalogue
 from bgb_analyse.models import MODELS
-from bgb_analyse.rules.spec import ModelSpec
+from bgb_analyse.rules.spec import SCRIPT, ModelSpec
 
 ROOT = Path(__file__).parents[1]
 
 INTRODUCTION = """\
 # Reference
 
-`bgb-analyse list settings`, `list presets` and `list metrics` print these tables, and
-`python docs/generate.py` writes this page. In a metric, N is a seat and T is `typical`,
-`trusting`, `suspicious` or, for two players where the game is solved, `perfect`. In JSON and in
-requirements, chances and points are on a scale of 0 to 1.
+`bgb-analyse list settings`, `list games`, `list presets` and `list metrics` print these tables, and
+`python docs/generate.py` writes this page. A script also has the settings that it declares, which
+`bgb-analyse explain` lists. In a metric, N is a seat, NAME is one of a script's tallies, and T is
+`typical`, `trusting`, `suspicious` or, for two players where the game is solved, `perfect`. In JSON
+and in requirements, chances and points are on a scale of 0 to 1.
 """
 
 
@@ -50,6 +51,7 @@ def reference() -> str:
             f"Settings: {model}": table(rows, ("setting", "default"))
             for model, rows in settings.items()
         },
+        "Games": table(catalogue("games"), ("game",)),
         "Presets": table(catalogue("presets"), ("preset", "model")),
         "Limits": table(limits(), ()),
         "Metrics": table(catalogue("metrics"), ("metric",)),
@@ -68,6 +70,11 @@ def model_schema(spec: ModelSpec) -> dict[str, Any]:
             node = node["properties"].setdefault(group, empty)
         node["properties"][leaf] = {**setting.schema, "title": setting.help}
     root["properties"]["model"]["const"] = spec.name
+    if spec.name == SCRIPT:
+        root["additionalProperties"] = {
+            "title": "A setting that the script declares",
+            "type": ["integer", "boolean", "string"],
+        }
     return root
 
 

@@ -8,6 +8,7 @@ from bgb_analyse.api.options import DEFAULTS, Options
 from bgb_analyse.api.understand import available_models
 from bgb_analyse.common.toml import as_toml
 from bgb_analyse.design.vocabulary import BLOCKS
+from bgb_analyse.models.script.library.download import downloads
 from bgb_analyse.rules.blocks import has_no_bearing
 from bgb_analyse.rules.shared import SHARED_SETTINGS
 
@@ -15,7 +16,9 @@ Row = dict[str, str]
 
 
 def catalogue(topic: str, options: Options = DEFAULTS) -> list[Row]:
-    """The `blocks`, `presets`, `metrics` or `settings`."""
+    """The `blocks`, `games`, `presets`, `metrics` or `settings`."""
+    if topic == "games":
+        return [{"game": game.id, "summary": game.summary} for game in downloads()]
     rows = {"blocks": _blocks, "presets": _presets, "metrics": _metrics, "settings": _settings}
     return list(rows[topic](list(available_models(options).values())))
 
@@ -37,7 +40,7 @@ def _presets(models: Sequence[Model]) -> Iterator[Row]:
 
 def _metrics(models: Sequence[Model]) -> Iterator[Row]:
     for metric in (*METRICS, *(metric for model in models for metric in model.metrics)):
-        meaning = metric.label.format("N" if ".N" in metric.id else "T")
+        meaning = metric.label.format("N" if ".N." in metric.id else "T")
         yield {"metric": metric.id, "unit": metric.unit, "meaning": meaning}
 
 

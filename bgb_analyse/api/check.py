@@ -36,6 +36,7 @@ from bgb_analyse.common.errors import InputError
 from bgb_analyse.common.progress import tracked, watcher
 from bgb_analyse.common.text import read_text, shortened
 from bgb_analyse.common.threads import in_parallel
+from bgb_analyse.design.scripts import is_script_name, scripts_beside
 from bgb_analyse.rules.choose import NotADesignError
 from bgb_analyse.rules.overrides import rules_file_for
 from bgb_analyse.rules.settle import Rules, where
@@ -97,14 +98,15 @@ def check(
 
 
 def files_to_check(paths: StrPath | Iterable[StrPath]) -> dict[Path, bool]:
-    """Each file once, and whether it was named outright."""
+    """Each file once, and whether it was named outright. A design stands for its script."""
     given = [Path(path) for path in one_or_many(paths)]
     files = [(path, True) for path in given if not path.is_dir()]
     files += [(path, False) for folder in given if folder.is_dir() for path in text_files(folder)]
     once: dict[Path, tuple[Path, bool]] = {}
     for path, named in files:
         once.setdefault(path.parent.resolve() / path.name, (path, named))
-    return dict(once.values())
+    spoken_for = {script for place in once for script in scripts_beside(place)}
+    return dict(file for place, file in once.items() if place not in spoken_for)
 
 
 def _check_file(job: _Job) -> DesignCheck | None:
@@ -134,7 +136,8 @@ def _is_design(job: _Job) -> bool:
         read_text(job.path)
     except InputError:
         damaged = job.path.suffix.lower() in MARKDOWN and not is_blank(job.path)
-        return damaged or rules_file_for(job.path).exists()
+        scripted = is_script_name(job.path) or bool(scripts_beside(job.path))
+        return damaged or scripted or rules_file_for(job.path).exists()
     try:
         explain(job.path, job.options)
     except InputError as error:
@@ -168,7 +171,10 @@ def _check_rules(job: _Job, rules: Rules) -> DesignCheck:
     then = None
     if old_rules and (sizes := [size for size in rules.sizes if size in old_rules.sizes]):
         old_analyst = analyst_for(old_rules, job.options)
-        then = old_analyst, first_look(old_analyst, old_rules, metrics, sizes)
+        try:
+            then = old_analyst, first_look(old_analyst, old_rules, metrics, sizes)
+        except InputError as error:  # a script's mistake may show only in play
+            remarks.append(_not_compared(error))
     judge = Judge((analyst, result), then)
     outcomes = [
         outcome
@@ -203,9 +209,13 @@ def _earlier(job: _Job) -> tuple[Rules | None, list[Remark]]:
     try:
         rules = job.commit.rules(job.path, job.options)
     except InputError as error:
-        text = f"It could not be analysed at the earlier commit: {error.message}"
-        return None, [Remark("skipped", "not compared", text)]
+        return None, [_not_compared(error)]
     return rules, [] if rules else [Remark("skipped", "not compared", "The file is new.")]
+
+
+def _not_compared(error: InputError) -> Remark:
+    text = f"It could not be analysed at the earlier commit: {error.message}"
+    return Remark("skipped", "not compared", text)
 
 
 def _comparison(before: Result, after: Result) -> Comparison:

@@ -10,6 +10,8 @@ from bgb_analyse.analysis.metrics import find_metric
 from bgb_analyse.api.options import DEFAULTS, Options, StrPath, one_or_many
 from bgb_analyse.api.understand import analyst_for, explain
 from bgb_analyse.common.errors import InputError
+from bgb_analyse.rules.overrides import UnknownSettingError
+from bgb_analyse.rules.settle import Rules
 
 
 def compare(
@@ -24,8 +26,10 @@ def compare(
     The tweak is `options.settings` or, if there are none, the preset and the rules file.
     """
     metrics = one_or_many(metrics)
-    before = explain(path, options if other else _without_tweak(options))
-    after = explain(other or path, options)
+    if other:
+        before, after, notes = _two_files(path, other, options)
+    else:
+        before, after, notes = explain(path, _without_tweak(options)), explain(path, options), []
     old, new = ((analyst_for(rules, options), rules) for rules in (before, after))
     for name in metrics:
         find_metric(name, old[0].model.declared | new[0].model.declared)
@@ -35,19 +39,46 @@ def compare(
             name, [*comparison.before.tables.values(), *comparison.after.tables.values()], after
         )
     files = [Path(file).name for file in (path, other) if file]
-    notes = list(comparison.notes)
-    if other and options.settings:
-        notes.append("With two files, --set applies to both.")
-    if before.design.text != after.design.text and "configured" in (before.basis, after.basis):
+    unread = "configured" in (before.basis, after.basis) and before.script_text == after.script_text
+    if unread and before.design.text != after.design.text:
         notes.append(
-            "The texts differ, but rules from a preset or a rules file take no account of that."
+            "The texts differ, but rules from a preset, a rules file or a script take no account "
+            "of that."
         )
     return replace(
         comparison,
         names=(files[0], files[1]) if len(set(files)) == 2 else comparison.names,
-        notes=tuple(notes),
+        notes=(*comparison.notes, *notes),
         command=options.command("compare", *files, *(f"--metric={name}" for name in metrics)),
     )
+
+
+def _two_files(path: StrPath, other: StrPath, options: Options) -> tuple[Rules, Rules, list[str]]:
+    """Scripts declare their own settings, so one that a side lacks goes to the other alone."""
+    (before, old), (after, new) = (_as_far_as_declared(file, options) for file in (path, other))
+    for key, error in (old | new).items():
+        if (key in old and key in new) or not (before.spec.script or after.spec.script):
+            raise error
+    notes = [
+        f"Only the {'second' if key in old else 'first'} side has the setting {key}."
+        for key in old | new
+    ]
+    if len(options.settings) > len(notes):
+        notes.insert(0, "With two files, --set applies to both.")
+    return before, after, notes
+
+
+def _as_far_as_declared(path: StrPath, options: Options) -> tuple[Rules, dict[str, InputError]]:
+    """The rules, and the error for each setting of the options that they do not take."""
+    errors: dict[str, InputError] = {}
+    while True:
+        settings = {key: value for key, value in options.settings.items() if key not in errors}
+        try:
+            return explain(path, replace(options, settings=settings)), errors
+        except UnknownSettingError as error:
+            if error.path or error.key not in settings:
+                raise
+            errors[error.key] = error
 
 
 def _without_tweak(options: Options) -> Options:

@@ -11,7 +11,9 @@ from bgb_analyse.api.options import Options
 from bgb_analyse.api.understand import explain
 from bgb_analyse.common import limits
 from bgb_analyse.common.errors import InputError
+from bgb_analyse.common.files import write_whole
 from bgb_analyse.common.text import shortened
+from bgb_analyse.design.scripts import script_names
 from bgb_analyse.models.plugin.loading import from_files
 from bgb_analyse.rules.overrides import rules_file_for
 from bgb_analyse.rules.settle import Rules
@@ -41,19 +43,14 @@ class Commit:
         return None
 
     def rules(self, path: Path, options: Options) -> Rules | None:
-        """A design with the rules file that it had then, or `None` if it is new."""
-        if (design := self.read(path)) is None:
-            return None
+        """A design with the rules file and script that it had then, or `None` if it is new."""
         with TemporaryDirectory() as folder:
-            copy = Path(folder, path.name)
-            copy.write_bytes(design)
-            rules_file = None
-            if options.rules and self._name_of(Path(options.rules)):
-                rules_file, options = self.read(Path(options.rules)), replace(options, rules=None)
-            if rules_file is None:
-                rules_file = self.read(rules_file_for(path))
-            if rules_file is not None:
-                rules_file_for(copy).write_bytes(rules_file)
+            if not (copy := self._copy(path, Path(folder))):
+                return None
+            for beside in (rules_file_for(path), *script_names(path)):
+                self._copy(beside, Path(folder))
+            if options.rules and self._name_of(given := Path(options.rules)):
+                options = replace(options, rules=self._copy(given, Path(folder, "given")))
             rules = explain(copy, options)
         for plugin in map(Path, options.plugins):
             if self._has_changed(plugin) and any(
@@ -61,6 +58,13 @@ class Commit:
             ):
                 raise InputError(f"{plugin.name} has changed since, and old code is never run.")
         return replace(rules, design=replace(rules.design, path=path))
+
+    def _copy(self, path: Path, folder: Path) -> Path | None:
+        """Put a file, as it was then, in a folder."""
+        if (data := self.read(path)) is None:
+            return None
+        write_whole(folder / path.name, data)
+        return folder / path.name
 
     def _name_of(self, path: Path) -> str | None:
         """What git calls a file, if it lies in this repository."""

@@ -1,25 +1,65 @@
-"""Write a design's rules file."""
+"""Write a design's rules file, or its script."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 from bgb_analyse.api.options import DEFAULTS, Options, StrPath
-from bgb_analyse.api.understand import explain
+from bgb_analyse.api.understand import explain, understand
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.common.files import write_output
+from bgb_analyse.design import load_design
+from bgb_analyse.design.scripts import script_names
+from bgb_analyse.models.script.library.copying import own_copy
+from bgb_analyse.models.script.skeleton import comments, skeleton
+from bgb_analyse.rules.choose import RefusedError
+from bgb_analyse.rules.header import read_header
 from bgb_analyse.rules.overrides import rules_file_for
+from bgb_analyse.rules.shared import PLAYERS, table_sizes
 from bgb_analyse.rules.template import rules_template
 
+_FILL_IN = "It holds a placeholder that runs. Put your own rules in its place."
 
-def init(path: StrPath, options: Options = DEFAULTS, *, output: StrPath | None = None) -> Path:
-    """Write `<name>.rules.toml` beside the design, ready to edit. Never overwrites."""
-    target = Path(output) if output else rules_file_for(Path(path))
+
+class NewFile(NamedTuple):
+    """A file to write, and what its owner should be told."""
+
+    text: str
+    advice: tuple[str, ...] = ()
+
+
+def init(
+    path: StrPath,
+    options: Options = DEFAULTS,
+    *,
+    output: StrPath | None = None,
+    script: bool = False,
+) -> Path:
+    """Write `<name>.rules.toml` beside the design, or with `script` `<name>.rules`, ready to edit.
+
+    Never overwrites.
+    """
+    return write_new(path, options, output, script=script)[0]
+
+
+def write_new(
+    path: StrPath, options: Options, output: StrPath | None, *, script: bool
+) -> tuple[Path, tuple[str, ...]]:
+    """As `init`, and gives the advice too."""
+    usual = script_names(Path(path))[0] if script else rules_file_for(Path(path))
+    target = Path(output) if output else usual
     if target.exists() or target.is_symlink():
         raise InputError("This file already exists. Edit it, or delete it first.", path=target)
-    write_output(target, rules_text(path, options))
-    return target
+    text, advice = new_file(path, options, script=script)
+    write_output(target, text)
+    return target, advice
 
 
-def rules_text(path: StrPath, options: Options) -> str:
+def new_file(path: StrPath, options: Options, *, script: bool) -> NewFile:
+    """The script or the rules file."""
+    return _script(path, options) if script else NewFile(_rules_text(path, options))
+
+
+def _rules_text(path: StrPath, options: Options) -> str:
     """The rules file. Settings from flags are live in it, and the rest are commented out."""
     rules = explain(path, options)
     fence = "the bgb-analyse fence"
@@ -27,3 +67,26 @@ def rules_text(path: StrPath, options: Options) -> str:
         name for name, s in rules.settings.items() if s.source == "override" and s.origin != fence
     )
     return rules_template(rules, pinned=pinned)
+
+
+def _script(path: StrPath, options: Options) -> NewFile:
+    """The library's script for the design, or else a skeleton to fill in."""
+    design = load_design(Path(path))
+    try:
+        rules = understand(design, options)
+    except RefusedError:
+        stated = read_header(design)[0].get("players")
+        players = options.flags.get("players", stated.value if stated else PLAYERS.default)
+        return NewFile(skeleton(design, table_sizes(PLAYERS.accept(players))), (_FILL_IN,))
+    if not (source := rules.spec.script):
+        caution = (
+            f"The model {rules.model} plays this design today. Beside the design, this script "
+            "replaces that model and its settings: delete it to go back."
+        )
+        text = f"{comments([caution])}\n{skeleton(design, rules.sizes)}"
+        return NewFile(text, (_FILL_IN, caution))
+    if rules.basis == "configured":
+        message = f"This game has a script already, in {source.origin}. Edit that one."
+        raise InputError(message, path=design.path)
+    advice = "Beside the design, this script gives the rules, and edits to the text are not read."
+    return NewFile(own_copy(source, rules), (advice,))

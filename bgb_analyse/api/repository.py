@@ -75,7 +75,7 @@ def read_policy(path: Path | None) -> Policy:
 
 
 def text_files(folder: Path) -> Iterator[Path]:
-    """Files under a folder that may be designs, leaving out hidden and installed things."""
+    """Files under a folder that may be designs or scripts, less hidden and installed things."""
 
     def refuse(error: OSError) -> None:
         message = f"This folder cannot be read ({error.strerror}). Check that you can open it."
@@ -84,7 +84,7 @@ def text_files(folder: Path) -> Iterator[Path]:
     for parent, folders, names in os.walk(folder, onerror=refuse):
         folders[:] = [name for name in sorted(folders) if _is_searched(Path(parent, name))]
         for path in (Path(parent, name) for name in sorted(names) if not name.startswith(".")):
-            if path.suffix.lower() in (*MARKDOWN, ".txt") and path.is_file():
+            if path.suffix.lower() in (*MARKDOWN, ".txt", ".rules") and path.is_file():
                 yield path
 
 

@@ -10,8 +10,9 @@ from bgb_analyse.design import load_design
 from bgb_analyse.design.design import Design
 from bgb_analyse.models import MODELS
 from bgb_analyse.models.plugin.loading import from_files, with_plugins
-from bgb_analyse.rules.overrides import gather_layers
-from bgb_analyse.rules.settle import Rules, settle
+from bgb_analyse.models.script.spec import script_model, script_spec
+from bgb_analyse.rules.scripts import Settler
+from bgb_analyse.rules.settle import Rules
 
 if TYPE_CHECKING:
     from bgb_analyse.analysis.analyst import Analyst
@@ -29,9 +30,9 @@ def explain(path: StrPath, options: Options = DEFAULTS) -> Rules:
 
 def understand(design: Design, options: Options) -> Rules:
     """Settle the rules of a design that is already loaded."""
-    layers = gather_layers(design, Path(options.rules) if options.rules else None, options.flags)
+    given = Path(options.rules) if options.rules else None
     specs = [model.spec for model in available_models(options).values()]
-    rules = settle(design, specs, layers, sketch=options.sketch)
+    rules = Settler(specs, script_spec).rules(design, given, options.flags, sketch=options.sketch)
     offered = [model.spec.name for model in from_files(options.plugins)]
     if offered and rules.model not in offered:
         note = f"No plugin was used for this design. To use one, add --set model={offered[0]}."
@@ -43,4 +44,6 @@ def analyst_for(rules: Rules, options: Options) -> "Analyst":
     """The analyst for these rules. Only now are numpy and its kin loaded."""
     from bgb_analyse.analysis.analyst import Analyst
 
-    return Analyst(available_models(options)[rules.model], options.budget, options.cache)
+    script = rules.spec.script
+    model = script_model(rules.spec, script) if script else available_models(options)[rules.model]
+    return Analyst(model, options.budget, options.cache)

@@ -39,8 +39,8 @@ class _AnalyseByDefault(click.Group):
 def commands() -> None:
     """How long does a board game last, is it fair, and how much does lying pay?
 
-    Give a boardgameBuilder file, as in `bgb-analyse liars_dice.md`, for verdicts here and a report
-    in reports/. `bgb-analyse analyse --help` lists the options.
+    Give a boardgameBuilder file or a rule script, as in `bgb-analyse liars_dice.md`, for verdicts
+    here and a report in reports/. `bgb-analyse analyse --help` lists the options.
 
     It exits with 0 on success, 1 when a design fails a check, and 2 on any trouble.
     """

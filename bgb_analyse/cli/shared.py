@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import wraps
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +15,7 @@ from bgb_analyse.api.options import Options
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.common.files import guard_inputs, write_output
 from bgb_analyse.common.progress import watcher
+from bgb_analyse.design.scripts import is_script_name, scripts_beside
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -37,7 +39,10 @@ _SHARED = (
         help="Change a setting; repeatable.",
     ),
     click.option(
-        "--rules", type=FILE, metavar="FILE", help="A rules file, in place of <name>.rules.toml."
+        "--rules",
+        type=FILE,
+        metavar="FILE",
+        help="A rule script, or TOML in place of <name>.rules.toml.",
     ),
     click.option("--preset", metavar="NAME", help="Play a known game; see `list presets`."),
     click.option("--sketch", is_flag=True, help="Make a rough game from the blocks alone."),
@@ -146,14 +151,17 @@ def input_files(designs: Iterable[Path], options: Options) -> list[Path]:
     from bgb_analyse.rules.overrides import rules_file_for
 
     named = [Path(path) for path in (options.rules, *options.plugins) if path]
-    return named + [path for design in designs for path in (design, rules_file_for(design))]
+    own = ((design, rules_file_for(design), *scripts_beside(design)) for design in designs)
+    return [*named, *chain(*own)]
 
 
 def guard_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path]) -> None:
-    """Refuse, before any work, outputs that would replace an input or each other."""
+    """Refuse, before any work, outputs that would replace an input, a script or each other."""
     inputs, taken = list(inputs), set()
     for output in filter(None, outputs):
         guard_inputs(output, inputs)
+        if is_script_name(output.resolve()):
+            raise InputError("This name is for a rule script. Name another file.", path=output)
         if output.resolve() in taken:
             raise InputError("Two outputs have this one name. Give each its own.", path=output)
         taken.add(output.resolve())

@@ -28,17 +28,23 @@ def explain(file: Path, options: Options, json_path: Path | None) -> None:
 
 @click.command()
 @click.argument("file", type=shared.FILE)
+@click.option(
+    "--script",
+    is_flag=True,
+    help="Write <name>.rules: the library's script for this game, or a skeleton to fill in.",
+)
 @shared.shared_options
 @shared.output_option
-def init(file: Path, options: Options, output: Path | None) -> None:
-    """Write <name>.rules.toml, ready to edit."""
-    from bgb_analyse.api.init import init, rules_text
+def init(file: Path, script: bool, options: Options, output: Path | None) -> None:
+    """Write <name>.rules.toml, or a script, ready to edit."""
+    from bgb_analyse.api.init import new_file, write_new
     from bgb_analyse.report.text import for_terminal
 
     if output == shared.STANDARD_OUTPUT:
-        shared.deliver(output, rules_text(file, options))
+        shared.deliver(output, new_file(file, options, script=script).text)
     else:
-        click.echo(f"Wrote {for_terminal(str(init(file, options, output=output)))}")
+        target, advice = write_new(file, options, output, script=script)
+        click.echo("\n".join(map(for_terminal, (f"Wrote {target}", *advice))))
 
 
 @click.command()
@@ -68,7 +74,7 @@ def replay(
 
 
 @click.command("list")
-@click.argument("topic", type=click.Choice(["blocks", "presets", "metrics", "settings"]))
+@click.argument("topic", type=click.Choice(["blocks", "games", "presets", "metrics", "settings"]))
 @click.option(
     "--plugin",
     "plugins",
@@ -79,7 +85,7 @@ def replay(
 )
 @shared.json_option
 def list_(topic: str, plugins: tuple[Path, ...], json_path: Path | None) -> None:
-    """List blocks, presets, metrics or settings."""
+    """List blocks, games, presets, metrics or settings."""
     from bgb_analyse.api.catalogue import catalogue
     from bgb_analyse.report.document import SCHEMA_VERSION, to_json
     from bgb_analyse.report.explanation import columns

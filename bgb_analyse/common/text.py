@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import textwrap
 import unicodedata
 from pathlib import Path
 
@@ -39,6 +40,16 @@ def shortened(text: str, most: int = 200) -> str:
     """Fit a quotation on one line of a message."""
     line = " ".join(text.split())
     return line if len(line) <= most else line[: most - 3] + "..."
+
+
+def printable(text: str) -> str:
+    """Text with a space for each line end, and for anything else that cannot be seen."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def comment(text: str, mark: str = "# ") -> str:
+    """Text as the lines of a comment, from which nothing in it can escape."""
+    return textwrap.fill(printable(text), 98, initial_indent=mark, subsequent_indent=mark)
 
 
 def bare_words(text: str) -> str:

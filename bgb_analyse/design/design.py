@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-Shape = Literal["known-game", "saved", "draft", "plain"]
-"""A known-game download, a Save game file, blocks with no saved state, or any other text."""
+Shape = Literal["known-game", "saved", "draft", "script", "plain"]
+"""A known-game download, a Save game file, blocks with no saved state, a rule script on its own, or
+any other text."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class Design:
     answers: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """By block id, then question key."""
     narrative: Passage | None = None
-    """The designer's "How our game plays" text, less any `bgb-analyse` fence."""
+    """The designer's "How our game plays" text, less any fence of ours."""
     fence: Passage | None = None
     """The TOML inside a `bgb-analyse` fence."""
     notes: tuple[str, ...] = ()
@@ -60,3 +61,5 @@ class Design:
     """Text under headings that the builder does not write, each piece titled by its heading."""
     unknown_blocks: tuple[str, ...] = ()
     """Blocks that the vocabulary lacks, as the file names them."""
+    script: Passage | None = None
+    """The rule script inside a `bgb-rules` fence, or the whole file if it is one."""

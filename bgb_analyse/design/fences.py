@@ -27,8 +27,13 @@ class Fence:
         return self.start + 2
 
 
+def unfenced(text: str) -> str:
+    """Text that may have been pasted with its Markdown fence. Its lines keep their numbers."""
+    return "\n".join("" if _FENCE.fullmatch(line) else line for line in text.split("\n"))
+
+
 def fences(lines: Sequence[str], *tags: str) -> Iterator[Fence]:
-    """Yield the fences with one of these tags. Neither JSON nor our TOML holds a fence itself."""
+    """Yield the fences with one of these tags. No JSON, TOML or script holds a fence itself."""
     marks = [
         (index, mark[1].lower().replace("–", "-"))
         for index, line in enumerate(lines)

@@ -15,8 +15,15 @@ from bgb_analyse.design.canvas import (
     sift_answers,
 )
 from bgb_analyse.design.design import Design, Passage, Step
-from bgb_analyse.design.narrative import find_narrative, settings_fence, settings_fences
+from bgb_analyse.design.narrative import (
+    SCRIPT_TAG,
+    SETTINGS_TAG,
+    fenced,
+    find_narrative,
+    our_fences,
+)
 from bgb_analyse.design.outline import BUILDER_HEADINGS, Section, heading_of, outline, plain_name
+from bgb_analyse.design.scripts import is_script_name, opens_like_a_script
 from bgb_analyse.design.state import State, find_state
 
 _SAVED_TITLE = "a board game designed in boardgamebuilder"
@@ -42,6 +49,8 @@ def parse_design(text: str, path: Path) -> Design:
 
 
 def _parse(text: str, path: Path) -> Design:
+    if is_script_name(path) or opens_like_a_script(text):
+        return Design(path, "script", path.stem, text, script=Passage(text, 1))
     lines = text.split("\n")
     state = find_state(lines)
     end = state.fence.start if state else len(lines)
@@ -50,24 +59,27 @@ def _parse(text: str, path: Path) -> Design:
     if state:
         _blank(lines, state.fence.start, state.fence.stop)
     lines = _without_asides(lines)
-    fence, overruled = settings_fence(lines, narrative)
+    fence, overruled = fenced(SETTINGS_TAG, lines, narrative)
+    script, script_overruled = fenced(SCRIPT_TAG, lines, narrative)
+    for each in our_fences(lines):
+        _blank(lines, each.start, each.stop)
     warnings = [
         f"{what} in the file differs from that in the saved state, which is used. "
         "Edit it in boardgameBuilder and save again."
         for what, differs in (
             ("The bgb-analyse fence", overruled),
+            ("The bgb-rules fence", script_overruled),
             ("The text of 'How our game plays'", narrative.edited),
         )
         if differs
     ]
+    title = _first_line(lines) or path.stem
     design = Design(
-        path, "plain", _first_line(lines) or path.stem, text, fence=fence, warnings=tuple(warnings)
+        path, "plain", title, text, fence=fence, script=script, warnings=tuple(warnings)
     )
     headings = {plain_name(line) for line in lines}
     if not state and not headings & {"how to play", "its blocks", _SAVED_TITLE}:
         return design
-    for each in settings_fences(lines):
-        _blank(lines, each.start, each.stop)
     _blank(lines, narrative.start, narrative.stop)
     sections = outline(lines)
     design = _with_prose(replace(design, narrative=narrative.passage()), sections)

@@ -1,14 +1,17 @@
-"""The designer's own text in a Save game file, and the `bgb-analyse` fence."""
+"""The designer's own text in a Save game file, and our fences: of settings and of a script."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.design.design import Passage
 from bgb_analyse.design.fences import Fence, fences
 from bgb_analyse.design.outline import heading_of, plain_name
 
-_TAGS = ("bgb-analyse", "bgb-analyze")
+SETTINGS_TAG, SCRIPT_TAG = "bgb-analyse", "bgb-rules"
+
+_SPELLINGS = {SETTINGS_TAG: (SETTINGS_TAG, "bgb-analyze"), SCRIPT_TAG: (SCRIPT_TAG,)}
 _LATER_HEADINGS = ("what we tested", "feedback", "saved state")
 
 
@@ -23,7 +26,7 @@ class Narrative:
     """The file shows other words than the saved state holds."""
 
     def passage(self) -> Passage | None:
-        """The text, less its fence of settings."""
+        """The text, less our fences."""
         text = _prose(self.text)
         return Passage(text, self.start + 1) if text else None
 
@@ -48,35 +51,36 @@ def find_narrative(lines: Sequence[str], saved: str | None, end: int) -> Narrati
     return Narrative(saved, start, stop, plain_name(_prose(shown)) != plain_name(_prose(saved)))
 
 
-def settings_fence(lines: Sequence[str], narrative: Narrative) -> tuple[Passage | None, bool]:
-    """The TOML to use, and whether it overrules other TOML that the file shows."""
-    shown = [_settings(fence, 0) for fence in settings_fences(lines)]
-    saved = [
-        _settings(fence, narrative.start) for fence in settings_fences(narrative.text.split("\n"))
-    ]
+def fenced(tag: str, lines: Sequence[str], narrative: Narrative) -> tuple[Passage | None, bool]:
+    """What one kind of fence holds, and whether that overrules another that the file shows."""
+    shown, saved = (
+        [_body(tag, fence, above) for fence in fences(text, *_SPELLINGS[tag])]
+        for text, above in ((lines, 0), (narrative.text.split("\n"), narrative.start))
+    )
     used = saved or shown
     if not used:
         return None, False
-    wanted = _words(used[0].text)
+    gist = _indented_words if tag == SCRIPT_TAG else _words
+    wanted = gist(used[0].text)
     for other in used:
-        if _words(other.text) != wanted:
+        if gist(other.text) != wanted:
             raise InputError(
-                f"There are two bgb-analyse fences, on lines {used[0].line - 1} and "
+                f"There are two {tag} fences, on lines {used[0].line - 1} and "
                 f"{other.line - 1}. Join them into one.",
                 line=other.line - 1,
             )
-    return used[0], any(_words(other.text) != wanted for other in shown)
+    return used[0], any(gist(other.text) != wanted for other in shown)
 
 
-def settings_fences(lines: Sequence[str]) -> list[Fence]:
-    """Every `bgb-analyse` fence."""
-    return list(fences(lines, *_TAGS))
+def our_fences(lines: Sequence[str]) -> list[Fence]:
+    """Every fence of settings or of a script."""
+    return list(fences(lines, *chain(*_SPELLINGS.values())))
 
 
-def _settings(fence: Fence, lines_above: int) -> Passage:
+def _body(tag: str, fence: Fence, lines_above: int) -> Passage:
     if not fence.closed:
         raise InputError(
-            "The bgb-analyse fence is never closed. End it with a line of three backticks.",
+            f"The {tag} fence is never closed. End it with a line of three backticks.",
             line=lines_above + fence.start + 1,
         )
     return Passage(fence.body, lines_above + fence.line)
@@ -84,13 +88,18 @@ def _settings(fence: Fence, lines_above: int) -> Passage:
 
 def _prose(text: str) -> str:
     lines = text.split("\n")
-    fenced = {index for fence in settings_fences(lines) for index in range(fence.start, fence.stop)}
-    return "\n".join(line for index, line in enumerate(lines) if index not in fenced).strip()
+    ours = {index for fence in our_fences(lines) for index in range(fence.start, fence.stop)}
+    return "\n".join(line for index, line in enumerate(lines) if index not in ours).strip()
 
 
 def _ends_at(rest: Sequence[str]) -> bool:
     following = next((line for line in rest if line.strip()), "#")
     return following.lstrip().lower().startswith(("#", "tagged, by box"))
+
+
+def _indented_words(text: str) -> list[str]:
+    lines = filter(str.strip, text.split("\n"))
+    return [word for line in lines for word in (line[: -len(line.lstrip())], *_words(line))]
 
 
 def _words(text: str) -> list[str]:

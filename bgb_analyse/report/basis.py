@@ -17,6 +17,14 @@ def basis_sentence(rules: Rules) -> str:
     changes = _origins_of_changes(rules)
     by_preset = f"the preset {rules.preset.name}" if rules.preset else ""
     changed = f" Some settings were changed in {listed(changes)}." * bool(changes)
+    script = rules.spec.script
+    if script and rules.design.shape == "script":
+        return f"The rules came from the script {script.origin}.{changed}"
+    if script and rules.basis == "configured":
+        return (
+            f"The rules came from the script in {script.origin}, so the text of "
+            f"{rules.design.path.name} was not read for them.{changed}"
+        )
     if rules.basis == "configured":
         if rules.spec.notes:
             return " ".join(rules.spec.notes) + changed
@@ -28,6 +36,8 @@ def basis_sentence(rules: Rules) -> str:
         "sketch": "The game was put together from your blocks and answers, with assumed numbers. "
         "The figures are this sketch's, and may be far from your game's.",
     }[rules.basis]
+    if script:
+        sentence += f" It is played by a script, {script.origin}."
     if by_preset and rules.settings["preset"].source == "override":
         sentence += f" Its rules were then replaced by {by_preset}."
     return sentence + changed

@@ -130,6 +130,7 @@ def doubts(rules: Rules) -> Iterator[str]:
         yield "This is a sketch with assumed numbers, so its figures may be far from your game's."
     yield from (f"Not modelled: “{shortened(omission.text)}”" for omission in left_out(rules))
     yield from rules.design.warnings
+    yield from rules.spec.caveats
 
 
 def value_in_words(value: Any) -> str:

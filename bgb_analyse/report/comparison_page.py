@@ -1,7 +1,7 @@
 """The page of a comparison: both sides overlaid in each chart."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from difflib import SequenceMatcher
+from difflib import SequenceMatcher, unified_diff
 
 from msgspec.structs import replace
 
@@ -31,6 +31,7 @@ def render_comparison(comparison: Comparison) -> str:
     """One offline HTML page."""
     headlines = words.headline_metrics(comparison)
     old, new = (side.rules.sentences for side in (comparison.before, comparison.after))
+    scripts = comparison.before.rules.script_text or comparison.after.rules.script_text
     return render(
         "comparison.html",
         comparison=comparison,
@@ -42,7 +43,10 @@ def render_comparison(comparison: Comparison) -> str:
                 for c in comparison.rule_changes
             ],
         ),
-        reworded=_marked([s for s in old if s not in new], [s for s in new if s not in old]),
+        script_edits=[*unified_diff(old, new, *comparison.names, lineterm="")] if scripts else [],
+        reworded=[]
+        if scripts
+        else _marked([s for s in old if s not in new], [s for s in new if s not in old]),
         charts=[]
         if comparison.same_game
         else [

@@ -23,7 +23,9 @@ def explanation(rules: Rules) -> str:
             for left in rules.not_modelled
         ],
         "Warnings": list(rules.design.warnings),
-        "Rules": [f"{n}. {sentence}" for n, sentence in enumerate(rules.sentences, 1)],
+        "Rules": rules.spec.script.numbered
+        if rules.spec.script
+        else [f"{n}. {sentence}" for n, sentence in enumerate(rules.sentences, 1)],
         "Settings": list(columns(settings)),
         "Notes": list(rules.notes),
     }

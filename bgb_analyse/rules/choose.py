@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from bgb_analyse.common.errors import InputError, unknown
 from bgb_analyse.design.design import Design
+from bgb_analyse.design.scripts import script_names
 from bgb_analyse.rules.overrides import Layer, rules_file_for
-from bgb_analyse.rules.spec import Mismatch, ModelSpec, Reading
+from bgb_analyse.rules.spec import SCRIPT, Mismatch, ModelSpec, Reading
 
 
 class RefusedError(InputError):
@@ -32,14 +33,16 @@ def choose_model(
     for spec in candidates:
         outcome = spec.sketch(design) if sketching else spec.read(design)
         if isinstance(outcome, Reading):
-            return spec, outcome
+            return outcome.spec or spec, outcome
         mismatches += [outcome] if outcome else []
     if not sketching:
         for spec in candidates:
             for preset in spec.presets.values():
                 if preset.identifies(design.text):
                     return spec, Reading("configured", preset=preset.name)
-        if named:
+        if named and named.name == SCRIPT:
+            mismatches.insert(0, Mismatch("The model is script, but this design has no script."))
+        elif named:
             return named, Reading("configured")
     raise _refusal(design, specs, mismatches, sketching=sketching)
 
@@ -66,10 +69,12 @@ def _named_model(specs: Sequence[ModelSpec], layers: Sequence[Layer]) -> ModelSp
 def _refusal(
     design: Design, specs: Sequence[ModelSpec], mismatches: list[Mismatch], *, sketching: bool
 ) -> RefusedError:
+    script = script_names(design.path)[0].name
     if design.shape == "plain":
         return NotADesignError(
             "This is not a boardgameBuilder design: it has no saved state and no list of blocks. "
-            "Use the builder's Save game, or name a known game with --preset.",
+            f"Run init --script and write its rules in {script}, use the builder's Save game, or "
+            "name a known game with --preset.",
             path=design.path,
         )
     blocks = ", ".join(design.blocks) or "none"
@@ -77,13 +82,14 @@ def _refusal(
     first, *others = mismatches or [unmatched]
     for other in others:
         first = replace(first, details=(*first.details, other.reason, *other.details))
-    models = " or ".join(f'"{spec.name}"' for spec in specs)
+    models = " or ".join(f'"{spec.name}"' for spec in specs if spec.name != SCRIPT)
     ways_out = [
+        f"run init --script, which writes {script} for you to fill in with its rules",
         f"give its rules in {rules_file_for(design.path).name}, starting with model = {models}",
         "name a known game with --preset",
         "write a plugin",
     ]
     if not sketching and any(isinstance(spec.sketch(design), Reading) for spec in specs):
-        ways_out.insert(0, "use --sketch for a rough game made from its blocks alone")
+        ways_out.insert(1, "use --sketch for a rough game made from its blocks alone")
     advice = f"What to do: {'; '.join(ways_out[:-1])}; or {ways_out[-1]}."
     return RefusedError(first.reason, *first.details, advice, path=design.path)

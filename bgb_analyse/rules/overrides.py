@@ -13,7 +13,7 @@ from bgb_analyse.common.errors import InputError, unknown
 from bgb_analyse.common.text import read_text
 from bgb_analyse.common.toml import Key, keys_by_line, split_key
 from bgb_analyse.design.design import Design
-from bgb_analyse.rules.setting import Setting
+from bgb_analyse.rules.setting import Setting, SettingError
 
 _STRAIGHT = str.maketrans("“”„‘’\N{NO-BREAK SPACE}", '"""\'\' ')
 _BARE_VALUE = re.compile(
@@ -21,6 +21,10 @@ _BARE_VALUE = re.compile(
 )
 _FENCE_LINE = re.compile(r"^(?:```|~~~).*", re.M)
 _PLACE = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)")
+
+
+class UnknownSettingError(SettingError):
+    """A key that this game does not take."""
 
 
 @dataclass(frozen=True)
@@ -76,7 +80,9 @@ class Layer:
             elif isinstance(value, dict) and value:
                 waiting[:0] = [(f"{key}.{part}", item) for part, item in value.items()]
             elif value != {} or not any(name.startswith(f"{key}.") for name in declared):
-                raise self.error(unknown("setting", key, declared), key)
+                error = UnknownSettingError(unknown("setting", key, declared), key)
+                error.path, error.line = self.path, self.line_of(key)
+                raise error
 
 
 def _parts_alike(one: Key, other: Key) -> int:

@@ -52,9 +52,9 @@ def number(low: float, high: float) -> Schema:
     return {"type": "number", "minimum": low, "maximum": high, "description": words}
 
 
-def one_of(*words: str) -> Schema:
+def one_of(*words: str | int) -> Schema:
     """The schema of a choice of words."""
-    return {"enum": list(words), "description": "one of " + ", ".join(words)}
+    return {"enum": list(words), "description": "one of " + ", ".join(map(str, words))}
 
 
 def list_of(item: Schema, fewest: int, most: int) -> Schema:

@@ -48,7 +48,14 @@ class Rules:
     @property
     def title(self) -> str:
         """The game's name. A Save game file has none, so it goes by the file's."""
+        if self.design.shape == "script":
+            return self.spec.summary
         return self.design.path.stem if self.design.shape == "saved" else self.design.title
+
+    @property
+    def script_text(self) -> str:
+        """The rule script that is played, if any."""
+        return self.spec.script.text if self.spec.script else ""
 
     @property
     def preset(self) -> Preset | None:
@@ -110,6 +117,7 @@ def settle(
 ) -> Rules:
     """Choose a model for the design and settle its settings."""
     spec, reading = choose_model(design, specs, layers, sketch=sketch)
+    design = replace(design, warnings=(*design.warnings, *reading.warnings))
     settings = {name: Settled(s.default, "assumed") for name, s in spec.declared.items()}
     if reading.preset:
         _apply_preset(settings, spec, Settled(reading.preset, "preset", origin="the text"))
@@ -128,11 +136,11 @@ def settle(
         rest = {key: value for key, value in layer.table.items() if key != "preset"}
         _apply(settings, spec, replace(layer, table=rest), "override")
     preset = spec.presets.get(settings["preset"].value)
-    supplied = (*spec.notes, *(preset.notes if preset else ()))
+    supplied = (*spec.notes, *spec.caveats, *(preset.notes if preset else ()))
     notes = (*supplied, *reading.notes, *header_notes, *design.notes)
     omitted, optional = reading.not_modelled, reading.optional_blocks
     rules = _checked(Rules(design, spec, reading.basis, settings, omitted, notes, optional), layers)
-    return replace(rules, notes=(*_idle_settings(rules), *notes))
+    return replace(rules, notes=(*_idle_settings(rules), *_idle_sizes(rules), *notes))
 
 
 def _idle_settings(rules: Rules) -> Iterator[str]:
@@ -141,6 +149,19 @@ def _idle_settings(rules: Rules) -> Iterator[str]:
     for name, settled in rules.settings.items():
         if settled.source == "override" and name not in in_force and settled.value not in ({}, []):
             yield f"{name} was {where(settled)}, but no rule of this game uses it."
+
+
+def _idle_sizes(rules: Rules) -> Iterator[str]:
+    players = rules.settings["players"]
+    if rules.spec.script and rules.sizes != table_sizes(players.value):
+        yield f"{_for_sizes(rules)}, so the design's other table sizes are left out."
+
+
+def _for_sizes(rules: Rules) -> str:
+    playable, script = rules.spec.sizes(rules.values), rules.spec.script
+    sizes = " to ".join(map(str, sorted({playable[0], playable[-1]})))
+    subject = f"The game(...) line of {script.origin} is" if script else "These rules are"
+    return f"{subject} for {sizes} players"
 
 
 def _apply_preset(settings: dict[str, Settled], spec: ModelSpec, named: Settled) -> None:
@@ -181,8 +202,8 @@ def _checked(rules: Rules, layers: Sequence[Layer] = ()) -> Rules:
             settings = {**rules.settings, "players": Settled(playable[0], "assumed")}
             return replace(rules, settings=settings)
         if not rules.sizes or (players.source == "override" and rules.sizes != asked):
-            sizes = " to ".join(map(str, sorted({playable[0], playable[-1]})))
-            message = f"These rules are for {sizes} players, not {players.value}. Set --players."
+            way_out = "Change that line, or set" if rules.spec.script else "Set"
+            message = f"{_for_sizes(rules)}, not {players.value}. {way_out} --players."
             raise ConflictError(message, "players")
     except ConflictError as error:
         blamed = {name: rules.settings[name] for name in error.names}
@@ -200,6 +221,8 @@ def where(settled: Settled) -> str:
     """A setting's source in words."""
     line = f", line {settled.line}" if settled.line else ""
     match settled.source:
+        case "stated" if not settled.line:
+            return f"stated in {settled.origin}"
         case "stated":
             return f"stated on line {settled.line}: “{settled.origin}”"
         case "answer":

@@ -18,15 +18,17 @@ _REQUIREMENT = either(
     {"type": "object", "description": "a table with `rule`, `players` and `level`"},
 )
 
+PLAYERS = Setting(
+    "players",
+    either(_SIZE, _SIZES, list_of(_SIZE, 1, limits.PLAYERS)),
+    "2-4",
+    "The table sizes to analyse",
+)
+
 SHARED_SETTINGS = (
     Setting("model", TEXT, None, "The kind of game, when the text does not say it"),
     Setting("preset", TEXT, None, "A known game to start from; see `bgb-analyse list presets`"),
-    Setting(
-        "players",
-        either(_SIZE, _SIZES, list_of(_SIZE, 1, limits.PLAYERS)),
-        "2-4",
-        "The table sizes to analyse",
-    ),
+    PLAYERS,
     Setting(
         "minutes",
         either(_MINUTES, {**list_of(number(0, 10_000), 2, 2), "not": {"const": [0, 0]}}),
@@ -35,6 +37,11 @@ SHARED_SETTINGS = (
     ),
     Setting("require", list_of(_REQUIREMENT, 0, 200), None, "What `check` holds this design to"),
 )
+
+
+def sizes_value(sizes: range) -> int | str:
+    """The value of `players` that stands for these sizes."""
+    return f"{sizes[0]}-{sizes[-1]}" if sizes[1:] else sizes[0]
 
 
 def table_sizes(players: Any) -> tuple[int, ...]:

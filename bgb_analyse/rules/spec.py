@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Literal
 
 from bgb_analyse.common import limits
@@ -12,6 +13,32 @@ from bgb_analyse.rules.shared import SHARED_SETTINGS
 
 Source = Literal["stated", "answer", "preset", "assumed", "override"]
 Basis = Literal["as-written", "partial", "configured", "sketch"]
+
+SCRIPT = "script"
+"""The model of every rule script."""
+
+
+@dataclass(frozen=True)
+class ScriptText:
+    """A rule script, and where it was found."""
+
+    text: str
+    path: Path
+    origin: str
+    """The place in words, such as "mia.rules" or "the bgb-rules fence"."""
+    first_line: int = 1
+
+    @property
+    def lines(self) -> list[str]:
+        """Its lines, with no tabs and no blank ones at the end."""
+        return self.text.rstrip().expandtabs(4).split("\n")
+
+    @property
+    def numbered(self) -> list[str]:
+        """Its lines, each after the number that messages give it."""
+        width = len(str(self.first_line + len(self.lines) - 1))
+        numbers = enumerate(self.lines, self.first_line)
+        return [f"{number:>{width}}  {line}".rstrip() for number, line in numbers]
 
 
 @dataclass(frozen=True)
@@ -47,6 +74,10 @@ class Reading:
     notes: tuple[str, ...] = ()
     optional_blocks: tuple[str, ...] = ()
     """For a sketch: blocks with a rule that can be taken off and still leave a game."""
+    warnings: tuple[str, ...] = ()
+    """Added to the design's own."""
+    spec: "ModelSpec | None" = None
+    """Stands in for the model's, where each game of a model has settings of its own."""
 
 
 @dataclass(frozen=True)
@@ -92,6 +123,10 @@ class ModelSpec:
     """The rule that a sketch gives each block, in a few words."""
     notes: Sequence[str] = ()
     """Said of every game of this model."""
+    caveats: Sequence[str] = ()
+    """How its players fall short. Comparisons and sweeps say so too."""
+    script: ScriptText | None = None
+    """The rule script that it plays."""
 
     @property
     def declared(self) -> dict[str, Setting]:

@@ -1,14 +1,12 @@
 """The commented rules file that `init` writes."""
 
-import textwrap
 from collections.abc import Iterator
 
+from bgb_analyse.common.text import comment, printable
 from bgb_analyse.common.toml import as_toml, toml_key
 from bgb_analyse.rules.setting import Setting
 from bgb_analyse.rules.settle import Rules, where
 from bgb_analyse.rules.spec import Settled
-
-_WIDTH = 98
 
 
 def rules_template(rules: Rules, *, pinned: frozenset[str]) -> str:
@@ -19,7 +17,11 @@ def rules_template(rules: Rules, *, pinned: frozenset[str]) -> str:
             f"Rules for {rules.design.path.name}, read with it from now on. To change a setting, "
             "take the # from its line and edit the value. A line set here wins over the design."
         ),
-        "\n".join(_comment(f"{n}. {sentence}") for n, sentence in enumerate(rules.sentences, 1)),
+        "\n".join(
+            (f"## {printable(line)}" for line in rules.spec.script.numbered)
+            if rules.spec.script
+            else (_comment(f"{n}. {sentence}") for n, sentence in enumerate(rules.sentences, 1))
+        ),
     ]
     for name, setting in rules.spec.declared.items():
         settled = rules.settings[name]
@@ -53,5 +55,4 @@ def _leaves(name: str, table: dict[str, object]) -> Iterator[tuple[str, object]]
 
 
 def _comment(text: str) -> str:
-    printable = "".join(letter if letter.isprintable() else " " for letter in text)
-    return textwrap.fill(printable, _WIDTH, initial_indent="## ", subsequent_indent="## ")
+    return comment(text, "## ")

@@ -248,7 +248,7 @@ def test_any_text_is_a_table_or_a_clear_error(text):
 
 @given(data=st.data())
 def test_any_value_of_any_setting_is_playable_or_a_clear_error(examples, data):
-    spec = data.draw(st.sampled_from([model.spec for model in MODELS]))
+    spec = data.draw(st.sampled_from([model.spec for model in MODELS if model.spec.presets]))
     settings = data.draw(
         st.dictionaries(st.sampled_from(list(spec.declared)), TOML_VALUES, max_size=2)
     )

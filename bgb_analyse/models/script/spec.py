@@ -1,0 +1,119 @@
+"""Make a model of a rule script. Nothing here imports numpy."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from bgb_analyse.analysis.budget import Budget
+from bgb_analyse.analysis.metrics import Metric
+from bgb_analyse.analysis.model import Model
+from bgb_analyse.common.text import shortened
+from bgb_analyse.design.design import Design
+from bgb_analyse.models.script.skeleton import is_placeholder
+from bgb_analyse.rules.setting import FLAG, Schema, Setting, Values, one_of, whole
+from bgb_analyse.rules.shared import PLAYERS, SECONDS, sizes_value
+from bgb_analyse.rules.spec import SCRIPT, ModelSpec, Reading, ScriptText, Settled
+
+if TYPE_CHECKING:
+    from bgb_analyse.analysis.game import Game
+    from bgb_analyse.language.heading import ScriptSetting
+    from bgb_analyse.language.script import Script
+
+_RANDOM_PLAY = (
+    "For now a script's “typical” player picks among the legal moves at random, so the figures of "
+    "length and fairness are those of random play. People who play to win may get very different "
+    "ones."
+)
+_PLACEHOLDER = (
+    "These figures are not your game's: {} still holds the placeholder that init --script wrote. "
+    "Put your own rules in it."
+)
+
+
+def script_spec(source: ScriptText, guesses: Mapping[str, Sequence[Any]] = {}) -> ModelSpec:
+    """The settings of one script. `guesses` are other plausible values, by setting."""
+    script = script_of(source)
+    own = (
+        Setting(each.name, _schema(each), each.default, each.help, (*guesses.get(each.name, ()),))
+        for each in script.settings
+    )
+    return ModelSpec(
+        name=SCRIPT,
+        summary=script.title,
+        settings=(
+            replace(PLAYERS, default=sizes_value(script.sizes)),
+            *own,
+            *table_and_pace(chooses=script.chooses, throws=script.throws),
+        ),
+        read=partial(_read, source),
+        sketch=partial(_read, source),  # a canvas with a script needs no sketch
+        describe=lambda values: source.lines,
+        sizes=lambda values: script.sizes,
+        script=source,
+        caveats=(_RANDOM_PLAY,) * script.chooses,
+    )
+
+
+def script_model(spec: ModelSpec, source: ScriptText) -> Model:
+    """The model that plays one script."""
+    script = script_of(source)
+    metrics = [tally_metric(name) for name in script.tallies]
+    version = hashlib.sha256(source.text.encode(errors="replace")).hexdigest()
+    return Model(spec, partial(_game, script), metrics, version)
+
+
+def script_of(source: ScriptText) -> "Script":
+    """The script, checked. Only now is the language loaded."""
+    from bgb_analyse.language.script import read_script
+
+    return read_script(source.text, source.path, source.first_line)
+
+
+def tally_metric(name: str) -> Metric:
+    """The metric of one `tally`."""
+    return Metric(f"tally.{name}.mean", "count", f"Times in a match that the script counts {name}")
+
+
+def table_and_pace(*, chooses: bool = True, throws: bool = True) -> list[Setting]:
+    """The settings that every script has."""
+    return [
+        Setting(
+            "table.style",
+            one_of("typical", "random"),
+            "typical",
+            "Who sits in every seat for the figures of length and fairness",
+            applies=lambda _: chooses,
+        ),
+        Setting("pace.throw", SECONDS, 5, "Seconds for a throw or draw", applies=lambda _: throws),
+        Setting("pace.decision", SECONDS, 8, "Seconds for a choice", applies=lambda _: chooses),
+    ]
+
+
+def _game(script: "Script", values: Values, players: int, budget: Budget) -> "Game[Any]":
+    from bgb_analyse.models.script.game import ScriptGame
+
+    return ScriptGame(script, values, players, budget)
+
+
+def _schema(setting: "ScriptSetting") -> Schema:
+    if isinstance(setting.default, bool):
+        return FLAG
+    return whole(*setting.between) if setting.between else one_of(*setting.among)
+
+
+def _read(source: ScriptText, design: Design) -> Reading:
+    """A designer's own script states its settings, and the design's text is not read."""
+    script = script_of(source)
+    stated = {}
+    for each in script.settings:
+        quote = shortened(source.lines[each.line - source.first_line])
+        stated[each.name] = (
+            Settled(each.default, "stated", each.line, quote)
+            if source.path == design.path
+            else Settled(each.default, "stated", origin=f"{source.origin}, line {each.line}")
+        )
+    stated["players"] = Settled(sizes_value(script.sizes), "stated", origin=source.origin)
+    warnings = (_PLACEHOLDER.format(source.origin),) * is_placeholder(source.text)
+    return Reading("configured", stated, warnings=warnings)

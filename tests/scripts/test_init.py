@@ -1,0 +1,104 @@
+"""`init --script` for a design that has no script of the library."""
+
+import ast
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from bgb_analyse import InputError, Options, explain, init
+from bgb_analyse.design import Design, Step
+from bgb_analyse.language.script import read_script
+from bgb_analyse.models.script.skeleton import is_placeholder, skeleton
+from tests.cli.conftest import bgb as bgb
+
+DESIGN = """\
+# Shouting
+
+- Players: 3-5
+
+## How to play
+
+1. **Shout.** The loudest wins.
+
+## Its blocks
+
+- Timing: take turns
+"""
+
+
+@pytest.fixture
+def design(tmp_path):
+    (tmp_path / "shout.md").write_text(DESIGN, encoding="utf-8")
+    return tmp_path / "shout.md"
+
+
+def test_a_refusal_leads_to_a_skeleton_with_the_steps(bgb, design):
+    assert "What to do: run init --script" in bgb(design).err
+    assert "placeholder" in bgb("init", design, "--script").out
+    rules = explain(design)
+    assert (rules.model, rules.sizes) == ("script", (3, 4, 5))
+    assert "# 1. Shout. The loudest wins." in rules.sentences
+
+
+def test_it_is_a_placeholder_until_its_rules_are_edited(design):
+    script = init(design, script=True)
+    text = script.read_text(encoding="utf-8")
+    for old, new, flagged in (
+        ("Shouting", "Yelling", True),
+        ("setting(20", "setting(30", True),
+        ("# 1.", "# One:", True),
+        ("+= roll(6)", "+= roll(8)", False),
+    ):
+        script.write_text(text.replace(old, new), encoding="utf-8")
+        for path in (design, script):
+            assert ("not your game's" in str(explain(path).design.warnings)) == flagged
+
+
+def test_it_never_overwrites_or_makes_a_second_script(design):
+    script = init(design, script=True)
+    with pytest.raises(InputError, match="already exists"):
+        init(design, script=True)
+    script.rename(script.with_suffix(".RULES"))
+    with pytest.raises(InputError, match=r"already"):
+        init(design, script=True)
+
+
+@pytest.mark.parametrize("name", ["snakes.md", "boards/smugglers_run.md"])
+def test_it_says_which_model_it_replaces(bgb, examples, tmp_path, name):
+    design = examples / name
+    for file in design.parent.glob(f"{design.stem}.*"):
+        (tmp_path / file.name).write_bytes(file.read_bytes())
+    assert "The model track plays this design today" in bgb("init", design.name, "--script").out
+    assert explain(design.name).model == "script"
+
+
+def test_players_may_be_given(design):
+    assert explain(init(design, Options(players=2), script=True)).sizes == (2,)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '")\nwin(players[0])\n#',
+        "a\\",
+        "a\rb\x0cc\u2028d\x85e\x00",
+        "'''{x}#🎲\ud800",
+        "x " * 90_000,
+    ],
+    ids=range(5),
+)
+def test_a_designers_text_stays_text(text):
+    plain = Design(Path("a.md"), "draft", "Plain")
+    script = skeleton(replace(plain, title=text, steps=(Step(text, text, 1),)), (2,))
+    assert len(ast.parse(script).body) == len(ast.parse(skeleton(plain, (2,))).body)
+    assert read_script(script, Path("a.rules")).sizes == range(2, 3)
+    assert is_placeholder(script)
+
+
+@pytest.mark.slow
+def test_the_skeleton_runs_and_the_report_warns(bgb, design):
+    init(design, script=True)
+    done = bgb(design, "--players", "3", "--effort", "quick", "--matches", "200", "-o", "page.html")
+    assert done.code == 0 and "not your game's" in done.out
+    assert "holds the placeholder" in Path("page.html").read_text(encoding="utf-8")
