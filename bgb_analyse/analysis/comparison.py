@@ -26,6 +26,7 @@ from bgb_analyse.analysis.result import Result, Table, featured_size
 from bgb_analyse.analysis.wording import sizes_of
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.rules.settle import Rules
+from bgb_analyse.rules.spec import Settled
 
 HEADLINES = (
     "length.minutes.mean",
@@ -123,7 +124,8 @@ def compare_rules(
 
 def same_game(before: Rules, after: Rules) -> bool:
     """Whether nothing that decides play differs."""
-    return (before.model, before.values) == (after.model, after.values)
+    old, new = ((rules.model, rules.script_text, rules.values) for rules in (before, after))
+    return old == new
 
 
 def differences(before: Table, after: Table, *, same: bool = False) -> dict[str, Figure]:
@@ -145,9 +147,13 @@ def rule_changes(before: Rules, after: Rules) -> list[RuleChange]:
     if before.model != after.model:
         return [RuleChange("model", before.model, after.model, None)]
     changes = []
+    if before.spec.script and after.spec.script and before.script_text != after.script_text:
+        was, now = before.spec.script.origin, after.spec.script.origin
+        changes.append(RuleChange("script", was, f"{now}, edited" if now == was else now, None))
+    unset = Settled(None, "assumed")  # two scripts need not declare the same settings
     for name in {**after.in_force, **before.in_force}:
         if name not in _NOT_RULES:
-            old, new = before.settings[name], after.settings[name]
+            old, new = before.settings.get(name, unset), after.settings.get(name, unset)
             changes += _entries_changed(RuleChange(name, old.value, new.value, new.line))
     return changes
 
