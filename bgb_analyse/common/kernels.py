@@ -14,6 +14,7 @@ from typing import Any, TypeVar, cast
 import numba
 
 F = TypeVar("F", bound=Callable[..., Any])
+A = TypeVar("A")
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 _ROOT = Path(__file__).parents[2]
@@ -38,6 +39,27 @@ def compiled(function: F) -> F:
 def inlined(function: F) -> F:
     """As `compiled`, for a hot function whose arguments cost more to pass than its work."""
     return _callable_in_kernels(function, forceinline=True)
+
+
+def pointer(array: A) -> A:
+    """In a kernel, the bare address of an array's items, to be indexed from 0 up.
+
+    It costs one word to pass, where an array costs seven. With NUMBA_BOUNDSCHECK it stays an array.
+    """
+    return array
+
+
+@numba.extending.intrinsic  # type: ignore[untyped-decorator]
+def _address(context: Any, array: Any) -> Any:
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return context.make_array(array)(context, builder, arguments[0]).data
+
+    return numba.types.CPointer(array.dtype)(array), lower
+
+
+@numba.extending.overload(pointer, _OPTIONS, strict=False)  # type: ignore[untyped-decorator]
+def _pointer(array: Any) -> Any:
+    return (lambda array: array) if numba.config.BOUNDSCHECK else lambda array: _address(array)
 
 
 class _Helper(numba.types.Dispatcher):  # type: ignore[misc]

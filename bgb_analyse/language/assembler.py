@@ -6,12 +6,24 @@ from dataclasses import dataclass, replace
 from bgb_analyse.language.checker import Checked
 from bgb_analyse.language.emitter import Draft
 from bgb_analyse.language.flow import Code, bits, live_registers, members
-from bgb_analyse.language.instructions import NOWHERE, SHADOW, TARGET, WIDTH, A, Instruction, Op
+from bgb_analyse.language.instructions import (
+    ANY_OUTCOME,
+    MUST_BE_SHOWN,
+    NOWHERE,
+    SHADOW,
+    TARGET,
+    WIDTH,
+    A,
+    Instruction,
+    Op,
+)
+from bgb_analyse.language.kinds import KINDS
 from bgb_analyse.language.syntax import mistake, quoted
 
 LIVE_WORDS = 200_000
 """The room that the machine has for `Program.live`."""
 
+_TESTS = frozenset({Op.JUMP_IF, Op.JUMP_IF_COMPARE})
 _MAY_TIDY = frozenset({Op.PLUS, Op.GROW})
 """Of the hot instructions. The others never need to know what is live."""
 
@@ -47,7 +59,7 @@ class Program:
 def assemble(checked: Checked, *, telling: bool, watched: Sequence[int] = ()) -> Program:
     """With `telling`, keep the notes for a replay. `watched` registers stay live throughout."""
     code = [step for step in checked.code if telling or not step.telling]
-    code, live = _without_idle_moves(code, bits(watched))
+    code, live = _without_idle_moves(_with_short_jumps(code), bits(watched))
     position, steps, needed = {}, [], []
     for step, registers in zip(code, live, strict=True):
         position[step] = len(steps)
@@ -68,8 +80,31 @@ def assemble(checked: Checked, *, telling: bool, watched: Sequence[int] = ()) ->
         target = position[step.target] if step.target else 0
         blanks = [0] * (WIDTH - A - len(step.operands))
         head = step.op, step.out or NOWHERE, target, step.mode, offsets[registers]
-        rows.append([*head, *step.operands, *blanks])
+        rows.append([*head, _doubts(step, checked), *step.operands, *blanks])
     return Program(checked.draft, steps, rows, flat, checked.secretive)
+
+
+def _doubts(step: Instruction, checked: Checked) -> int:
+    """The operands that may be of a wrong kind, or secret where they must not be."""
+    hidable = MUST_BE_SHOWN.get(step.op, ()) * checked.secretive
+    return bits(
+        index
+        for index, (at, taken) in enumerate(zip(step.operands, step.op.takes, strict=True))
+        if checked.types.of[at] & KINDS & ~taken
+        or (index in hidable and not checked.fixed >> at & 1)
+    )
+
+
+def _with_short_jumps(code: Code) -> Code:
+    """`if test: break` branches over a jump. Make it one branch, the other way."""
+    kept: list[Instruction] = []
+    for step, following in zip(code, [*code[1:], None], strict=True):
+        before = kept[-1] if kept else step
+        if step.op is Op.JUMP and before.op in _TESTS and before.target is following:
+            kept[-1] = replace(before, target=step.target, mode=before.mode ^ ANY_OUTCOME)
+        else:
+            kept.append(step)
+    return kept
 
 
 def _without_idle_moves(code: Code, watched: int) -> tuple[Code, list[int]]:

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from bgb_analyse.language.emitter import Event, Note
 from bgb_analyse.language.expressions import Expressions
 from bgb_analyse.language.heading import called
-from bgb_analyse.language.instructions import CHANGES, PEEK, Op
+from bgb_analyse.language.instructions import CHANGES, DISTINCT, PEEK, Op
 from bgb_analyse.language.prelude import bind, parameters, word_named, words
 from bgb_analyse.language.syntax import mistake, nearest, quoted
 
@@ -137,6 +137,7 @@ class Calls(Expressions):
             if op is Op.CHOOSE:
                 operands[2:2] = self.constant(None), self.expression(ast.List([]), only_read=True)
             result = self._instruction(op, operands)
+            self.code[-1].mode |= DISTINCT * (op is Op.CHOOSE and _are_distinct(given["options"]))
             changed = operands[:1] * (op in CHANGES)
         if event := _EVENTS.get(name):
             told = [values["player"]] if "player" in values else []
@@ -213,3 +214,9 @@ class Calls(Expressions):
                 texts.append("")
         self.note(Note("say", tuple(texts)), *values)
         self.telling = outer
+
+
+def _are_distinct(options: ast.expr) -> bool:
+    return isinstance(options, ast.List) and len(options.elts) == len(
+        {each.value for each in options.elts if isinstance(each, ast.Constant)}
+    )

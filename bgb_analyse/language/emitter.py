@@ -67,7 +67,7 @@ class Emitter:
         self.places: dict[int, Place] = {}
         self.node: Node = ast.Pass(lineno=1)
         self.built_in = False
-        """Inside a built-in word, whose mistakes are blamed on the line that uses it."""
+        """Inside a built-in word, of which a replay tells only the outcome."""
         self.telling = False
         self._depth = self._written = 0
 
@@ -141,7 +141,7 @@ class Emitter:
     @contextmanager
     def at(self, node: Node) -> Iterator[None]:
         """Blame this part of the script for what is written meanwhile."""
-        outer, self.node = self.node, self.node if self.built_in else node
+        outer, self.node = self.node, node if hasattr(node, "lineno") else self.node
         self._depth += 1
         if self._depth > limits.SCRIPT_DEPTH:
             raise mistake(self.node, TOO_DEEP)

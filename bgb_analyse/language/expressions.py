@@ -6,7 +6,17 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from bgb_analyse.language.emitter import Emitter, Place
-from bgb_analyse.language.instructions import ABOVE, BELOW, EQUAL, PEEK, Instruction, Op
+from bgb_analyse.language.instructions import (
+    ABOVE,
+    AMONG,
+    ANY_OUTCOME,
+    BELOW,
+    EQUAL,
+    PEEK,
+    RANKED,
+    Instruction,
+    Op,
+)
 from bgb_analyse.language.prelude import words
 from bgb_analyse.language.syntax import mistake, nearest, quoted
 
@@ -26,11 +36,12 @@ _RELATIONS = {
     ast.NotEq: _UNEQUAL,
     ast.IsNot: _UNEQUAL,
     ast.NotIn: _UNEQUAL,
-    ast.Lt: BELOW,
-    ast.LtE: BELOW | EQUAL,
-    ast.Gt: ABOVE,
-    ast.GtE: ABOVE | EQUAL,
+    ast.Lt: RANKED | BELOW,
+    ast.LtE: RANKED | BELOW | EQUAL,
+    ast.Gt: RANKED | ABOVE,
+    ast.GtE: RANKED | ABOVE | EQUAL,
 }
+_IS = ast.Is | ast.IsNot
 _ROOM_TO_START = 8
 
 
@@ -68,7 +79,7 @@ class Expressions(Emitter, ABC):
             case ast.Call():
                 return self.call(node)
             case ast.Attribute(value=thing, attr=name):
-                return self._field(self.expression(thing), name)
+                return self.value(Op.FIELD, self.expression(thing), self._field(name))
             case ast.Subscript():
                 return self._subscript(node)
             case ast.BinOp(left=left, op=op, right=right):
@@ -92,13 +103,13 @@ class Expressions(Emitter, ABC):
         fix = nearest(name, known) or f' Give it one first, or write "{name}" if it is a word.'
         raise mistake(self.node, f"Nothing gives `{name}` a value.{fix}")
 
-    def _field(self, thing: int, name: str) -> int:
+    def _field(self, name: str) -> int:
         if name not in self.draft.fields:
             fix = nearest(name, self.draft.fields) or f" Declare it with things({name}=[…])."
             if f"_{name}" in words():
                 fix = f" To use the method, write .{name}(…)."
             raise mistake(self.node, f"No thing has a field `{name}`.{fix}")
-        return self.value(Op.FIELD, thing, self.constant(self.draft.fields.index(name)))
+        return self.constant(self.draft.fields.index(name))
 
     def _subscript(self, node: ast.Subscript) -> int:
         whole = self.expression(node.value, only_read=True)
@@ -121,7 +132,7 @@ class Expressions(Emitter, ABC):
     def _logic(self, node: ast.expr) -> int:
         match node:
             case ast.UnaryOp(op=ast.Not(), operand=operand):
-                return self.value(Op.TRUTH, self.expression(operand), mode=_UNEQUAL)
+                return self.value(Op.NOT, self.expression(operand))
             case ast.UnaryOp(op=ast.USub(), operand=ast.Constant(value=int(number))):
                 return self.constant(-number)
             case ast.UnaryOp(op=op, operand=operand):
@@ -157,7 +168,7 @@ class Expressions(Emitter, ABC):
             yield self.expression(node.orelse), 0
 
     def _compare(self, left: int, op: ast.cmpop, node: ast.expr) -> tuple[int, int]:
-        if isinstance(op, ast.Is | ast.IsNot) and quoted(node) != "None":
+        if isinstance(op, _IS) and quoted(node) != "None":
             raise mistake(self.node, "`is` goes only with None. Compare with == or != here.")
         right = self.expression(node, only_read=True)
         test = Op.IN if isinstance(op, ast.In | ast.NotIn) else Op.COMPARE
@@ -178,7 +189,7 @@ class Expressions(Emitter, ABC):
                 self.branch(last, target, when=when, peek=peek)
                 self.code.append(done)
             case _:
-                holds, flip = self.expression(test), 0 if when else BELOW | EQUAL | ABOVE
+                holds, flip = self.expression(test), 0 if when else ANY_OUTCOME
                 if isinstance(test, ast.Compare) and (made := self.code[-1]).op is Op.COMPARE:
                     made.op, made.out, made.target = Op.JUMP_IF_COMPARE, None, target
                     made.mode = made.mode ^ flip | peek
@@ -197,7 +208,7 @@ class Expressions(Emitter, ABC):
                 parts = [self.expression(part) for pair in pairs for part in pair]
                 return self.value(Op.NEW_DICT, self.listed(parts[::2]), self.listed(parts[1::2]))
             case ast.ListComp(elt=item) | ast.GeneratorExp(elt=item):
-                return self._comprehension(node.generators, [item])
+                return self._sifted(node) or self._comprehension(node.generators, [item])
             case ast.DictComp(key=key, value=value):
                 return self._comprehension(node.generators, [key, value])
             case ast.JoinedStr():
@@ -210,6 +221,28 @@ class Expressions(Emitter, ABC):
         for item in items:
             self.emit(Op.COLLECT, result, item)
         return result
+
+    def _sifted(self, node: ast.ListComp | ast.GeneratorExp) -> int | None:
+        """The commonest comprehension, `[x for x in xs if x.rank > low]`, is one instruction."""
+        match node.elt, node.generators:
+            case ast.Name(id=name), [
+                ast.comprehension(
+                    target=ast.Name() as item,
+                    ifs=[ast.Compare(left=left, ops=[op], comparators=[right])],
+                ) as loop
+            ] if item.id == name and _is_steady(right, name) and not isinstance(op, _IS):
+                part = left.value if isinstance(left, ast.Attribute) else left
+            case _:
+                return None
+        if not isinstance(part, ast.Name) or part.id != name or name == "players":
+            return None
+        items, outer = self.expression(loop.iter, only_read=True), self.scope
+        self.scope = outer | {"__items": items}
+        other = self.expression(ast.IfExp(ast.Name("__items"), right, ast.Constant(None)))
+        self.scope, self.draft.sources[other] = outer, right
+        field = self._field(left.attr) if isinstance(left, ast.Attribute) else self.constant(None)
+        among = AMONG * isinstance(op, ast.In | ast.NotIn)
+        return self.value(Op.SIFT, items, field, other, mode=_RELATIONS[type(op)] | among)
 
     def _comprehension(self, loops: list[ast.comprehension], parts: list[ast.expr]) -> int:
         lists = [self.value(Op.NEW_LIST, self.constant(_ROOM_TO_START)) for _ in parts]
@@ -278,6 +311,14 @@ def names_set(*nodes: ast.AST) -> dict[str, None]:
         elif not isinstance(node, ast.FunctionDef | ast.comprehension):
             waiting += reversed(list(ast.iter_child_nodes(node)))
     return found
+
+
+def _is_steady(node: ast.expr, item: str) -> bool:
+    """Whether a value is the same for every item, and working it out does nothing else."""
+    return not any(
+        isinstance(part, ast.Call) or (isinstance(part, ast.Name) and part.id == item)
+        for part in ast.walk(node)
+    )
 
 
 def _is_plain_list(node: ast.expr) -> bool:

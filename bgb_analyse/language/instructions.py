@@ -34,15 +34,23 @@ _QUESTION = (PLAYER, ITEMS, ITEMS | NONE, ITEMS, AUDIENCE, _SECONDS)
 
 BELOW, EQUAL, ABOVE = 1, 2, 4
 """Bits of an instruction's mode: the outcomes of a comparison that make it true."""
+ANY_OUTCOME = BELOW | EQUAL | ABOVE
 PEEK = 8
 """A bit of the mode: it only works something out, and so may depend on a secret."""
 UNORDERED = 16
 """A bit of the mode: nothing depends on the order of these dice."""
 SAID = 32
 """A bit of the mode: the script asked for this note itself."""
+RANKED = 64
+"""A bit of the mode: the comparison asks which is more, and not only whether they are equal."""
+AMONG = 128
+"""A bit of the mode: the test of a `SIFT` is `in`."""
+DISTINCT = 256
+"""A bit of the mode: the options are constants, all different."""
 
-OP, OUT, TARGET, MODE, LIVE, A, B, C, D, E, F, WIDTH = range(12)
-"""The columns of an assembled instruction. `A` to `F` are the registers of its operands."""
+OP, OUT, TARGET, MODE, LIVE, DOUBTS, A, B, C, D, E, F, WIDTH = range(13)
+"""The columns of an assembled instruction. `A` to `F` are the registers of its operands, and
+`DOUBTS` has a bit for each that the checker could not prove right."""
 
 SHADOW = 0
 """The register that knows from whom the conditions now in force are hidden."""
@@ -61,7 +69,7 @@ class Op(IntEnum):
         member._value_, member.takes = int(member), takes
         return member
 
-    MOVE = ANY
+    MOVE = ANY | UNSET
     PLUS = NUMBER | LIST | PILE, NUMBER | LIST | PILE
     GROW = NUMBER | LIST, NUMBER | ITEMS
     MINUS = NUMBER, NUMBER
@@ -69,16 +77,16 @@ class Op(IntEnum):
     JUMP = ()
     JUMP_IF_COMPARE = ANY & ~DICT, ANY & ~DICT
     JUMP_IF = ANY & ~EACH
-    TRUTH = ANY & ~EACH
+    NOT = ANY & ~EACH
     INDEX = LIST | EACH | DICT, ANY
     FIELD = THING, NUMBER
     FIRST = ITEMS, ANY
-    NEXT = ITEMS, ANY
+    NEXT = ANY, ANY
     COLLECT = LIST, ANY
     IN = ANY, ITEMS
     SEAL = ANY, ANY
     SEAL_LENGTH = LIST, ANY
-    DEFINED = ANY
+    DEFINED = ANY | UNSET
     FORGET = ()
 
     # Arithmetic, and reading lists
@@ -98,6 +106,7 @@ class Op(IntEnum):
     NEW_LIST = NUMBER
     COPY = ITEMS
     SNAPSHOT = ITEMS
+    SIFT = ITEMS, NUMBER | NONE, ANY
     SORTED = ITEMS, NUMBER
     SLICE = LIST, _SECONDS, _SECONDS, _SECONDS
     RANGE = NUMBER, NUMBER | NONE, NUMBER

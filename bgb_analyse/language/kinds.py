@@ -37,7 +37,7 @@ KINDS = (1 << len(Kind)) - 1
 _OF_CONSTANT = {int: NUMBER, bool: NUMBER, str: WORD, type(None): NONE, type(...): UNSET}
 _SAME = frozenset({Op.MOVE, Op.SEAL, Op.SEAL_LENGTH, Op.SHOW, Op.KNOW, Op.GROW})
 _AN_ITEM = frozenset({Op.FIRST, Op.NEXT, Op.POP, Op.DRAW})
-_COPIES = frozenset({Op.COPY, Op.SNAPSHOT, Op.SORTED, Op.SLICE, Op.NEW_LIST})
+_COPIES = frozenset({Op.COPY, Op.SNAPSHOT, Op.SIFT, Op.SORTED, Op.SLICE, Op.NEW_LIST})
 _LIST_OF = {
     Op.RANGE: NUMBER,
     Op.THINGS: THING,

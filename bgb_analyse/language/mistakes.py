@@ -27,6 +27,7 @@ class Mistake(IntEnum):
     WRONG_INDEX = auto()
     WRONG_ITEM = auto()
     MISMATCH = auto()
+    NOT_A_LIST = auto()
     NO_VALUE = auto()
     NO_FIELD = auto()
     NO_KEY = auto()
@@ -68,8 +69,8 @@ _DOING = {
     **dict.fromkeys((Op.PLUS, Op.GROW), "+"),
     **{Op.MINUS: "-", Op.PRODUCT: "*", Op.QUOTIENT: "//", Op.REMAINDER: "%", Op.POWER: "**"},
     **dict.fromkeys((Op.COMPARE, Op.JUMP_IF_COMPARE), "a comparison"),
-    **dict.fromkeys((Op.JUMP_IF, Op.TRUTH), "a condition"),
-    **dict.fromkeys((Op.FIRST, Op.NEXT, Op.SNAPSHOT), "a for"),
+    **dict.fromkeys((Op.JUMP_IF, Op.NOT), "a condition"),
+    **dict.fromkeys((Op.FIRST, Op.NEXT, Op.SNAPSHOT, Op.SIFT), "a for"),
     **dict.fromkeys((Op.INDEX, Op.STORE, Op.SLICE), "[ ]"),
     **dict.fromkeys((Op.TURN_FROM, Op.TURN_AFTER), "turns"),
     **{Op.FIELD: "a field", Op.FIND: "index", Op.UNPACK: "unpacking", Op.IN: "`in`"},
@@ -80,8 +81,9 @@ _MESSAGES = {
     Mistake.WRONG_ITEM: "{it} holds {kind}, which {doing} cannot take. Check what is put in it.",
     Mistake.MISMATCH: "{doing} cannot join a number with a list, or multiply two lists. To add one "
     "item to a list, put it in square brackets.",
+    Mistake.NOT_A_LIST: "{it} is {kind}, but `in` needs a list or a pile. Compare with ==.",
     Mistake.NO_VALUE: "{it} has no value yet. Give it one on an earlier line.",
-    Mistake.NO_FIELD: "{it} is {value}, which lacks this field. Check which things it comes from.",
+    Mistake.NO_FIELD: "This reads a field of {value}, which has no such field. Check what can be in {it}.",
     Mistake.NO_KEY: "{it} has no entry for {value}. Add one, or test with `in` first.",
     Mistake.NO_ORDER: "Here {kind} is ranked against another kind of value, or has no order. "
     "Rank numbers with numbers, and things with things.",

@@ -105,7 +105,10 @@ def _claim_several(player, options, honest, instead, fewest, most, seen_by, seco
 @cache
 def words() -> dict[str, ast.FunctionDef]:
     """Every built-in word, by name."""
-    return {f.name: f for f in ast.parse(_SOURCE).body if isinstance(f, ast.FunctionDef)}
+    tree = ast.parse(_SOURCE)
+    for node in ast.walk(tree):
+        vars(node).pop("lineno", None)  # a mistake is blamed on the line that uses the word
+    return {word.name: word for word in tree.body if isinstance(word, ast.FunctionDef)}
 
 
 def word_named(name: str) -> ast.FunctionDef:

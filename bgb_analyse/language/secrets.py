@@ -34,7 +34,7 @@ _AUDIENCE = {
 }
 """Which operand says who sees it."""
 _PRIVATE = ("nobody", "owner", "others")
-_ITEMS_UNREAD = frozenset({Op.LEN, Op.TRUTH, Op.JUMP_IF, Op.FIRST, Op.NEXT})
+_ITEMS_UNREAD = frozenset({Op.LEN, Op.NOT, Op.JUMP_IF, Op.FIRST, Op.NEXT})
 
 
 def has_secrets(draft: Draft, code: Code) -> bool:
@@ -106,7 +106,7 @@ class Secrets:
                 return bool(facts >> step.operands[2] & 1)
             case Op.SHOW:
                 return self._hides(step) and bool(facts >> step.operands[0] & 1)
-            case Op.LEN | Op.TRUTH:
+            case Op.LEN | Op.NOT:
                 return self._secret(facts, step.operands[0], items=False)
             case Op.FIRST | Op.NEXT:
                 return self._secret(facts, step.operands[0])
@@ -148,7 +148,7 @@ class Secrets:
             return facts | (facts >> step.operands[0] & 1) * made << self._items_at
         for at in step.operands:
             facts |= self._secret(facts, at) * made << self._items_at
-            facts |= self._secret(facts, at, items=False) * made << self._length_at
+            facts |= self._secret(facts, at, items=step.op is Op.SIFT) * made << self._length_at
         return facts
 
 

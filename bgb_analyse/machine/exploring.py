@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from bgb_analyse.common import limits
 from bgb_analyse.common.arrays import Floats, Ints
 from bgb_analyse.common.chance import Streams
-from bgb_analyse.common.kernels import compiled, kernel
+from bgb_analyse.common.kernels import inlined, kernel, pointer
 from bgb_analyse.common.threads import stop_if_abandoned
 from bgb_analyse.machine import memory
 from bgb_analyse.machine.following import fingerprints
@@ -171,8 +171,9 @@ def _explored(machine: Machine, listing: _Listing) -> Explored:
 
 
 @kernel
-def _expand(mem: Memory, code: Rows, streams: Streams, listing: _Listing, until: int) -> None:
+def _expand(whole: Memory, rows: Rows, dice: Streams, listing: _Listing, until: int) -> None:
     """Try every option of the waiting states, until so many steps have been taken."""
+    mem, code, streams = pointer(whole), pointer(rows), pointer(dice)
     progress, queue, ring = listing.progress, listing.queue, len(listing.queue) - 1
     while progress[_EXPANDED] < progress[_STATES] and progress[_STEPS] < until:
         state, head = progress[_EXPANDED], progress[_HEAD]
@@ -197,7 +198,7 @@ def _expand(mem: Memory, code: Rows, streams: Streams, listing: _Listing, until:
         listing.first[state + 1] = progress[_MOVES]
 
 
-@compiled
+@inlined
 def _state_reached(mem: Memory, code: Rows, listing: _Listing, status: int) -> int:
     progress, table, queue = listing.progress, listing.table, listing.queue
     end = pack(mem, code)
@@ -226,7 +227,7 @@ def _state_reached(mem: Memory, code: Rows, listing: _Listing, status: int) -> i
     return int(new)
 
 
-@compiled
+@inlined
 def _add_move(mem: Memory, listing: _Listing, target: int) -> None:
     progress, label = listing.progress, _label(mem, listing)
     move, state = progress[_MOVES], progress[_EXPANDED]
@@ -241,7 +242,7 @@ def _add_move(mem: Memory, listing: _Listing, target: int) -> None:
     listing.chance[move] += mem[memory.WAYS] / mem[memory.ALL_WAYS]
 
 
-@compiled
+@inlined
 def _label(mem: Memory, listing: _Listing) -> int:
     counts, width, label = listing.counts, listing.counts.shape[1] - 1, 0
     for index in range(width):

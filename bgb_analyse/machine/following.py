@@ -7,7 +7,7 @@ import numpy as np
 from bgb_analyse.common import limits
 from bgb_analyse.common.arrays import Floats
 from bgb_analyse.common.chance import Streams, start_streams
-from bgb_analyse.common.kernels import compiled, kernel
+from bgb_analyse.common.kernels import compiled, kernel, pointer
 from bgb_analyse.common.threads import stop_if_abandoned
 from bgb_analyse.machine import memory
 from bgb_analyse.machine.interpreter import ASKING, run
@@ -57,9 +57,10 @@ def _followed(
 
 @kernel
 def _follow(
-    mem: Memory, code: Rows, streams: Streams, seed: int, number: int, watched: Memory, path: Memory
+    words: Memory, rows: Rows, dice: Streams, seed: int, number: int, watched: Memory, path: Memory
 ) -> int:
-    start_streams(streams, seed, number)
+    start_streams(dice, seed, number)
+    mem, code, streams = pointer(words), pointer(rows), pointer(dice)
     begin_match(mem)
     for moment in range(len(path)):
         status = run(mem, code, streams)

@@ -1,7 +1,7 @@
 """The interpreter: one loop, compiled once, that runs any program.
 
-It trusts the compiler for registers and jumps, and nobody for values: every operand's kind is
-checked before it is used, and every index before it is followed.
+It trusts the compiler for registers and jumps. An operand's kind is checked before it is used,
+unless the checker has proved it, and every index is checked before it is followed.
 """
 
 import numpy as np
@@ -10,14 +10,14 @@ from bgb_analyse.common import limits
 from bgb_analyse.common.chance import Streams
 from bgb_analyse.common.kernels import compiled, inlined
 from bgb_analyse.language.instructions import (
-    ABOVE,
-    BELOW,
+    DOUBTS,
     EQUAL,
     MODE,
     MUST_BE_SHOWN,
     OP,
     OUT,
     PEEK,
+    RANKED,
     SHADOW,
     TARGET,
     WIDTH,
@@ -33,22 +33,12 @@ from bgb_analyse.language.mistakes import Mistake
 from bgb_analyse.machine import lists, moves, table
 from bgb_analyse.machine.memory import (
     AT_NOTES,
-    DICT,
-    EACH,
-    FIELDS,
     FLOOR,
-    HIDDEN,
     KIND,
-    LIST,
     MATCH_STARTS,
     MOVES,
     PC,
-    PILE,
-    PLAYER,
-    SECRETIVE,
     STOPS,
-    THING,
-    THINGS,
     TIDY_AT,
     TOP,
     TURNS,
@@ -66,12 +56,21 @@ from bgb_analyse.machine.memory import (
     unpack,
     veil,
 )
-from bgb_analyse.machine.values import find, number, order, secrecy, slot_of, truth
+from bgb_analyse.machine.values import (
+    field_of,
+    find,
+    is_true,
+    number,
+    order,
+    secrecy,
+    slot_of,
+    truth,
+)
 
 GOING, READY, ASKING, NOTING, OVER, CUT_OFF = range(6)
 """Why `run` came back. `READY`: what is the same in every match has been worked out."""
 
-_TAKES = np.array([[*op.takes, *[0] * (WIDTH - A + 1 - len(op.takes))] for op in Op])
+_TAKES = np.array([[*op.takes, *[0] * (WIDTH - A - len(op.takes))] for op in Op])
 _SHOWN = np.array([sum(1 << n for n in MUST_BE_SHOWN.get(op, ())) for op in Op])
 _STEPS_AT_ONCE = 1024
 _STEPS_FOR_A_NOTE = 50
@@ -81,62 +80,57 @@ _STEPS_FOR_A_NOTE = 50
 @compiled
 def run(mem: Memory, code: Rows, streams: Streams) -> int:  # noqa: C901
     """Run on from `PC`. The hot instructions are here, as one flat switch."""
-    pc, steps = mem[PC], 0
+    pc, steps = int(mem[PC]), 0
     while True:
-        mem[PC], step, steps = pc, code[pc], steps + 1
-        op, out, mode, a, b = step[OP], step[OUT], step[MODE], mem[step[A]], mem[step[B]]
-        pc += 1
+        mem[PC], row, steps = pc, pc * WIDTH, steps + 1
+        op, out, mode = code[row + OP], code[row + OUT], np.int64(code[row + MODE])
+        a, b, pc = mem[code[row + A]], mem[code[row + B]], pc + 1
         if steps == _STEPS_AT_ONCE:
             spend(mem, steps)
             steps = 0
+        if code[row + DOUBTS]:
+            _check(mem, code, row)
         if op == Op.MOVE:
             mem[out] = a
         elif op == Op.JUMP:
-            pc = step[TARGET]
-        elif op in (Op.JUMP_IF_COMPARE, Op.COMPARE):
-            outcome, hidden = order(mem, a, b, bool(mode & BELOW) != bool(mode & ABOVE))
-            if op == Op.COMPARE:
-                mem[out] = truth(outcome & mode != 0, hidden)
-            else:
-                _look(mem, hidden, mode, 0 if a & HIDDEN or not b & HIDDEN else 1)
-                pc = step[TARGET] if outcome & mode else pc
-        elif op in (Op.JUMP_IF, Op.TRUTH):
-            holds, hidden = a >> 32 != 0 or a & KIND in (PLAYER, THING), a & HIDDEN
-            if a & KIND >= LIST:
-                _expect(mem, a & KIND != EACH, a)
-                holds, hidden = length(mem, a) > 0, length_veil(mem, a)
-            if op == Op.TRUTH:
-                mem[out] = truth(not holds, hidden)
-            else:
-                _look(mem, hidden, mode, 0)
-                pc = step[TARGET] if holds == bool(mode & EQUAL) else pc
+            pc = code[row + TARGET]
+        elif op == Op.JUMP_IF_COMPARE:
+            outcome, hidden = order(mem, a, b, mode & RANKED != 0)
+            if hidden:
+                _peek(mem, hidden, mode, 0 if secrecy(mem, a) else 1)
+            if outcome & mode:
+                pc = code[row + TARGET]
+        elif op == Op.COMPARE:
+            outcome, hidden = order(mem, a, b, mode & RANKED != 0)
+            mem[out] = truth(outcome & mode != 0, hidden)
+        elif op == Op.JUMP_IF:
+            holds, hidden = is_true(mem, a)
+            _peek(mem, hidden, mode, 0)
+            if holds == (mode & EQUAL != 0):
+                pc = code[row + TARGET]
+        elif op == Op.NOT:
+            holds, hidden = is_true(mem, a)
+            mem[out] = truth(not holds, hidden)
         elif op == Op.INDEX:
-            _expect(mem, a & KIND in (LIST, EACH, DICT), a)
             slot, hidden = slot_of(mem, a, b)
             mem[out] = mem[slot] | hidden | veil(mem, a)
-        elif op in (Op.FIRST, Op.NEXT):
-            index = b >> 32
-            if op == Op.FIRST:
-                _expect(mem, a & KIND in (LIST, PILE, DICT), a)
-                _look(mem, length_veil(mem, a), mode, 0)
-                index = 0
-            more = index < length(mem, a)
-            if more:
-                mem[out], mem[step[B]] = mem[data(mem, a) + index] | veil(mem, a), index + 1 << 32
-            pc = step[TARGET] if more == (op == Op.NEXT) else pc
+        elif op == Op.FIRST:
+            _peek(mem, length_veil(mem, a), mode, 0)
+            if length(mem, a):
+                mem[out], mem[code[row + B]] = mem[data(mem, a)] | veil(mem, a), 1 << 32
+            else:
+                pc = code[row + TARGET]
+        elif op == Op.NEXT:
+            if b >> 32 < length(mem, a):
+                mem[out] = mem[data(mem, a) + (b >> 32)] | veil(mem, a)
+                mem[code[row + B]], pc = b + (1 << 32), code[row + TARGET]
         elif op == Op.COLLECT:
             push(mem, a, b)
         elif op == Op.FIELD:
-            _expect(mem, a & KIND == THING, a)
-            value = mem[THINGS + (a >> 32) * mem[FIELDS] + (b >> 32)]
-            if value == UNSET:
-                fail(mem, Mistake.NO_FIELD, 0, a)
-            mem[out] = value | a & HIDDEN
+            mem[out] = field_of(mem, a, b)
         elif op == Op.IN:
-            if b & KIND not in (LIST, PILE, DICT):
-                fail(mem, Mistake.WRONG_KIND, 1, b)
             index, hidden = find(mem, b, a)
-            mem[out] = truth((index >= 0) == bool(mode & EQUAL), hidden)
+            mem[out] = truth((index >= 0) == (mode & EQUAL != 0), hidden)
         elif op == Op.SEAL:
             mem[out], mem[SHADOW] = a | mem[SHADOW], b
         elif op == Op.SEAL_LENGTH:
@@ -147,23 +141,19 @@ def run(mem: Memory, code: Rows, streams: Streams) -> int:  # noqa: C901
                 fail(mem, Mistake.NO_VALUE, 0, a)
         elif op == Op.FORGET:
             mem[out] = UNSET
-        elif op <= Op.MINUS and not (a | b) & KIND:
-            mem[out] = number(mem, (a >> 32) + (-(b >> 32) if op == Op.MINUS else b >> 32), a | b)
+        elif op == Op.MINUS:
+            mem[out] = number(mem, (a >> 32) - (b >> 32), a | b)
+        elif op <= Op.GROW and not (a | b) & KIND:
+            mem[out] = number(mem, (a >> 32) + (b >> 32), a | b)
         else:
-            status = _cold(mem, code, streams)
+            status = _cold(mem, code, streams, row)
             if status != GOING:
                 spend(mem, steps)
                 return status
 
 
 @inlined
-def _expect(mem: Memory, right_kind: bool, value: int) -> None:
-    if not right_kind:
-        fail(mem, Mistake.WRONG_KIND, 0, value)
-
-
-@inlined
-def _look(mem: Memory, hidden: int, mode: int, operand: int) -> None:
+def _peek(mem: Memory, hidden: int, mode: int, operand: int) -> None:
     """Take a branch on a value. On a secret, only what works something out may."""
     if hidden:
         if not mode & PEEK:
@@ -171,50 +161,51 @@ def _look(mem: Memory, hidden: int, mode: int, operand: int) -> None:
         mem[SHADOW] |= hidden
 
 
-@inlined
-def _check(mem: Memory, step: Rows) -> None:
-    op, operand = step[OP], 0
-    while _TAKES[op, operand]:
-        value = mem[step[A + operand]]
-        if not _TAKES[op, operand] >> ((value & KIND) >> 16) & 1:
-            fail(mem, Mistake.WRONG_KIND, operand, value)
-        if mem[SECRETIVE] and _SHOWN[op] >> operand & 1 and secrecy(mem, value):
-            fail(mem, Mistake.NOT_SHOWN, operand, 0)
+@compiled
+def _check(mem: Memory, code: Rows, row: int) -> None:
+    op, doubts, operand = code[row + OP], code[row + DOUBTS], 0
+    while doubts >> operand:
+        if doubts >> operand & 1:
+            value = mem[code[row + A + operand]]
+            if not _TAKES[op, operand] >> ((value & KIND) >> 16) & 1:
+                fail(mem, Mistake.WRONG_KIND, operand, value)
+            if _SHOWN[op] >> operand & 1 and secrecy(mem, value):
+                fail(mem, Mistake.NOT_SHOWN, operand, 0)
         operand += 1
+
+
+@inlined
+def _cold(mem: Memory, code: Rows, streams: Streams, row: int) -> int:  # noqa: C901
+    """Run any other instruction."""
+    op, mode = np.int64(code[row + OP]), np.int64(code[row + MODE])
+    if mem[TOP] > mem[TIDY_AT]:
+        unpack(mem, code, pack(mem, code))
     if mem[SHADOW] and Op.NEW_PILE <= op <= Op.LOSE:
         fail(mem, Mistake.UNDER_A_SECRET, 0, 0)
-
-
-@inlined
-def _cold(mem: Memory, code: Rows, streams: Streams) -> int:  # noqa: C901
-    """Run any other instruction."""
-    step = code[mem[PC]]
-    op, mode, result = np.int64(step[OP]), np.int64(step[MODE]), 0
-    if mem[TOP] > mem[TIDY_AT] or op == Op.FREEZE:
-        unpack(mem, code, pack(mem, code))
-    _check(mem, step)
-    a, b, c, d = mem[step[A]], mem[step[B]], mem[step[C]], mem[step[D]]
-    if Op.STORE <= op <= Op.CLEAR or op == Op.DRAW or (op == Op.GROW and a & KIND and b & KIND):
-        lists.may_change(mem, a, mode)
+    a, b, c, d = mem[code[row + A]], mem[code[row + B]], mem[code[row + C]], mem[code[row + D]]
     if Op.ROLL <= op <= Op.CLAIM_ITEM:
         if mem[TURNS] > limits.TURNS or mem[MOVES] >= limits.SCRIPT_MOVES:
             return CUT_OFF
         if op == Op.ROLL:
             result = moves.roll(mem, streams, mode, a, b, c, d)
         elif op == Op.DRAW:
+            lists.may_change(mem, a, mode)
             result = moves.draw(mem, streams, a, b, c)
         else:
-            result = moves.choose(mem, streams, op, a, b, c, d, mem[step[E]], mem[step[F]])
+            e, f = mem[code[row + E]], mem[code[row + F]]
+            result = moves.choose(mem, streams, op, mode, a, b, c, d, e, f)
         if result == moves.ASKING:
             return ASKING
     elif Op.TURN <= op <= Op.TURN_AFTER:
         result = table.take_turn(mem, op, a)
     elif Op.STORE <= op <= Op.CLEAR or (op == Op.GROW and a & KIND and b & KIND):
-        result = lists.change(mem, op, a, b, c)
+        result = lists.change(mem, op, mode, a, b, c)
     elif op <= Op.POWER:
         result = lists.arithmetic(mem, op, a, b)
     elif op <= Op.UNPACK:
         result = lists.read(mem, op, a, b)
+    elif op == Op.SIFT:
+        result = lists.sift(mem, mode, a, b, c)
     elif op <= Op.NEW_EACH:
         result = lists.make(mem, op, a, b, c, d)
     elif op <= Op.BEFORE:
@@ -225,16 +216,17 @@ def _cold(mem: Memory, code: Rows, streams: Streams) -> int:  # noqa: C901
         table.leave(mem, op, a)
         return OVER if mem[PC] < 0 else GOING
     else:
-        return _housekeeping(mem, op)
-    mem[step[OUT]] = result
+        return _housekeeping(mem, code, op)
+    mem[code[row + OUT]] = result
     return GOING
 
 
 @compiled
-def _housekeeping(mem: Memory, op: int) -> int:
+def _housekeeping(mem: Memory, code: Rows, op: int) -> int:
     if op == Op.END:
         fail(mem, Mistake.NO_WINNER, 0, 0)
     if op == Op.FREEZE:
+        unpack(mem, code, pack(mem, code))
         mem[FLOOR], mem[MATCH_STARTS] = mem[TOP], mem[PC] + 1
         return READY
     if not mem[STOPS] & AT_NOTES:

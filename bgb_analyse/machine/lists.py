@@ -2,7 +2,7 @@
 
 from bgb_analyse.common import limits
 from bgb_analyse.common.kernels import compiled
-from bgb_analyse.language.instructions import ABOVE, BELOW, EQUAL, PEEK, SHADOW, Op
+from bgb_analyse.language.instructions import ABOVE, AMONG, BELOW, EQUAL, PEEK, RANKED, SHADOW, Op
 from bgb_analyse.language.mistakes import Mistake
 from bgb_analyse.machine.memory import (
     DICT,
@@ -36,7 +36,16 @@ from bgb_analyse.machine.memory import (
     veil,
 )
 from bgb_analyse.machine.piles import put_in_pile, take_from_pile
-from bgb_analyse.machine.values import find, hide_items, number, order, secrecy, slot_of, sort
+from bgb_analyse.machine.values import (
+    field_of,
+    find,
+    hide_items,
+    number,
+    order,
+    secrecy,
+    slot_of,
+    sort,
+)
 
 
 @compiled
@@ -148,6 +157,27 @@ def make(mem: Memory, op: int, a: int, b: int, c: int, d: int) -> int:
 
 
 @compiled
+def sift(mem: Memory, mode: int, whole: int, field: int, other: int) -> int:
+    """The items that pass a test, of themselves or of a field, against another value."""
+    start, count, veiled = data(mem, whole), length(mem, whole), veil(mem, whole)
+    if count and mode & AMONG and other & KIND not in (LIST, PILE, DICT):
+        fail(mem, Mistake.NOT_A_LIST, 2, other)
+    result, hidden = new(mem, LIST, count, 0), veiled | other & HIDDEN
+    end = first = data(mem, result)
+    for at in range(start, start + count):
+        tested = mem[at] if field == NONE else field_of(mem, mem[at], field)
+        if mode & AMONG:
+            index, veiled = find(mem, other, tested)
+            outcome = EQUAL if index >= 0 else BELOW
+        else:
+            outcome, veiled = order(mem, tested, other, mode & RANKED != 0)
+        mem[end], end, hidden = mem[at], end + (outcome & mode != 0), hidden | veiled
+    spend(mem, count)
+    mem[(result >> 32) + VEIL], mem[(result >> 32) + LENGTH] = hidden, end - first << 32
+    return result
+
+
+@compiled
 def _range(mem: Memory, first: int, stop: int, step: int) -> int:
     if stop & KIND == NONE:
         first, stop = stop & HIDDEN, first
@@ -234,8 +264,9 @@ def may_change(mem: Memory, whole: int, mode: int) -> None:
 
 
 @compiled
-def change(mem: Memory, op: int, whole: int, b: int, c: int) -> int:
+def change(mem: Memory, op: int, mode: int, whole: int, b: int, c: int) -> int:
     """Change a list or a pile. Gives the item, if one was taken out."""
+    may_change(mem, whole, mode)
     if op == Op.STORE:
         slot, hidden = slot_of(mem, whole, b)
         mem[slot] = c

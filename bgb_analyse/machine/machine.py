@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from bgb_analyse.common.chance import Streams, start_streams
 from bgb_analyse.common.errors import InputError
-from bgb_analyse.common.kernels import kernel
+from bgb_analyse.common.kernels import kernel, pointer
 from bgb_analyse.language.instructions import Instruction, Kind, Op
 from bgb_analyse.language.mistakes import Mistake, described, wrong_index, wrong_kind
 from bgb_analyse.language.script import Script
@@ -51,7 +51,7 @@ class Machine:
     ) -> None:
         self.script, self.players = script, players
         self.program = script.telling if telling else script.program
-        self.code: Rows = np.array(self.program.rows, np.uint32)
+        self.code: Rows = np.array(self.program.rows, np.uint32).ravel()
         draft = self.program.draft
         self._given = {at: value for (_, value), at in draft.constants.items()} | {
             draft.settings[each.name]: settings.get(each.name, each.default)
@@ -145,7 +145,7 @@ def _kind(word: int) -> Kind:
 @kernel
 def resume(mem: Memory, code: Rows, streams: Streams) -> int:
     """Run until the machine stops, and say why it did."""
-    return run(mem, code, streams)
+    return run(pointer(mem), pointer(code), pointer(streams))
 
 
 @kernel
@@ -153,7 +153,7 @@ def _play(mem: Memory, code: Rows, streams: Streams, seed: int, first: int, tota
     for match in range(len(totals)):
         start_streams(streams, seed, first + match)
         mem[memory.MATCH] = first + match
-        begin_match(mem)
-        run(mem, code, streams)
+        begin_match(pointer(mem))
+        run(pointer(mem), pointer(code), pointer(streams))
         for index in range(_KEPT):
             totals[match, index] = mem[_FIRST_KEPT + index]

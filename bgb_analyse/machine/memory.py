@@ -18,12 +18,12 @@ from numpy.typing import NDArray
 from bgb_analyse.common import limits
 from bgb_analyse.common.kernels import compiled, inlined
 from bgb_analyse.language.assembler import LIVE_WORDS
-from bgb_analyse.language.instructions import LIVE, Kind
+from bgb_analyse.language.instructions import LIVE, WIDTH, Kind
 from bgb_analyse.language.mistakes import Mistake
 
 Memory = NDArray[np.int64]
 Rows = NDArray[np.uint32]
-"""A program, or one row of it."""
+"""A program, row after row."""
 
 HIDDEN = (1 << limits.PLAYERS) - 1
 TRUTH = 1 << 15
@@ -86,8 +86,6 @@ PACKED_SYSTEM = WINNERS + 1 - PC
 SCRATCH_WORDS = 2 * limits.SCRIPT_MEMORY
 (
     _,
-    CLAIMS_BY_SEAT,
-    LIES_BY_SEAT,
     FIRST_OUT,  # the counts from TURNS to SECONDS, as the first player left
     SEEN,  # by seat, a hash of all that it has seen happen
     STACK,
@@ -102,7 +100,7 @@ SCRATCH_WORDS = 2 * limits.SCRIPT_MEMORY
     (
         TALLIES,
         limits.SCRIPT_NAMES,
-        *[limits.PLAYERS] * 4,
+        *[limits.PLAYERS] * 2,
         3 * limits.SCRIPT_DEPTH,
         2 * limits.SCRIPT_ITEMS,
         LIVE_WORDS,
@@ -245,7 +243,7 @@ def pack(mem: Memory, code: Rows) -> int:
     if mem[PC] < 0:
         mem[STATE], mem[STATE + 1] = -1 << 32, mem[WINNERS] << 32
         return STATE + 2
-    live, end = LIVE_LISTS + code[mem[PC], LIVE], STATE + PACKED_SYSTEM
+    live, end = LIVE_LISTS + code[mem[PC] * WIDTH + LIVE], STATE + PACKED_SYSTEM
     for index in range(PACKED_SYSTEM):
         mem[STATE + index] = mem[PC + index] << 32
     for index in range(mem[live]):
@@ -259,7 +257,11 @@ def unpack(mem: Memory, code: Rows, end: int) -> None:
     """Take up the state that is written at `STATE`."""
     for index in range(PACKED_SYSTEM):
         mem[PC + index] = mem[STATE + index] >> 32
-    live, start, floor = LIVE_LISTS + code[mem[PC], LIVE], STATE + PACKED_SYSTEM, mem[FLOOR]
+    live, start, floor = (
+        LIVE_LISTS + code[mem[PC] * WIDTH + LIVE],
+        STATE + PACKED_SYSTEM,
+        mem[FLOOR],
+    )
     for index in range(mem[live]):
         mem[mem[live + 1 + index]] = mem[start + index]
     start += mem[live]

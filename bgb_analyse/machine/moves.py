@@ -7,19 +7,17 @@ to ask and is run again from its start. Options are numbered from 0.
 from bgb_analyse.common import limits
 from bgb_analyse.common.chance import Streams, below
 from bgb_analyse.common.kernels import compiled, inlined
-from bgb_analyse.language.instructions import EQUAL, UNORDERED, Op
+from bgb_analyse.language.instructions import DISTINCT, EQUAL, UNORDERED, Op
 from bgb_analyse.language.mistakes import Mistake
 from bgb_analyse.machine.memory import (
     ALL_WAYS,
     ANSWER,
     AT_MOVES,
     CLAIMS,
-    CLAIMS_BY_SEAT,
     DECISIONS,
     HIDDEN,
     KIND,
     LIES,
-    LIES_BY_SEAT,
     LIST,
     MENU,
     MOVER,
@@ -83,7 +81,7 @@ def _made(mem: Memory, counter: int, seconds: int, operand: int) -> None:
     mem[ANSWER], mem[STEPS_AT_LAST_MOVE] = UNASKED, mem[STEPS]
 
 
-@compiled
+@inlined
 def roll(
     mem: Memory, streams: Streams, mode: int, faces: int, times: int, audience: int, seconds: int
 ) -> int:
@@ -187,11 +185,12 @@ def draw(mem: Memory, streams: Streams, pile: int, audience: int, seconds: int) 
     return take_from_pile(mem, pile, index, unseen_by(mem, audience, 1, 0))
 
 
-@compiled
+@inlined
 def choose(
     mem: Memory,
     streams: Streams,
     op: int,
+    mode: int,
     player: int,
     options: int,
     honest: int,
@@ -202,41 +201,42 @@ def choose(
     """One of the options, or of the moves that claim nothing."""
     seat = player >> 32
     if mem[SECRETIVE]:
-        for operand, offered in ((1, options), (2, honest), (3, instead)):
-            if secrecy(mem, offered) >> seat & 1:
-                fail(mem, Mistake.NOT_KNOWN, operand, player)
-    claims = _offer(mem, options, 0)
+        _must_know(mem, player, options, honest, instead)
+    claims = length(mem, options) if mode & DISTINCT else _offer(mem, options, 0)
     count = _offer(mem, instead, claims) if length(mem, instead) else claims
     if count == 0:
         fail(mem, Mistake.NO_OPTION, 1, player)
     if _must_ask(mem, seat, count, op != Op.CHOOSE):
         return ASKING
     index = _pick(mem, streams, _WHIMS, count)
-    picked = mem[MENU + index]
+    picked = mem[(data(mem, options) if mode & DISTINCT else MENU) + index]
     if op != Op.CHOOSE and index < claims:
         lie = honest == NONE or find(mem, honest, picked)[0] < 0
-        for total, by_seat, more in (
-            (CLAIMS, CLAIMS_BY_SEAT, op == Op.CLAIM),
-            (LIES, LIES_BY_SEAT, lie),
-        ):
-            mem[total] += more
-            mem[by_seat + seat] += more
+        mem[CLAIMS] += op == Op.CLAIM
+        mem[LIES] += lie
     _made(mem, DECISIONS, seconds, 5)
     return _seen(mem, picked, unseen_by(mem, audience, 4, 0) & ~(1 << seat))
 
 
 @compiled
+def _must_know(mem: Memory, player: int, options: int, honest: int, instead: int) -> None:
+    for operand, offered in enumerate((options, honest, instead), 1):
+        if secrecy(mem, offered) >> (player >> 32) & 1:
+            fail(mem, Mistake.NOT_KNOWN, operand, player)
+
+
+@compiled
 def _offer(mem: Memory, items: int, count: int) -> int:
     """Add to the menu each item that is not on it yet."""
-    start, rising = data(mem, items), count == 0
+    start, end, highest = data(mem, items), MENU + count, TOO_MANY if count else -TOO_MANY
     for at in range(start, start + length(mem, items)):
-        item, earlier = mem[at], MENU + count - 1
-        rising = rising and (count == 0 or order(mem, mem[earlier], item, False)[0] <= EQUAL)
-        floor = max(earlier, MENU) if rising else MENU
-        while earlier >= floor and order(mem, mem[earlier], item, False)[0] != EQUAL:
+        item, earlier = mem[at], end - 1
+        if item >> 16 > highest and item & KIND < LIST:  # options mostly come in rising order
+            highest, earlier = item >> 16, MENU - 1
+        while earlier >= MENU and order(mem, item, mem[earlier], False)[0] != EQUAL:
             earlier -= 1
-        mem[STEPS] += 1 + (MENU + count - earlier) // 4
-        if earlier < floor:
-            mem[MENU + count] = item
-            count += 1
-    return count
+            mem[STEPS] += earlier & 3 == 0
+        if earlier < MENU:
+            mem[end], end = item, end + 1
+    mem[STEPS] += length(mem, items) // 4
+    return end - MENU

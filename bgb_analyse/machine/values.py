@@ -7,6 +7,7 @@ from bgb_analyse.language.mistakes import Mistake
 from bgb_analyse.machine.memory import (
     DICT,
     EACH,
+    FIELDS,
     HIDDEN,
     KIND,
     LIST,
@@ -15,6 +16,8 @@ from bgb_analyse.machine.memory import (
     SCRATCH,
     SCRATCH_WORDS,
     STACK,
+    THING,
+    THINGS,
     TRUTH,
     UNSET,
     VEIL,
@@ -22,6 +25,7 @@ from bgb_analyse.machine.memory import (
     data,
     fail,
     length,
+    length_veil,
     mixed,
     spend,
     veil,
@@ -43,6 +47,14 @@ def number(mem: Memory, value: int, hidden: int) -> int:
 def truth(holds: bool, hidden: int) -> int:
     """The word for `True` or `False`."""
     return int(holds) << 32 | TRUTH | hidden & HIDDEN
+
+
+@inlined
+def is_true(mem: Memory, value: int) -> tuple[bool, int]:
+    """Whether a value counts as true, and from whom that is hidden."""
+    if value & KIND >= LIST:
+        return length(mem, value) > 0, length_veil(mem, value)
+    return value >> 32 != 0 or value & KIND >= PLAYER, value & HIDDEN
 
 
 @compiled
@@ -86,10 +98,13 @@ def digest(mem: Memory, value: int, shown_to: int) -> int:
 @compiled
 def secrecy(mem: Memory, value: int) -> int:
     """The seats from which any part of a value is hidden."""
-    hidden = value
-    if value & KIND >= LIST:
-        for at in range(SCRATCH, flatten(mem, value, SCRATCH, 0)):
-            hidden |= mem[at]
+    if value & KIND < LIST:
+        return value & HIDDEN
+    hidden, flat = veil(mem, value), value & KIND != DICT
+    for at in range(data(mem, value), data(mem, value) + length(mem, value)):
+        hidden, flat = hidden | mem[at], flat & (mem[at] & KIND < LIST)
+    for at in range(SCRATCH, SCRATCH if flat else flatten(mem, value, SCRATCH, 0)):
+        hidden |= mem[at]
     return hidden & HIDDEN
 
 
@@ -131,6 +146,19 @@ def find(mem: Memory, whole: int, item: int) -> tuple[int, int]:
         if outcome == EQUAL:
             return index, hidden
     return -1, hidden
+
+
+@inlined
+def field_of(mem: Memory, thing: int, field: int) -> int:
+    """Such as `card.rank`."""
+    value = (
+        mem[THINGS + (thing >> 32) * mem[FIELDS] + (field >> 32)]
+        if thing & KIND == THING
+        else UNSET
+    )
+    if value == UNSET:
+        fail(mem, Mistake.NO_FIELD, 0, thing)
+    return int(value | thing & HIDDEN)
 
 
 @inlined
