@@ -43,6 +43,8 @@ def test_the_main_job_runs_from_a_clean_install(source, tmp_path):
     assert __version__ in call(scripts / "bgb-analyse", "--version")
     [package] = tmp_path.glob("env/lib/*/site-packages/bgb_analyse")
     assert (package / "py.typed").exists()
+    games = "models/script/library/games/*"
+    assert len(list(package.glob(games))) == len(list(ROOT.glob(f"bgb_analyse/{games}"))) > 0
     assert len(list(package.glob("schemas/*.json"))) == len(list(ROOT.glob("schemas/*.json")))
 
     for name in ("liars_dice", "liar_liar"):

@@ -30,8 +30,8 @@ class ScriptText:
 
     @property
     def lines(self) -> list[str]:
-        """Its lines, with no tabs and no blank ones at the end."""
-        return self.text.rstrip().expandtabs(4).split("\n")
+        """Its lines, with no tabs and no space at their ends."""
+        return [line.rstrip() for line in self.text.rstrip().expandtabs(4).split("\n")]
 
     @property
     def numbered(self) -> list[str]:
