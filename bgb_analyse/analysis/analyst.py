@@ -1,7 +1,8 @@
 """Run the studies that are wanted, on all cores, and gather them into a `Result`."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +13,7 @@ from bgb_analyse.analysis.game import Game
 from bgb_analyse.analysis.metrics import find_metric
 from bgb_analyse.analysis.model import Model
 from bgb_analyse.analysis.result import Result, Table, featured_size
+from bgb_analyse.analysis.story import MatchError, Which
 from bgb_analyse.analysis.studies import FEATURED_ONLY, STUDIES
 from bgb_analyse.common.cache import remember
 from bgb_analyse.common.progress import tracked
@@ -26,6 +28,8 @@ class Analyst:
     model: Model
     budget: Budget
     cache: bool = True
+    command: Callable[[Rules, int, Which], str] | None = None
+    """Words the command that replays a match at some table size."""
 
     def measure(
         self, rules: Rules, metrics: Iterable[str] | None = None, sizes: Sequence[int] | None = None
@@ -52,9 +56,9 @@ class Analyst:
         tables = {size: Table(size, studies) for size, studies in found.items()}
         lie = max(game.what_is_a_lie for game in games.values())
         # A model may play a few matches to choose how many to play, which loads its kernels.
-        matches = remember(
-            self._key(rules, featured), int, lambda: featured.matches, use_disk=self.cache
-        )
+        with self.pointing_to_a_replay(rules):
+            key = self._key(rules, featured)
+            matches = remember(key, int, lambda: featured.matches, use_disk=self.cache)
         return Result(rules, self.budget, tables, declared, matches, featured.styles, lie)
 
     def table(self, rules: Rules, players: int, studies: Iterable[str]) -> Table:
@@ -66,6 +70,17 @@ class Analyst:
         """The game that these rules make at one table size."""
         return self.model.game(rules.values, players, self.budget)
 
+    @contextmanager
+    def pointing_to_a_replay(self, rules: Rules) -> Iterator[None]:
+        """Add, to a mistake that a match runs into, the command that shows that match."""
+        try:
+            yield
+        except MatchError as error:
+            if self.command:
+                command = self.command(rules, error.players, error.which)
+                error.details += (f"To see the whole match: {command}",)
+            raise
+
     def _study(self, rules: Rules, study: str, game: Game[Any]) -> Evidence:
         key = (self._key(rules, game), study)
         return remember(key, Evidence, lambda: self._make(rules, study, game), use_disk=self.cache)
@@ -74,7 +89,8 @@ class Analyst:
         maker, found = self.model.maker, None
         if study == "perfect" and game.solves_elsewhere and isinstance(maker, str):
             found = perfect_elsewhere(maker, rules.values, game.players, self.budget)
-        return found or STUDIES[study](game)
+        with self.pointing_to_a_replay(rules):
+            return found or STUDIES[study](game)
 
     def _key(self, rules: Rules, game: Game[Any]) -> object:
         return rules.model, self.model.version, json.dumps(rules.values), game.players, self.budget

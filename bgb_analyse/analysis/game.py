@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from bgb_analyse.analysis.budget import Budget
 from bgb_analyse.analysis.evidence import Evidence
 from bgb_analyse.analysis.figure import Method
-from bgb_analyse.analysis.story import Move
+from bgb_analyse.analysis.story import Move, Told, Which
 from bgb_analyse.common.arrays import Floats
+from bgb_analyse.common.errors import InputError
 
 Player = TypeVar("Player")
 """A model's own type for a way of playing. It can sit in any seat."""
@@ -102,6 +103,15 @@ class Game(ABC, Generic[Player]):
     @abstractmethod
     def tell(self, seats: Sequence[Player], seed: int, number: int) -> Sequence[Move]:
         """The very match that `play` plays, move by move."""
+
+    def recount(self, seats: Sequence[Player], which: Which, seat: int | None = None) -> Told:
+        """A match with its outcome. With a `seat`, counting from 0, only what that seat saw."""
+        if which.moves or seat is not None:
+            raise InputError("--seat and --moves work only for a rule script. Leave them out.")
+        played = self.play(seats, which.seed, range(which.number, which.number + 1))
+        winners = tuple(seat for seat, share in enumerate(played.wins[0], 1) if share)
+        moves = tuple(self.tell(seats, which.seed, which.number))
+        return Told(moves, int(played.lengths["turns"][0]), winners)
 
     def best_replies(self, table: str, *, honest: bool) -> Sequence[Player]:
         """Candidates for the best player against a table, found on `budget.training_seed`.

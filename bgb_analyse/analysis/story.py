@@ -1,8 +1,10 @@
 """One match, told move by move."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from bgb_analyse.common.errors import InputError
 from bgb_analyse.rules.settle import Rules
 
 Pick = Literal["first", "longest", "typical"]
@@ -19,6 +21,35 @@ class Move:
 
 
 @dataclass(frozen=True)
+class Which:
+    """One match: the first moves as given, and the rest from the seed and the match's number."""
+
+    seed: int = 0
+    number: int = 0
+    moves: Sequence[int] = ()
+
+
+@dataclass(frozen=True)
+class Told:
+    """What happened in a match."""
+
+    moves: tuple[Move, ...]
+    turns: int
+    winners: tuple[int, ...]
+
+
+class MatchError(InputError):
+    """A mistake in the rules that one match ran into."""
+
+    players: int
+    which: Which
+    told = Told((), 0, ())
+    """The match up to the mistake, if it was being told."""
+    story: "Story | None" = None
+    """The same, if it was being replayed."""
+
+
+@dataclass(frozen=True)
 class Story:
     """A replayed match."""
 
@@ -32,3 +63,5 @@ class Story:
     turns: int
     winners: tuple[int, ...]
     """Seats, counting from 1. Empty when the match did not finish."""
+    seat: int | None = None
+    """The seat whose view this is, or `None` for one who sees every secret."""

@@ -1,20 +1,56 @@
 """One match, told move by move."""
 
+from collections.abc import Sequence
+from functools import partial
+
 from bgb_analyse.analysis.picking import pick_match
 from bgb_analyse.analysis.result import featured_size
-from bgb_analyse.analysis.story import Pick, Story
+from bgb_analyse.analysis.story import MatchError, Pick, Story, Told, Which
 from bgb_analyse.api.options import DEFAULTS, Options, StrPath
 from bgb_analyse.api.understand import analyst_for, explain
+from bgb_analyse.common import limits
+from bgb_analyse.common.errors import InputError
+from bgb_analyse.rules.settle import Rules
 
 
-def replay(path: StrPath, options: Options = DEFAULTS, *, pick: Pick = "first") -> Story:
-    """Tell the seed's first match, or the longest or a typical one of those that a report plays."""
+def replay(
+    path: StrPath,
+    options: Options = DEFAULTS,
+    *,
+    pick: Pick = "first",
+    match: int | None = None,
+    moves: Sequence[int] = (),
+    seat: int | None = None,
+) -> Story:
+    """Tell the seed's first match, or the longest or a typical one of those that a report plays.
+
+    `match` names another, counting from 1. For a script, `moves` gives the first throws and choices
+    as an error prints them, and `seat` shows only what that seat saw.
+    """
     rules = explain(path, options)
-    game = analyst_for(rules, options).game(rules, featured_size(rules.sizes))
-    seats, seed = [game.player(game.style)] * game.players, options.seed
-    number = pick_match(game, pick)
-    played = game.play(seats, seed, range(number, number + 1))
-    winners = tuple(seat for seat, share in enumerate(played.wins[0], 1) if share)
-    turns = int(played.lengths["turns"][0])
-    moves = tuple(game.tell(seats, seed, number))
-    return Story(rules, game.players, game.style, seed, number, moves, turns, winners)
+    analyst = analyst_for(rules, options)
+    game = analyst.game(rules, featured_size(rules.sizes))
+    if seat is not None and not 1 <= seat <= game.players:
+        raise InputError(f"There is no seat {seat}. Give one from 1 to {game.players}.")
+    if match is not None and not 1 <= match <= limits.MATCHES:
+        raise InputError(f"The match must be a number from 1 to {limits.MATCHES:,}.")
+    if pick != "first" and (match or moves):
+        raise InputError(f"--{pick} picks a match itself. Leave out --match and --moves.")
+    with analyst.pointing_to_a_replay(rules):
+        number = match - 1 if match else pick_match(game, pick)
+    which = Which(options.seed, number, moves)
+    story = partial(_story, rules, game.players, game.style, which, seat)
+    try:
+        return story(
+            game.recount([game.player(game.style)] * game.players, which, seat and seat - 1)
+        )
+    except MatchError as error:
+        error.story = story(error.told)
+        raise
+
+
+def _story(
+    rules: Rules, players: int, style: str, which: Which, seat: int | None, told: Told
+) -> Story:
+    outcome = told.moves, told.turns, told.winners
+    return Story(rules, players, style, which.seed, which.number, *outcome, seat)

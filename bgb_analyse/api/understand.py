@@ -1,11 +1,15 @@
 """From a design file to its rules, with no analysis."""
 
+import shlex
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bgb_analyse.analysis.model import Model
+from bgb_analyse.analysis.story import Which
 from bgb_analyse.api.options import DEFAULTS, Options, StrPath
+from bgb_analyse.common.toml import as_toml
 from bgb_analyse.design import load_design
 from bgb_analyse.design.design import Design
 from bgb_analyse.models import MODELS
@@ -46,4 +50,16 @@ def analyst_for(rules: Rules, options: Options) -> "Analyst":
 
     script = rules.spec.script
     model = script_model(rules.spec, script) if script else available_models(options)[rules.model]
-    return Analyst(model, options.budget, options.cache)
+    return Analyst(model, options.budget, options.cache, partial(_replay_command, options))
+
+
+def _replay_command(options: Options, rules: Rules, players: int, which: Which) -> str:
+    """From the rules and not the options, since a sweep or a comparison plays several games."""
+    words = ["bgb-analyse", "replay", str(rules.design.path), "--players", str(players)]
+    words += ["--rules", str(options.rules)] * bool(options.rules)
+    for name, value in rules.values.items():
+        if rules.settings[name].origin == "the command line":
+            words += ["--set", f"{name}={as_toml(value)}"]
+    if which.moves:
+        return shlex.join([*words, "--moves", ",".join(map(str, which.moves))])
+    return shlex.join([*words, "--seed", str(which.seed), "--match", str(which.number + 1)])

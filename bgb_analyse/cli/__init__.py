@@ -11,9 +11,10 @@ import click
 
 from bgb_analyse.cli.analyse import analyse
 from bgb_analyse.cli.check import check
+from bgb_analyse.cli.replay import replay
 from bgb_analyse.cli.shared import complain
 from bgb_analyse.cli.tweaks import compare, sweep
-from bgb_analyse.cli.understand import explain, init, list_, replay
+from bgb_analyse.cli.understand import explain, init, list_
 from bgb_analyse.common.errors import InputError, unknown
 from bgb_analyse.version import __version__
 

@@ -1,7 +1,6 @@
-"""The commands that show how a design is understood: `explain`, `init`, `replay` and `list`."""
+"""The commands that show how a design is understood: `explain`, `init` and `list`."""
 
 from pathlib import Path
-from typing import Literal
 
 import click
 
@@ -45,32 +44,6 @@ def init(file: Path, script: bool, options: Options, output: Path | None) -> Non
     else:
         target, advice = write_new(file, options, output, script=script)
         click.echo("\n".join(map(for_terminal, (f"Wrote {target}", *advice))))
-
-
-@click.command()
-@click.argument("file", type=shared.FILE)
-@click.option("--longest", "pick", flag_value="longest", help="The longest of the seed's matches.")
-@click.option("--typical", "pick", flag_value="typical", help="One of the median length.")
-@shared.shared_options
-@shared.output_option
-@shared.json_option
-def replay(
-    file: Path,
-    pick: Literal["longest", "typical"] | None,
-    options: Options,
-    output: Path | None,
-    json_path: Path | None,
-) -> None:
-    """Tell one match move by move."""
-    from bgb_analyse.api.replay import replay
-    from bgb_analyse.report.document import story_document, to_json
-    from bgb_analyse.report.replay import telling
-
-    shared.guard_outputs([output, json_path], shared.input_files([file], options))
-    story = replay(file, options, pick=pick or "first")
-    if output or json_path != shared.STANDARD_OUTPUT:
-        shared.deliver(output or shared.STANDARD_OUTPUT, telling(story))
-    shared.deliver(json_path, to_json(story_document(story)))
 
 
 @click.command("list")

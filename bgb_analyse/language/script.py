@@ -14,7 +14,17 @@ from bgb_analyse.language.heading import ScriptSetting, read_game, read_setting
 from bgb_analyse.language.instructions import CHOICES, EACH, LIST, NUMBER, PILE, Op
 from bgb_analyse.language.syntax import TOO_DEEP, mistake, parse
 
-_COUNTABLE = NUMBER | LIST | PILE
+_MOST_COUNTERS = 8
+
+
+@dataclass(frozen=True)
+class Counter:
+    """A variable that may show how a match progresses."""
+
+    name: str
+    by_player: bool
+    sized: bool
+    """It is a list or a pile, and what counts is its size."""
 
 
 @dataclass(frozen=True)
@@ -29,8 +39,7 @@ class Script:
     sizes: range
     lie: str
     settings: tuple[ScriptSetting, ...]
-    counters: tuple[str, ...]
-    """The variables that may show how a match progresses."""
+    counters: tuple[Counter, ...]
     checked: Checked = field(repr=False, compare=False)
     program: Program = field(repr=False, compare=False)
     """For playing and solving, with nothing in a state that the rules no longer need."""
@@ -62,7 +71,7 @@ class Script:
     @cached_property
     def telling(self) -> Program:
         """Plays the same matches, with notes for a replay and the counters kept."""
-        watched = [self.checked.draft.variables[name] for name in self.counters]
+        watched = [self.checked.draft.variables[counter.name] for counter in self.counters]
         return assemble(self.checked, telling=True, watched=watched)
 
 
@@ -97,14 +106,15 @@ def _read(text: str, path: Path, first_line: int) -> Script:
     return Script(text, path, first_line, title, sizes, lie, declared, counters, checked, program)
 
 
-def _counters(checked: Checked, statements: list[ast.stmt]) -> tuple[str, ...]:
-    """What is set up outside any loop or is kept for each player, if it has a size that changes."""
+def _counters(checked: Checked, statements: list[ast.stmt]) -> tuple[Counter, ...]:
+    """What is set up outside any loop, and then what is kept for each player."""
     set_up = names_set(*(each for each in statements if isinstance(each, ast.Assign)))
     types, found = checked.types, []
     for name, at in checked.draft.variables.items():
-        by_player = types.of[at] & EACH and types.inside(types.of[at]) & _COUNTABLE
-        if (by_player or (name in set_up and types.of[at] & _COUNTABLE)) and (
-            not checked.fixed >> at & 1
-        ):
-            found.append(name)
-    return tuple(found)
+        by_player = bool(types.of[at] & EACH)
+        held = types.inside(types.of[at]) if by_player else types.of[at]
+        changes = not checked.fixed >> at & 1
+        if changes and held & (NUMBER | LIST | PILE) and (by_player or name in set_up):
+            found.append(Counter(name, by_player, sized=not held & NUMBER))
+    found.sort(key=lambda counter: (counter.name not in set_up, not counter.by_player))
+    return tuple(found[:_MOST_COUNTERS])

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from bgb_analyse.analysis.story import MatchError, Which
 from bgb_analyse.common import limits
 from bgb_analyse.common.arrays import Floats, Ints
 from bgb_analyse.common.chance import Streams
@@ -20,7 +21,7 @@ from bgb_analyse.common.threads import stop_if_abandoned
 from bgb_analyse.machine import memory
 from bgb_analyse.machine.following import fingerprints
 from bgb_analyse.machine.interpreter import ASKING, CUT_OFF, run
-from bgb_analyse.machine.machine import Machine, PlayError, Which
+from bgb_analyse.machine.machine import Machine
 from bgb_analyse.machine.memory import (
     Memory,
     Rows,
@@ -123,7 +124,7 @@ def _list_states(machine: Machine, room: int) -> _Listing:
         try:
             with machine.blaming(mem):
                 _expand(mem, machine.code, streams, listing, progress[_STEPS] + _STEPS_AT_A_TIME)
-        except PlayError as error:
+        except MatchError as error:
             moves_made = _moves_to(listing.came_from, int(progress[_EXPANDED]))
             last = [int(progress[_OPTION])] * bool(progress[_EXPANDED])
             error.which = Which(moves=moves_made + last)

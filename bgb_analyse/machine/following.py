@@ -4,18 +4,18 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from bgb_analyse.analysis.story import Which
 from bgb_analyse.common import limits
 from bgb_analyse.common.arrays import Floats
-from bgb_analyse.common.chance import Streams, start_streams
+from bgb_analyse.common.chance import Streams
 from bgb_analyse.common.kernels import compiled, kernel, pointer
 from bgb_analyse.common.threads import stop_if_abandoned
 from bgb_analyse.machine import memory
 from bgb_analyse.machine.interpreter import ASKING, run
-from bgb_analyse.machine.machine import Machine, Which
+from bgb_analyse.machine.machine import Machine, start
 from bgb_analyse.machine.memory import (
     Memory,
     Rows,
-    begin_match,
     data,
     fingerprint,
     length,
@@ -28,26 +28,30 @@ _NO_SIZE = -(1 << 62)
 
 def fingerprints(machine: Machine, seed: int, numbers: range) -> Iterator[tuple[Memory, int]]:
     """For each match, the fingerprints of its states in order, and a bit for each winner."""
-    for path, winners in _followed(machine, seed, numbers, []):
+    for path, winners in _followed(machine, seed, numbers, None):
         yield path[:, 0, 0].copy(), winners
 
 
-def counters(machine: Machine, seed: int, numbers: range) -> Iterator[tuple[Floats, int]]:
-    """As `fingerprints`, but `[moment, counter, seat]`: a number, or the size of a list or pile.
+def counters(machine: Machine, seed: int, numbers: range) -> Iterator[tuple[Floats, Memory, int]]:
+    """For each match `[moment, counter, seat]`, the turns by each moment, and the winners.
 
-    It needs the program that tells. A counter with no such value just then is NaN.
+    It needs the program that tells. A counter is a number, the size of a list or pile, or else
+    NaN. After the script's own comes the number of players still in.
     """
-    watched = [machine.program.draft.variables[name] for name in machine.script.counters]
+    watched = [machine.program.draft.variables[each.name] for each in machine.script.counters]
     for path, winners in _followed(machine, seed, numbers, watched):
-        yield np.where(path == _NO_SIZE, np.nan, path), winners
+        values = np.where(path == _NO_SIZE, np.nan, path)[:, :-1]
+        values[:, -1] = np.bitwise_count(path[:, -2, :1])
+        yield values, path[:, -1, 0], winners
 
 
 def _followed(
-    machine: Machine, seed: int, numbers: range, watched: list[int]
+    machine: Machine, seed: int, numbers: range, watched: list[int] | None
 ) -> Iterator[tuple[Memory, int]]:
     mem, streams = machine.new_memory(memory.AT_MOVES)
-    registers = np.array(watched, np.int64)
-    path = np.empty((limits.SCRIPT_MOVES + 2, max(len(watched), 1), machine.players), np.int64)
+    registers = np.array(watched or [], np.int64)
+    columns = 1 if watched is None else len(watched) + 2
+    path = np.zeros((limits.SCRIPT_MOVES + 2, columns, machine.players), np.int64)
     for number in numbers:
         stop_if_abandoned()
         with machine.blaming(mem, Which(seed, number)):
@@ -59,15 +63,16 @@ def _followed(
 def _follow(
     words: Memory, rows: Rows, dice: Streams, seed: int, number: int, watched: Memory, path: Memory
 ) -> int:
-    start_streams(dice, seed, number)
+    start(words, dice, seed, number)
     mem, code, streams = pointer(words), pointer(rows), pointer(dice)
-    begin_match(mem)
     for moment in range(len(path)):
         status = run(mem, code, streams)
         for counter, register in enumerate(watched):
             for seat in range(path.shape[2]):
                 path[moment, counter, seat] = _size(mem, mem[register], seat)
-        if not len(watched):
+        if path.shape[1] > 1:
+            path[moment, -2, 0], path[moment, -1, 0] = mem[memory.STILL_IN], mem[memory.TURNS]
+        else:
             end = pack(mem, code)
             path[moment, 0, 0] = fingerprint(mem, end)[0]
             if status == ASKING:

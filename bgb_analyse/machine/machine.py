@@ -1,6 +1,6 @@
 """A script on the machine, at one table size: play many matches, or step through one."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from bgb_analyse.analysis.story import MatchError, Which
 from bgb_analyse.common.chance import Streams, start_streams
-from bgb_analyse.common.errors import InputError
 from bgb_analyse.common.kernels import kernel, pointer
 from bgb_analyse.language.instructions import Instruction, Kind, Op
 from bgb_analyse.language.mistakes import Mistake, described, wrong_index, wrong_kind
@@ -25,22 +25,7 @@ _AUDIENCES = {
     "owner": memory.OWNER_WORD,
     "others": memory.OTHERS_WORD,
 }
-
-
-@dataclass(frozen=True)
-class Which:
-    """One match: the first moves as given, and the rest at random from the seed and its number."""
-
-    seed: int = 0
-    number: int = 0
-    moves: Sequence[int] = ()
-
-
-class PlayError(InputError):
-    """A script's mistake that was met in play. `which` is the match, unless none had begun."""
-
-    players: int
-    which: Which | None
+_ANY_MATCH = Which()
 
 
 class Machine:
@@ -85,20 +70,20 @@ class Machine:
         try:
             with self.blaming(mem):
                 _play(mem, self.code, streams, seed, numbers.start, totals)
-        except PlayError as error:
+        except MatchError as error:
             error.which = Which(seed, int(mem[memory.MATCH]))
             raise
         return Totals(totals)
 
     @contextmanager
-    def blaming(self, mem: Memory, which: Which | None = None) -> Iterator[None]:
+    def blaming(self, mem: Memory, which: Which = _ANY_MATCH) -> Iterator[None]:
         """Turn a mistake that the machine meets into an error at the script's line."""
         try:
             yield
         except MistakeError:
             step = self.program.steps[mem[memory.PC]]
             line = getattr(step.node, "lineno", 1) + self.script.first_line - 1
-            error = PlayError(self._message(mem, step), path=self.script.path, line=line)
+            error = MatchError(self._message(mem, step), path=self.script.path, line=line)
             error.players, error.which = self.players, which
             raise error from None
 
@@ -127,10 +112,6 @@ class Totals:
     def __getitem__(self, address: int) -> NDArray[np.int64]:
         return self.rows[:, address - _FIRST_KEPT]
 
-    def span(self, address: int, count: int) -> NDArray[np.int64]:
-        """`[match, index]`, for several that lie side by side."""
-        return self.rows[:, address - _FIRST_KEPT :][:, :count]
-
 
 def _word_for(value: object) -> int:
     if isinstance(value, int):
@@ -143,6 +124,14 @@ def _kind(word: int) -> Kind:
 
 
 @kernel
+def start(mem: Memory, streams: Streams, seed: int, number: int) -> None:
+    """Begin one of a seed's matches."""
+    start_streams(streams, seed, number)
+    begin_match(pointer(mem))
+    mem[memory.MATCH] = number
+
+
+@kernel
 def resume(mem: Memory, code: Rows, streams: Streams) -> int:
     """Run until the machine stops, and say why it did."""
     return run(pointer(mem), pointer(code), pointer(streams))
@@ -151,9 +140,7 @@ def resume(mem: Memory, code: Rows, streams: Streams) -> int:
 @kernel
 def _play(mem: Memory, code: Rows, streams: Streams, seed: int, first: int, totals: Memory) -> None:
     for match in range(len(totals)):
-        start_streams(streams, seed, first + match)
-        mem[memory.MATCH] = first + match
-        begin_match(pointer(mem))
+        start(mem, streams, seed, first + match)
         run(pointer(mem), pointer(code), pointer(streams))
         for index in range(_KEPT):
             totals[match, index] = mem[_FIRST_KEPT + index]

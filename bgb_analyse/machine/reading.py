@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 from bgb_analyse.machine import memory
 from bgb_analyse.machine.memory import Memory, data, length, length_veil, veil
 
 SECRET = "?"
-_MOST_ITEMS, _DEEPEST = 16, 3
+_MOST_ITEMS, _DEEPEST = 60, 3
+_LIST_LETTERS = 40
+"""A hand is told whole, but a long list is mostly a working note."""
 
 
 @dataclass(frozen=True)
@@ -57,5 +60,7 @@ class Reader:
         elif kind == memory.DICT:
             values = (self.text(self.mem[at + count], depth=depth) for at in shown)
             items = [f"{key}: {value}" for key, value in zip(items, values, strict=True)]
+        if kind == memory.LIST and self.most_items == _MOST_ITEMS:
+            del items[sum(end <= _LIST_LETTERS for end in accumulate(map(len, items))) + 1 :]
         rest = [f"and {count - len(items)} more"] * (count > len(items))
         return f"[{', '.join(items + rest)}]"

@@ -177,11 +177,23 @@ def _lying(result: Result) -> Verdict | None:
         worth = show_fully(perfect, "points")
         sentences.append(f"With 2 players, against a perfect opponent, lying is worth {worth}.")
     if not sentences:
-        nothing = ("Nobody makes a claim in this game, so there is nothing to lie about.",)
-        return None if result.what_is_a_lie else Verdict("Lying", "Nothing to lie about", nothing)
+        return _unpriced(result)
     expert, everyday = (sign_of(f) if f else "unclear" for f in (value or perfect, habit))
     answer = _LYING_ANSWERS.get((expert, everyday), "No clear gain from lying")
     return Verdict("Lying", answer, tuple(sentences))
+
+
+def _unpriced(result: Result) -> Verdict | None:
+    if not result.what_is_a_lie:
+        nothing = "Nobody makes a claim in this game, so there is nothing to lie about."
+        return Verdict("Lying", "Nothing to lie about", (nothing,))
+    if "insights" not in result.featured.studies or not result.rules.spec.script:
+        return None  # it was not asked for
+    duel = result.tables[2].studies["perfect"].notes if 2 in result.tables else ()
+    if not duel and 2 in result.rules.spec.sizes(result.rules.values):
+        duel = ("Try --players 2.",)
+    needs = "A script's lying is priced by perfect play, in a game for two that is small enough."
+    return Verdict("Lying", "Not priced", (needs, *duel))
 
 
 def _expert(metrics: Mapping[str, Figure], table: str) -> str:

@@ -1,0 +1,77 @@
+"""How a script's counters, such as a score or a hand's size, move through a match."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+
+from bgb_analyse.analysis.evidence import Chart, Series
+from bgb_analyse.analysis.figure import Figure
+from bgb_analyse.analysis.wording import show
+from bgb_analyse.common.arrays import Floats
+from bgb_analyse.language.script import Counter
+from bgb_analyse.machine.following import counters
+from bgb_analyse.machine.machine import Machine
+
+_SHARES = np.linspace(0, 1, 11)
+_MOST_CHARTS = 3
+_FEWEST_MATCHES = 10
+_STILL_IN = Counter("players", by_player=False, sized=True)
+
+
+def progress_charts(machine: Machine, seed: int, numbers: range) -> tuple[Chart, ...]:
+    """A chart for each of the first few counters that move, from matches that are won."""
+    samples, winners = [], []
+    for values, turns, won in counters(machine, seed, numbers):
+        clock = turns if turns[-1] else np.arange(1, len(turns) + 1)
+        moments = np.searchsorted(clock, _SHARES * clock[-1], "right").clip(max=len(clock) - 1)
+        samples += [values[moments]] * bool(won)
+        winners += [won >> np.arange(machine.players) & 1] * bool(won)
+    if len(samples) < _FEWEST_MATCHES:
+        return ()
+    return tuple(islice(_charts(machine, np.array(samples), np.array(winners)), _MOST_CHARTS))
+
+
+def _charts(machine: Machine, samples: Floats, won: Floats) -> Iterator[Chart]:
+    """`samples` is `[match, share of the match, counter, seat]`."""
+    for index, counter in enumerate((*machine.script.counters, _STILL_IN)):
+        values = samples[:, :, index]
+        if not (np.abs(np.diff(values, axis=1)) > 0).any():
+            continue
+        groups = {"the winner": won, "the others": 1 - won} if counter.by_player else {"": won}
+        lines = [line for who, seats in groups.items() if (line := _line(who, values, seats))]
+        name = f"the size of {counter.name}" if counter.sized else counter.name
+        name = "the number of players still in" if counter is _STILL_IN else name
+        if lines:
+            yield Chart(
+                section="progress",
+                title=f"On average, {name} {_course(lines)}",
+                method="simulated",
+                caption=f"The mean of {len(values):,} matches that were won.",
+                kind="lines",
+                x_label="How far through the match, %",
+                y_label=name.removeprefix("the "),
+                unit="count",
+                series=tuple(lines),
+            )
+
+
+def _line(who: str, values: Floats, seats: Floats) -> Series | None:
+    counted = ~np.isnan(values) * seats[:, None]
+    means = np.ma.divide((np.nan_to_num(values) * counted).sum(2), counted.sum(2))
+    if (kept := means.count(0) >= _FEWEST_MATCHES).sum() < 2:
+        return None
+    means = means[:, kept]
+    mean, margin = means.mean(0), 1.96 * means.std(0, ddof=1) / np.sqrt(means.count(0))
+    parts = (100 * _SHARES[kept]).round(), mean, mean - margin, mean + margin
+    return Series(who or "mean", *(tuple(part.tolist()) for part in parts))
+
+
+def _course(lines: list[Series]) -> str:
+    def at(line: Series, index: int) -> str:
+        return show(Figure(line.y[index], line.low[index], line.high[index], "simulated"), "count")
+
+    course = f"goes from {at(lines[0], 0)} to {at(lines[0], -1)}"
+    if lines[1:]:
+        course += f" for {lines[0].name}, and to {at(lines[1], -1)} for {lines[1].name}"
+    return course
