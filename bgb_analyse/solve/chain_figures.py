@@ -95,7 +95,8 @@ def _distributions(
 
 def _chances(chain: Chain, costs: Ints, work: float) -> Floats:
     """The chance of each total from 0 up, as far as the work allows."""
-    passes = work / (len(costs) + chain.states * len(np.unique(costs)))
+    different = np.count_nonzero(np.bincount(np.minimum(costs, limits.TURNS)))
+    passes = work / (len(costs) + chain.states * different)
     if passes < min(_TAIL * chain.mean(costs), limits.TURNS):
         return np.zeros(0)
     return chain.distribution(costs, int(min(passes, limits.TURNS)))

@@ -96,16 +96,19 @@ class _Search:
         self.most_won = [1.0, 1.0]
         self.counts: dict[str, float] = {}
         self.work = 0
-        self.rough = self.endless = False
+        self.rough = False
+        """Whether a stage has outgrown linear programmes, so that the bounds will not meet."""
+        self.endless = False
+        """Whether a bound was void, as the reply could have kept the match going for ever."""
 
     @property
     def gap(self) -> float:
         return sum(self.most_won) - 1
 
     def solve(self, allowance: Allowance) -> Solution:
-        while self.work < allowance.exits and self.gap >= max(
-            allowance.enough * self.rough, NO_GAP
-        ):
+        while self.work < allowance.exits:
+            if self.gap < (allowance.enough if self.rough else NO_GAP):
+                break
             try:
                 self._solve_menus()
                 self._reply(0)

@@ -47,7 +47,7 @@ class EndlessGameError(UnsolvableGameError):
 
 def solve_stages(stages: Stages, honest_seat: int | None = None) -> tuple[Solution, Floats]:
     """Perfect play and its plan, if need be with one seat that is known never to lie."""
-    play = start_play(stages, 1.0 - stages.lie, honest_seat)
+    play = start_play(stages, np.where(stages.lie, 0.0, 1.0), honest_seat)
     equilibrate(stages, play, _MOST_SWEEPS, by_highs)
     first, second = (
         _most_won(stages, play._replace(plan=play.plan.copy()), seat) for seat in (0, 1)

@@ -52,8 +52,6 @@ def graph_evidence(
 
 def perfect_evidence(graph: StateGraph, budget: Budget) -> Evidence:
     """Seats and lying under perfect play, or a note that says why there are none."""
-    if (graph.mover < 0).all():
-        return Evidence()
     try:
         solve, method = _solver(graph, budget)
         if graph.players == 1:

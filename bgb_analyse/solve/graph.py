@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from bgb_analyse.common.arrays import Flags, Floats, Ints
 from bgb_analyse.solve.absorbing import Chain
+from bgb_analyse.solve.linear import forward_order
 
 CHANCE, END = -1, -2
 """The movers that are no seat."""
@@ -80,13 +80,10 @@ class StateGraph:
 
 
 def last_first(sources: Ints, targets: Ints, states: int) -> tuple[Ints, Ints]:
-    """The states, each after all that it leads to except within a loop, and where each loop
-    begins among them. A loop is a strongly connected component, so it may be a single state."""
+    """`forward_order` for these moves, but backwards: each loop after all that it leads to."""
     moves = sparse.csr_array((np.ones(len(sources), bool), (sources, targets)), (states, states))
-    # Components are numbered as a depth-first search leaves them.
-    loop = connected_components(moves, connection="strong")[1]
-    order = states - 1 - np.argsort(loop[::-1], kind="stable")
-    return order.astype(np.int32), np.append(0, np.bincount(loop).cumsum())
+    order, loops = forward_order(moves)
+    return order[::-1].astype(np.int32), states - loops[::-1]
 
 
 def barred_moves(mover: Ints, first: Ints, lie: Flags, honest_seat: int | None) -> Flags:

@@ -3,7 +3,8 @@
 Sparse LU is best when the graph is small, has only short loops, or is long and thin like one piece
 on a track. On a wide graph, like several pieces together, its factors fill in. There the states are
 put in an order in which most steps lead forwards, and a Gauss-Seidel sweep in that order
-preconditions BiCGSTAB. If every step leads forwards, one sweep is the answer.
+preconditions BiCGSTAB. If every step leads forwards, one sweep is the answer. A huge graph is first
+tried with plain sweeps, one loop at a time, since many loops then stay in the processor's cache.
 """
 
 from collections.abc import Callable
@@ -27,6 +28,9 @@ _TINY, _SMALL = 4_000, 40_000
 """Steps that LU takes in a moment, and in under a second, however they are joined."""
 _SHORT_LOOP = 200
 """In a forward order, factors fill in only around loops."""
+_HUGE = 3_000_000
+"""Steps beyond which BiCGSTAB spends its time waiting for memory."""
+_LOOP_SWEEPS = 200
 _LONG = 400
 """A graph is long and thin if some state is this many steps from the first."""
 _RESIDUAL = 1e-11
@@ -45,13 +49,16 @@ class UnsolvedError(InputError):
 def solver(steps: Any, *, often: bool = False) -> Solver:
     """Prepare to solve for a CSR array of steps, which must hold no trap. Factors that take longer
     to find are worth it if they will be used `often`."""
-    order, largest_loop = forward_order(steps)
+    order, loops = forward_order(steps)
+    largest_loop = np.diff(loops).max()
     small = steps.nnz <= (_SMALL if often else _TINY)
     if largest_loop > _SHORT_LOOP and (small or _is_long(steps)):
         return _by_factors(steps, "COLAMD")
     ordered = steps[order][:, order]
     factored = largest_loop <= _SHORT_LOOP and (largest_loop > 1 or steps.nnz <= _SMALL)
     in_order = _by_factors(ordered, "NATURAL") if factored else _by_sweeps(ordered)
+    if not factored and steps.nnz > _HUGE:
+        in_order = _by_loops(ordered, loops, in_order)
 
     def solve(right: Floats, how: str) -> Floats:
         found = np.empty(right.shape)
@@ -61,11 +68,18 @@ def solver(steps: Any, *, often: bool = False) -> Solver:
     return solve
 
 
-def forward_order(steps: Any) -> tuple[Ints, int]:
-    """An order in which only steps within a loop lead backwards, and the most states in a loop."""
+def forward_order(steps: Any) -> tuple[Ints, Ints]:
+    """An order in which only steps within a loop lead backwards, and where in it each loop begins
+    and the last ends. A loop is a strongly connected component, so it may be a single state."""
     # Components are numbered as a depth-first search leaves them, so the last comes first.
     _, component = connected_components(steps, connection="strong")
-    return np.argsort(-component, kind="stable"), int(np.bincount(component).max())
+    states = np.arange(len(component))
+    if steps.nnz > _HUGE:
+        # In reverse postorder few steps lead backwards even within a loop, which saves sweeps.
+        path, cursor = np.empty_like(states), np.full_like(states, -1)
+        _reverse_postorder(steps.indptr, steps.indices, path, cursor, states)
+    order = states[np.argsort(-component[states], kind="stable")]
+    return order, np.append(0, np.bincount(component)[::-1].cumsum())
 
 
 def _is_long(steps: Any) -> bool:
@@ -86,6 +100,27 @@ def _by_factors(steps: Any, ordering: str) -> Solver:
     except RuntimeError:
         raise UnsolvedError from None
     return lambda right, how: np.asarray(factors.solve(right, "N" if how == "T" else "T"))
+
+
+def _by_loops(steps: Any, loops: Ints, otherwise: Solver) -> Solver:
+    too_slow = False
+
+    def solve(right: Floats, how: str) -> Floats:
+        nonlocal too_slow
+        if how == "T":
+            matrix, rows, bounds = steps.T.tocsr(), np.arange(loops[-1]), loops
+        else:
+            matrix, rows, bounds = steps, np.arange(loops[-1])[::-1], loops[-1] - loops[::-1]
+        indices = (each.astype(np.uint32) for each in (rows, matrix.indptr, matrix.indices))
+        system = *indices, matrix.data
+        columns = np.array(right.T, float, order="C", ndmin=2)
+        found = np.zeros(columns.shape)
+        for column, solution in zip(columns, found, strict=True):
+            stop_if_abandoned()
+            too_slow = too_slow or not _settle(system, bounds, column, solution)
+        return otherwise(right, how) if too_slow else found.T.reshape(right.shape)
+
+    return solve
 
 
 def _by_sweeps(steps: Any) -> Solver:
@@ -157,3 +192,45 @@ def _sweep(rows: Ints, starts: Ints, columns: Ints, chances: Floats, found: Floa
         for entry in range(starts[row], starts[row + 1]):
             total += chances[entry] * found[columns[entry]]
         found[row] = total
+
+
+@kernel
+def _settle(system: tuple[Any, ...], loops: Ints, right: Floats, found: Floats) -> bool:
+    """Sweep each loop in turn until it stands still. Returns whether they all did in time."""
+    rows, starts, columns, chances = system
+    for loop in range(len(loops) - 1):
+        for _ in range(_LOOP_SWEEPS):
+            change = size = 0.0
+            for row in rows[loops[loop] : loops[loop + 1]]:
+                total = right[row]
+                for entry in range(starts[row], starts[row + 1]):
+                    total += chances[entry] * found[columns[entry]]
+                change += abs(total - found[row])
+                size += abs(total)
+                found[row] = total
+            if change <= size * _RESIDUAL / 100:
+                break
+        else:
+            return False
+    return True
+
+
+@kernel
+def _reverse_postorder(starts: Ints, columns: Ints, path: Ints, cursor: Ints, order: Ints) -> None:
+    """`cursor` is by state: its next step, or -1 until the search meets it."""
+    left = len(order)
+    for root in range(len(order)):
+        if cursor[root] >= 0:
+            continue
+        depth, path[0], cursor[root] = 0, root, starts[root]
+        while depth >= 0:
+            state = path[depth]
+            if cursor[state] == starts[state + 1]:
+                left, depth = left - 1, depth - 1
+                order[left] = state
+                continue
+            target = columns[cursor[state]]
+            cursor[state] += 1
+            if cursor[target] < 0:
+                depth += 1
+                path[depth], cursor[target] = target, starts[target]

@@ -103,10 +103,8 @@ def _write(
     exits = range(stages.first_exit[stage], stages.first_exit[stage + 1])
     least, most = 1.0, 0.0
     for way_out in exits:
-        least, most = (
-            min(least, wins[stages.place[way_out]]),
-            max(most, wins[stages.place[way_out]]),
-        )
+        win = wins[stages.place[way_out]]
+        least, most = min(least, win), max(most, win)
     for way_out in exits:
         payoff = (wins[stages.place[way_out]] - least) / max(most - least, ROUNDING)
         row, column = line[stages.last[way_out, 1]], line[stages.last[way_out, 0]]

@@ -79,25 +79,22 @@ def cut_at_public_states(graph: StateGraph) -> Cut:
 
 def unfold(cut: Cut, honest_seat: int | None, held: Flags, menu: Keys) -> tuple[Stages, Keys]:
     """The stages, and the key of each slot. `held[stage, seat]` says who must keep to the menu."""
-    room = _ROOM
-    by_stage = np.zeros((2, len(cut.root) + 1), np.int32)
-    seat, before, first_slot, place, option = (np.empty(room, np.int32) for _ in range(5))
-    last, counts = np.empty((2, room, 2), np.int32)
-    lie, chance, keys = np.zeros(room, bool), np.empty(room), np.zeros(room, np.uint64)
+    first_choice, first_exit = np.zeros((2, len(cut.root) + 1), np.int32)
+    seat, before, first_slot, place, option = np.empty((5, _ROOM), np.int32)
+    last, counts = np.empty((2, _ROOM, 2), np.int32)
+    lie, chance, keys = np.zeros(_ROOM, bool), np.empty(_ROOM), np.zeros(_ROOM, np.uint64)
     first_slot[0] = NO_MOVE + 1
-    stages = Stages(
-        *by_stage, seat, before, first_slot, lie, place, chance, last, counts, cut.shares
-    )
+    by_choice, by_exit = (seat, before, first_slot, lie), (place, chance, last, counts)
+    stages = Stages(first_choice, first_exit, *by_choice, *by_exit, cut.shares)
     barred = barred_moves(cut.mover, cut.first, cut.lie, honest_seat)
-    table = np.zeros(_BUCKETS, np.int32), np.empty(room, _ENTRY)
+    table = np.zeros(_BUCKETS, np.int32), np.empty(_ROOM, _ENTRY)
     work = _Work(held, menu, barred, keys, option, *table, np.empty(len(barred) + 2, _HISTORY))
-    if not _unfold(cut, stages, work, room - np.diff(cut.first).max()):
+    if not _unfold(cut, stages, work, _ROOM - np.diff(cut.first).max() - 1):
         raise TooMuchHiddenError
-    choices, exits = by_stage[:, -1]
-    slots = first_slot[choices]
-    by_choice = seat[:choices], before[:choices], first_slot[: choices + 1]
+    choices, exits, slots = first_choice[-1], first_exit[-1], first_slot[first_choice[-1]]
+    by_choice = seat[:choices], before[:choices], first_slot[: choices + 1], lie[:slots]
     by_exit = place[:exits], chance[:exits], last[:exits], counts[:exits]
-    return Stages(*by_stage, *by_choice, lie[:slots], *by_exit, cut.shares), keys[:slots]
+    return Stages(first_choice, first_exit, *by_choice, *by_exit, cut.shares), keys[:slots]
 
 
 class _Work(NamedTuple):
@@ -112,7 +109,7 @@ class _Work(NamedTuple):
     """The latest entry of each. Entry 0 is none."""
     entries: Records
     waiting: Records
-    """A stack of histories."""
+    """The history in hand, and above it a stack of those still to be extended."""
 
 
 @inlined
@@ -139,43 +136,51 @@ def _measure(cut: Cut, order: Ints, chance_bits: Keys, shape: Keys) -> None:
 
 @kernel
 def _unfold(cut: Cut, stages: Stages, work: _Work, room: int) -> bool:
+    """Fill in the stages, depth first. Returns whether there was room."""
     entries = 1
     for stage in range(len(cut.root)):
-        stages.first_choice[stage + 1] = stages.first_choice[stage]
-        stages.first_exit[stage + 1] = stages.first_exit[stage]
-        # The history at the bottom of the stack is the one being extended.
-        now, waiting = work.waiting[0], 1
-        start = work.waiting[1]
-        start["state"], start["chance"] = cut.root[stage], 1
-        for seat in range(2):
-            start["keys"][seat] = _mix(np.uint64(stage + 1), np.uint64(seat << 32))
-            start["last"][seat], start["counts"][seat] = NO_MOVE, 0
+        _begin(cut, stages, work, stage)
+        waiting = 1
         while waiting:
             slots = stages.first_slot[stages.first_choice[stage + 1]]
-            if max(max(slots, entries), stages.first_exit[stage + 1]) >= room - 1:
+            if slots > room or entries > room or stages.first_exit[stage + 1] > room:
                 return False
             work.waiting[0] = work.waiting[waiting]
             waiting -= 1
-            first, choice = cut.first[now["state"]], 0
-            start_at, stop_at = 0, cut.first[now["state"] + 1] - first
-            seat = cut.mover[now["state"]]
-            if seat != CHANCE:
+            state = work.waiting[0]["state"]
+            start, stop = cut.first[state], cut.first[state + 1]
+            if cut.mover[state] != CHANCE:
                 choice, entries = _look_up(cut, stages, work, stage, entries)
-                start_at, stop_at = ~choice, ~choice + 1
                 if choice >= 0:
-                    start_at, stop_at = stages.first_slot[choice], stages.first_slot[choice + 1]
-            for index in range(start_at, stop_at):
-                chosen = seat != CHANCE and choice >= 0
-                move = first + (work.option[index] if chosen else index)
-                waiting = _extend(cut, stages, work, stage, move, index * chosen, waiting)
+                    for slot in range(stages.first_slot[choice], stages.first_slot[choice + 1]):
+                        move = start + work.option[slot]
+                        waiting = _extend(cut, stages, work, stage, move, slot, waiting)
+                    continue
+                start, stop = start + ~choice, start + ~choice + 1
+            for move in range(start, stop):
+                waiting = _extend(cut, stages, work, stage, move, NO_MOVE, waiting)
     return True
+
+
+@compiled
+def _begin(cut: Cut, stages: Stages, work: _Work, stage: int) -> None:
+    """Open an empty stage, with only its root waiting."""
+    stages.first_choice[stage + 1] = stages.first_choice[stage]
+    stages.first_exit[stage + 1] = stages.first_exit[stage]
+    root = work.waiting[1]
+    root["state"], root["chance"] = cut.root[stage], 1
+    for seat in range(2):
+        root["keys"][seat] = _mix(np.uint64(stage + 1), np.uint64(seat << 32))
+        root["last"][seat] = NO_MOVE
+    root["counts"][0] = root["counts"][1] = 0
 
 
 @inlined
 def _extend(
     cut: Cut, stages: Stages, work: _Work, stage: int, move: int, slot: int, waiting: int
 ) -> int:
-    """Make a move, which gives an exit or a longer history. Returns how many now wait."""
+    """Make a move, which gives an exit or a longer history, and return how many now wait. A throw
+    or a forced move has no slot."""
     now, then = work.waiting[0], work.waiting[waiting + 1]
     mover, target = cut.mover[now["state"]], cut.target[move]
     chance = now["chance"] * cut.chance[move] if mover == CHANCE else now["chance"]

@@ -44,7 +44,9 @@ def _guarantees(graph: StateGraph, barred: Flags, most_sweeps: int) -> tuple[Flo
     sure[graph.ends, 0] = graph.shares[:, 0]
     sure[graph.ends, 1] = 1 - graph.shares[:, 0]
     order, loops = last_first(graph.sources, graph.target, len(graph.mover))
-    moves = graph.mover, graph.first, graph.target, graph.chance, barred
+    # Unsigned indices spare numba its check for negative ones.
+    first, target = graph.first.view(np.uint64), graph.target.view(np.uint32)
+    moves, order = (graph.mover, first, target, graph.chance, barred), order.view(np.uint32)
     sweeps, loop = np.zeros(len(loops) - 1, np.int32), 0
     while loop < len(sweeps):
         stop_if_abandoned()
@@ -79,7 +81,7 @@ def _sweep_loops(
                 rose |= mine > sure[state, 0] or theirs > sure[state, 1]
                 gap = max(gap, 1 - mine - theirs)
                 sure[state, 0], sure[state, 1] = mine, theirs
-                weighed += first[state + 1] - first[state]
+                weighed += int(np.int64(first[state + 1] - first[state]))
         sweeps[loop] += 1
         if not rose or gap < _MET or sweeps[loop] >= most_sweeps:
             loop += 1

@@ -3,6 +3,7 @@ import pytest
 from scipy import sparse
 from scipy.stats import nbinom
 
+from bgb_analyse.solve import linear
 from bgb_analyse.solve.absorbing import Chain
 from bgb_analyse.solve.linear import UnsolvedError, forward_order, solver
 
@@ -78,8 +79,20 @@ def test_every_shape_of_graph_is_solved(shape, states):
         assert np.abs(found - matrix @ found - right).max() < 1e-7
 
 
+@pytest.mark.parametrize("shape", ["no loops", "leaky loops", "wide"])
+def test_a_huge_graph_is_solved_loop_by_loop_or_else_as_any_other(shape, monkeypatch):
+    monkeypatch.setattr(linear, "_HUGE", 0)
+    leaky = {"leaky loops": lambda rng, at: at // 500 * 500 + rng.integers(0, 700, len(at))}
+    steps = random_steps(20_000, (SHAPES | leaky)[shape])
+    right = np.column_stack([np.ones(20_000), np.eye(1, 20_000)[0]])
+    solve = solver(steps)
+    for how, matrix in (("N", steps), ("T", steps.T)):
+        found = solve(right, how)
+        assert np.abs(found - matrix @ found - right).max() < 1e-7
+
+
 def test_steps_outside_loops_lead_forwards():
     shuffle = np.random.default_rng(1).permutation(5_000)
     steps = random_steps(5_000, SHAPES["no loops"])[shuffle][:, shuffle]
-    order, largest_loop = forward_order(steps)
-    assert (largest_loop, sparse.tril(steps[order][:, order]).nnz) == (1, 0)
+    order, loops = forward_order(steps)
+    assert (np.diff(loops).max(), sparse.tril(steps[order][:, order]).nnz) == (1, 0)
