@@ -9,7 +9,7 @@ from bgb_analyse.analysis.comparison import Comparison, compare_rules
 from bgb_analyse.analysis.metrics import find_metric
 from bgb_analyse.api.options import DEFAULTS, Options, StrPath, one_or_many
 from bgb_analyse.api.understand import analyst_for, explain
-from bgb_analyse.common.errors import InputError
+from bgb_analyse.common.errors import InputError, unknown
 from bgb_analyse.rules.overrides import UnknownSettingError
 from bgb_analyse.rules.settle import Rules
 
@@ -57,7 +57,9 @@ def _two_files(path: StrPath, other: StrPath, options: Options) -> tuple[Rules, 
     """Scripts declare their own settings, so one that a side lacks goes to the other alone."""
     (before, old), (after, new) = (_as_far_as_declared(file, options) for file in (path, other))
     for key, error in (old | new).items():
-        if (key in old and key in new) or not (before.spec.script or after.spec.script):
+        if key in old and key in new:
+            raise InputError(unknown("setting", key, before.spec.declared | after.spec.declared))
+        if not (before.spec.script or after.spec.script):
             raise error
     notes = [
         f"Only the {'second' if key in old else 'first'} side has the setting {key}."

@@ -235,3 +235,11 @@ def test_none_of_the_builders_sentences_is_in_the_library(game, text_of):
     ).split()
     runs = (" ".join(words[at : at + 6]) for at in range(len(words) - 5))
     assert [run for run in runs if f" {run} " in ours] == []
+
+
+@pytest.mark.slow
+@every_game
+def test_an_untouched_download_gets_a_report(bgb, corpus, game):
+    done = bgb(corpus / "builtin" / f"{game}.md", "--effort", "quick", "--matches", "200")
+    page = Path("reports", f"{game}.html").read_text(encoding="utf-8")
+    assert done.code == 0 and 'data-basis="as-written"' in page

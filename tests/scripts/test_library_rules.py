@@ -70,7 +70,10 @@ class TestPig:
 
 class TestCheat:
     def rigged(self, deck, answer, **settings):
-        edits = {"list(range(1, ranks + 1)) * 4": str(deck), '["pass", "call"]': f'["{answer}"]'}
+        edits = {
+            "list(range(1, ranks + 1)) * 4": str(deck),
+            '["pass", "call"]': f'[word for word in ["pass", "call"] if word == "{answer}"]',
+        }
         return winner_and_turns("cheat", edits, most_at_once=1, ranks=2, **settings)
 
     def test_a_lie_that_nobody_calls_stands(self):
