@@ -8,7 +8,8 @@ empty, and three steps repeat (a double oracle in sequence form, after BoÅ¡anskÃ
    this plan can reach are unfolded, and they are few if a seat that is off its menu ends the stage.
 3. Add the moves of those replies to the menus.
 
-Every reply proves a bound, so the work may stop at any time.
+Every reply proves a bound, so the work may stop at any time. Menus that outgrow linear programmes
+give no exact answer and grow slowly in some games, so they are then dropped if the whole game fits.
 """
 
 from dataclasses import dataclass
@@ -37,6 +38,8 @@ _SMALL = 2_000
 """Exits of a stage whose linear programme takes a moment."""
 _ALL_IN_FULL = 100_000
 """Exits of all the other stages together, up to which they too are unfolded in full."""
+_FITS = 1_000_000
+"""Exits of a whole game that regrets can be kept for."""
 _HOPELESS = 1e12
 """Histories of a stage beyond which it is not worth starting."""
 _SMALL_STAGE_COST, _ROUND_COST = 10, 100_000
@@ -91,6 +94,7 @@ class _Search:
 
     def __init__(self, cut: Cut, large: Flags, honest_seat: int | None) -> None:
         self.large, self.unfold = large, partial(unfold, cut, honest_seat)
+        self.fits = cut.histories.sum() <= _FITS
         self.menu: Keys = np.zeros(1, np.uint64)
         self.strategy = Strategy(self.menu, np.zeros(1), np.zeros(1))
         self.most_won = [1.0, 1.0]
@@ -109,6 +113,8 @@ class _Search:
         while self.work < allowance.exits:
             if self.gap < (allowance.enough if self.rough else NO_GAP):
                 break
+            if self.rough and self.fits:
+                self.large = np.zeros_like(self.large)
             try:
                 self._solve_menus()
                 self._reply(0)

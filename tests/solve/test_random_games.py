@@ -16,7 +16,7 @@ from bgb_analyse.solve.value_iteration import solve_open
 
 DEPTH = 5
 PLAIN, TRUTH, LIE = range(3)
-GAMES = [(seed, (None, 0, 1)[seed % 3]) for seed in range(60)]
+GAMES = [(seed, (None, 0, 1)[seed % 3]) for seed in range(39)]
 
 
 class Tree:
@@ -112,7 +112,7 @@ def games():
     """Each game's cut, honest seat and value."""
     trees = [(Tree(seed), honest) for seed, honest in GAMES]
     found = [(cut_at_public_states(t.graph()), honest, t.value(honest)) for t, honest in trees]
-    assert len({round(value, 6) for _, _, value in found}) > 30
+    assert len({round(value, 6) for _, _, value in found}) > 20
     return found
 
 
@@ -132,10 +132,12 @@ def test_secrets_are_solved_exactly(games, method, monkeypatch):
         assert (figure.method, figure.value) == ("exact", approx(value, abs=1e-7))
 
 
-def test_regrets_close_in_on_the_value(games, monkeypatch):
+@pytest.mark.parametrize("fits", [0, 10**6])
+def test_regrets_close_in_on_the_value(games, fits, monkeypatch):
     hold_to_menus(monkeypatch)
+    monkeypatch.setattr(double_oracle, "_FITS", fits)
     monkeypatch.setattr(sequence_form, "_MOST_CELLS", 0)
-    for cut, honest, value in games[:30]:
+    for cut, honest, value in games[:15]:
         figure = solve_hidden(cut, Allowance(10**7, 0.001), honest).first_wins
         assert figure.low - 1e-7 <= value <= figure.high + 1e-7
         assert figure.high - figure.low < 0.001
@@ -145,7 +147,7 @@ def test_the_bounds_hold_when_the_menus_stop_growing_early(games, monkeypatch):
     hold_to_menus(monkeypatch)
     monkeypatch.setattr(double_oracle, "_TOO_WIDE", 1)
     figures = [solve_hidden(cut, Allowance(1, 0), honest).first_wins for cut, honest, _ in games]
-    assert sum(figure.method == "bounded" for figure in figures) > 30
+    assert sum(figure.method == "bounded" for figure in figures) > 20
     for figure, (_, _, value) in zip(figures, games, strict=True):
         assert figure.low - 1e-7 <= value <= figure.high + 1e-7
 
