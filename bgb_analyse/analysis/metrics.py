@@ -54,7 +54,7 @@ METRICS = (
         for (length, unit), (statistic, label) in product(_LENGTHS.items(), _STATISTICS.items())
     ),
     Metric("unfinished", "chance", "Chance that a match has no winner", _BOTH),
-    Metric("lost", "chance", "Chance that a lone player loses"),
+    Metric("lost", "chance", "Chance that a match is lost by all", _BOTH),
     Metric("stuck", "chance", "Chance that a lone player neither wins nor loses"),
     Metric("seat.N.win", "chance", "Win chance of seat {}", _BOTH),
     Metric("seat.gap", "points", "Gap between the best seat and the worst", _BOTH),

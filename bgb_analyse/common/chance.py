@@ -39,6 +39,18 @@ def uniform(streams: Streams, lane: int) -> float:
 
 
 @compiled
+def below_at_once(streams: Streams, lane: int, count: int) -> int:
+    """As `below`, for a count under 2³⁰, from bits that wait in the next lane.
+
+    A branch on the result then need not wait for the mixing, which matters to an interpreter.
+    """
+    bits = np.int64(streams[lane + 1] >> np.uint64(31))
+    streams[lane] += _GOLDEN
+    streams[lane + 1] = _mix(streams[lane])
+    return int(bits * count >> 33)
+
+
+@compiled
 def below(streams: Streams, lane: int, count: int) -> int:
     """Draw a whole number from 0 to `count - 1`."""
     return int(uniform(streams, lane) * count)

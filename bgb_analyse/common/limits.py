@@ -28,8 +28,6 @@ PLUGIN_STATES = 50_000
 """States of a plugin's game that are listed (ten times as many when thorough); then matches."""
 PLUGIN_MOVES = 300_000
 """Moves of a plugin's game that are listed, likewise."""
-PLUGIN_STAGES = 200
-"""Stretches of hidden play in a plugin's game that are solved, likewise; then no perfect play."""
 SCRIPT_LETTERS = 100_000
 """Characters of a rule script. More is refused."""
 SCRIPT_DEPTH = 100

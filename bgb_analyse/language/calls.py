@@ -181,10 +181,13 @@ class Calls(Expressions):
     def _show(self, node: ast.expr, audience: ast.expr) -> int:
         value = self.expression(node)
         made = self.code[-1] if self.code else None
-        shown = self.value(Op.SHOW, value, self.expression(audience))
+        start = len(self.code)
+        seats = self.expression(audience)
+        unmoved = not any(step.op in CHANGES for step in self.code[start:])
+        shown = self.value(Op.SHOW, value, seats)
         if isinstance(node, ast.Name) and node.id != "players":
             self.emit(Op.KNOW, value, value, shown, out=value)
-        elif made and made.op is Op.INDEX and made.out == value:
+        elif made and made.op is Op.INDEX and made.out == value and unmoved:
             self.emit(Op.KNOW, *made.operands, shown)
         place = self.places.get(value)
         if place and place.indexes:
@@ -217,6 +220,6 @@ class Calls(Expressions):
 
 
 def _are_distinct(options: ast.expr) -> bool:
-    return isinstance(options, ast.List) and len(options.elts) == len(
+    return isinstance(options, ast.List) and 0 < len(options.elts) == len(
         {each.value for each in options.elts if isinstance(each, ast.Constant)}
     )

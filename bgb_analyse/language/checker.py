@@ -10,6 +10,7 @@ from bgb_analyse.language.emitter import Draft
 from bgb_analyse.language.flow import Code, bits, forwards
 from bgb_analyse.language.instructions import (
     EFFECTS,
+    LIST,
     PEEK,
     PILE,
     SAID,
@@ -27,6 +28,7 @@ _ORDER_BLIND = frozenset(
     {Op.SUM, Op.MIN, Op.MAX, Op.SORTED, Op.LEN, Op.COUNT, Op.NEW_PILE, Op.NEW_EACH_PILE, Op.DEFINED}
 )
 _PASSES_ON = frozenset({Op.MOVE, Op.SHOW, Op.SEAL, Op.KNOW})
+_HANDS_ON = frozenset({Op.MOVE, Op.SEAL, Op.SEAL_LENGTH, Op.GROW})
 _SEATING = frozenset({Op.PLAYERS, Op.AROUND, Op.OTHERS, Op.AFTER, Op.BEFORE})
 
 
@@ -46,11 +48,12 @@ class Checked:
 def check(draft: Draft, defaults: dict[str, object]) -> Checked:
     """Raise the first mistake that can be seen without playing."""
     code = list(chain(*draft.blocks))
-    types = Types(draft, code, defaults)
-    for step in code:
+    reached = [code[index] for index in sorted(forwards(code, 0, lambda step, facts, sets: 0))]
+    types = Types(draft, reached, defaults)
+    for step in reached:
         types.check(step)
     idle = _needless_checks(draft, code)
-    _let_pure_functions_peek(draft, code, types)
+    _let_pure_functions_peek(draft, code, types, reached)
     idle |= {step for step in code if step.op is Op.NOTE and step.mode == PEEK}
     for step in code:
         if step.telling and (step.op in EFFECTS or types.changed_by(step)) and not step.mode & PEEK:
@@ -92,18 +95,41 @@ def _needless_checks(draft: Draft, code: Code) -> set[Instruction]:
     return needless
 
 
-def _let_pure_functions_peek(draft: Draft, code: Code, types: Types) -> None:
+def _let_pure_functions_peek(draft: Draft, code: Code, types: Types, reached: Code) -> None:
     """A function that does nothing at the table, and changes only its own lists, is pure."""
-    position = {step: index for index, step in enumerate(code)}
-    for first, last in draft.bodies:
-        body = code[position[first] : position[last]]
-        if any(step.op in EFFECTS for step in body):
-            continue
+    position, runs = {step: index for index, step in enumerate(code)}, set(reached)
+    writers = defaultdict(list)
+    for step in reached:
+        for at in step.writes:
+            writers[at].append(step)
+    for span in reversed(draft.spans):  # from the outside in
+        seal = span.last
+        body = [step for step in code[position[span.first] : position[seal] + 1] if step in runs]
+        own = _own_lists(body, writers, types)
         outside = {at for step in body for at in step.reads} - _written(body)
         lent = types.reach(reduce(or_, (types.of[at] for at in outside), 0))
-        if not _changed(body, types) & lent:
-            for step in body:
+        if any(types.changed_by(step) & lent and step.operands[0] not in own for step in body):
+            if seal.mode & PEEK:  # what it looked at stays with the list, past its own end
+                seal.operands = seal.operands[0], SHADOW
+        elif span.is_call and not any(step.op in EFFECTS for step in body):
+            for step in body[:-1]:
                 step.mode |= PEEK
+        if seal.out in own and types.of[seal.out] & KINDS == LIST:
+            seal.op = Op.SEAL_LENGTH  # which list it is, is no secret if it is new
+
+
+def _own_lists(body: Code, writers: dict[int, list[Instruction]], types: Types) -> set[int]:
+    """The registers that only ever hold a list which this run of the body has made."""
+    inside, own = set(body), _written(body)
+
+    def keeps_it_own(step: Instruction) -> bool:
+        if step.op in _HANDS_ON:
+            return step in inside and step.operands[0] in own
+        return step in inside and (step.op is Op.FORGET or bool(types.made_by.get(step)))
+
+    while lost := {at for at in own if not all(map(keeps_it_own, writers[at]))}:
+        own -= lost
+    return own
 
 
 def _spare_copies(code: Code, types: Types) -> None:

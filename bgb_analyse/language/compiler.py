@@ -203,8 +203,7 @@ class _Compiler(Calls):
         outer, end = (self.scope, self.built_in), self.label()
         self.frames.append(_Frame(function, result := self.register(), end))
         self.built_in, self.scope = words().get(function.name) is function, dict(given)
-        first = len(self.code)
-        with self.sealed(result):
+        with self.sealed(result, is_call=True):
             for name in names_set(*function.body):
                 self.scope[name] = self.register()
                 if name in given:
@@ -214,7 +213,6 @@ class _Compiler(Calls):
             self._block(function.body)
             self.emit(Op.MOVE, self.constant(None), out=result)
             self.code.append(end)
-        self.draft.bodies.append((self.code[first], self.code[-1]))
         self.frames.pop()
         self.scope, self.built_in = outer
         return result

@@ -36,6 +36,15 @@ class Place:
     indexes: tuple[int, ...] = ()
 
 
+@dataclass(frozen=True)
+class Span:
+    """The instructions of a call, or of an expression with conditions. The last is their seal."""
+
+    first: Instruction
+    last: Instruction
+    is_call: bool
+
+
 @dataclass
 class Draft:
     """A compiled script, before it is checked and assembled."""
@@ -49,8 +58,7 @@ class Draft:
     """Those of the top level."""
     sources: dict[int, ast.expr] = field(default_factory=dict)
     """The expression whose value each register holds."""
-    bodies: list[tuple[Instruction, Instruction]] = field(default_factory=list)
-    """The first and last instruction of each call of a function, which is compiled in place."""
+    spans: list[Span] = field(default_factory=list)
     fields: list[str] = field(default_factory=list)
     tallies: list[str] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
@@ -149,11 +157,11 @@ class Emitter:
         self.node, self._depth = outer, self._depth - 1
 
     @contextmanager
-    def sealed(self, result: int, seal: Op = Op.SEAL) -> Iterator[None]:
+    def sealed(self, result: int, seal: Op = Op.SEAL, *, is_call: bool = False) -> Iterator[None]:
         """Make the result as secret as every condition that is looked at meanwhile."""
-        saved = self.value(Op.MOVE, SHADOW)
+        first = self.emit(Op.MOVE, SHADOW, out=(saved := self.register()))
         yield
-        self.emit(seal, result, saved, out=result)
+        self.draft.spans.append(Span(first, self.emit(seal, result, saved, out=result), is_call))
 
     @contextmanager
     def beforehand(self) -> Iterator[None]:

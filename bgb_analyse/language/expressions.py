@@ -12,6 +12,7 @@ from bgb_analyse.language.instructions import (
     ANY_OUTCOME,
     BELOW,
     EQUAL,
+    LISTED,
     PEEK,
     RANKED,
     Instruction,
@@ -219,7 +220,7 @@ class Expressions(Emitter, ABC):
         """A new list of these registers' values."""
         result = self.value(Op.NEW_LIST, self.constant(len(items)))
         for item in items:
-            self.emit(Op.COLLECT, result, item)
+            self.emit(Op.COLLECT, result, item, mode=LISTED)
         return result
 
     def _sifted(self, node: ast.ListComp | ast.GeneratorExp) -> int | None:

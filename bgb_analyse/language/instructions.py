@@ -47,10 +47,12 @@ AMONG = 128
 """A bit of the mode: the test of a `SIFT` is `in`."""
 DISTINCT = 256
 """A bit of the mode: the options are constants, all different."""
+LISTED = 512
+"""A bit of the mode: the item is one of those that a list spells out."""
 
-OP, OUT, TARGET, MODE, LIVE, DOUBTS, A, B, C, D, E, F, WIDTH = range(13)
-"""The columns of an assembled instruction. `A` to `F` are the registers of its operands, and
-`DOUBTS` has a bit for each that the checker could not prove right."""
+OP, OUT, TARGET, MODE, LIVE, QUICK, A, B, C, D, E, F, WIDTH = range(13)
+"""The columns of an assembled instruction. `A` to `F` are the registers of its operands.
+`TARGET` is where the row *before* a jump's target starts, which spares the machine some sums."""
 
 SHADOW = 0
 """The register that knows from whom the conditions now in force are hidden."""
@@ -59,7 +61,7 @@ NOWHERE = 1
 
 
 class Op(IntEnum):
-    """An operation. Those before `PRODUCT` are the hot ones, which the machine's own loop does."""
+    """An operation, and the kinds that it takes. The machine relies on their order."""
 
     _value_: int
     takes: tuple[int, ...]
@@ -69,27 +71,30 @@ class Op(IntEnum):
         member._value_, member.takes = int(member), takes
         return member
 
+    # Control, conditions and look-ups
     MOVE = ANY | UNSET
-    PLUS = NUMBER | LIST | PILE, NUMBER | LIST | PILE
-    GROW = NUMBER | LIST, NUMBER | ITEMS
-    MINUS = NUMBER, NUMBER
-    COMPARE = ANY & ~DICT, ANY & ~DICT
+    FORGET = ()
+    DEFINED = ANY
+    EXPECT = ANY | UNSET
+    EXPECT_SHOWN = ANY
     JUMP = ()
-    JUMP_IF_COMPARE = ANY & ~DICT, ANY & ~DICT
     JUMP_IF = ANY & ~EACH
+    JUMP_IF_COMPARE = ANY & ~DICT, ANY & ~DICT
+    COMPARE = ANY & ~DICT, ANY & ~DICT
     NOT = ANY & ~EACH
+    IN = ANY, ITEMS
     INDEX = LIST | EACH | DICT, ANY
     FIELD = THING, NUMBER
     FIRST = ITEMS, ANY
     NEXT = ANY, ANY
     COLLECT = LIST, ANY
-    IN = ANY, ITEMS
     SEAL = ANY, ANY
     SEAL_LENGTH = LIST, ANY
-    DEFINED = ANY | UNSET
-    FORGET = ()
 
     # Arithmetic, and reading lists
+    PLUS = NUMBER | LIST | PILE, NUMBER | LIST | PILE
+    GROW = NUMBER | LIST, NUMBER | ITEMS
+    MINUS = NUMBER, NUMBER
     PRODUCT = NUMBER | LIST, NUMBER | LIST
     QUOTIENT = NUMBER, NUMBER
     REMAINDER = NUMBER, NUMBER
@@ -156,6 +161,43 @@ class Op(IntEnum):
     LABEL = ()
 
 
+class Quick(IntEnum):
+    """The form in which the machine's inner loop can run an instruction, given its types."""
+
+    NONE = 0
+    MOVE = auto()
+    FORGET = auto()
+    EXPECT = auto()
+    EXPECT_SHOWN = auto()
+    JUMP = auto()
+    JUMP_IF = auto()
+    JUMP_IF_COMPARE = auto()
+    JUMP_IF_EQUAL = auto()
+    JUMP_IF_UNEQUAL = auto()
+    JUMP_IF_BELOW = auto()
+    JUMP_UNLESS_BELOW = auto()
+    COMPARE = auto()
+    NOT = auto()
+    IN = auto()
+    LEN = auto()
+    AFTER = auto()
+    INDEX_EACH = auto()
+    INDEX_LIST = auto()
+    STORE_EACH = auto()
+    FIELD = auto()
+    FIRST = auto()
+    NEXT = auto()
+    COLLECT = auto()
+    SEAL = auto()
+    SEAL_LENGTH = auto()
+    PLUS = auto()
+    MINUS = auto()
+    TURN_AFTER = auto()
+    TALLY = auto()
+    ROLL = auto()
+    CHOOSE = auto()
+
+
 CHOICES = frozenset({Op.CHOOSE, Op.CLAIM, Op.CLAIM_ITEM})
 MOVES = CHOICES | {Op.ROLL, Op.DRAW}
 EFFECTS = frozenset(op for op in Op if Op.NEW_PILE <= op <= Op.LOSE)
@@ -189,6 +231,8 @@ class Instruction:
     mode: int = 0
     telling: bool = False
     """It runs only when a match is told."""
+    guards: "tuple[Instruction, int] | None" = None
+    """For a check, the instruction and the operand that it is made for."""
 
     @property
     def writes(self) -> tuple[int, ...]:

@@ -34,6 +34,8 @@ from bgb_analyse.language.mistakes import wrong_index, wrong_kind
 from bgb_analyse.language.syntax import mistake
 
 KINDS = (1 << len(Kind)) - 1
+_FIELDS = 0
+"""No box has this number, so it stands for the fields of all things."""
 _OF_CONSTANT = {int: NUMBER, bool: NUMBER, str: WORD, type(None): NONE, type(...): UNSET}
 _SAME = frozenset({Op.MOVE, Op.SEAL, Op.SEAL_LENGTH, Op.SHOW, Op.KNOW, Op.GROW})
 _AN_ITEM = frozenset({Op.FIRST, Op.NEXT, Op.POP, Op.DRAW})
@@ -44,7 +46,6 @@ _LIST_OF = {
     **dict.fromkeys((Op.PLAYERS, Op.AROUND, Op.OTHERS), PLAYER),
 }
 _GIVES = {
-    Op.FIELD: SIMPLE,
     Op.FORGET: 0,
     **dict.fromkeys((Op.AFTER, Op.BEFORE, Op.TURN_FROM, Op.TURN_AFTER), PLAYER),
 }
@@ -110,6 +111,8 @@ class Types:
             self._put(given[0], given[-1])
         elif step.op in (Op.EXTEND, Op.GROW):
             self._put(given[0], self.inside(given[1]))
+        elif step.op is Op.THINGS:
+            self._widen(self._items, _FIELDS, self.inside(self.inside(given[0])))
         if step.out is not None:
             self._widen(self.of, step.out, self._result(step, given))
 
@@ -123,6 +126,8 @@ class Types:
             return self.inside(given[0]) | given[1] & ~UNSET
         if op in CHOICES:
             return self.inside(given[1] | given[3])
+        if op is Op.FIELD:
+            return self._items[_FIELDS] & SIMPLE
         if op is Op.INDEX:
             return self._indexed(given[0])
         if op is Op.ROLL:

@@ -90,7 +90,7 @@ def _claim_several(player, options, honest, instead, fewest, most, seen_by, seco
     true = len([item for item in rest if item in honest])
     sizes = range(max(fewest, 0), min(most, len(rest)) + 1)
     size = claim(player, sizes, range(true + 1), instead, seconds=seconds)
-    if size in instead:
+    if show(size in instead):
         return size
     picked = []
     while len(picked) < size:

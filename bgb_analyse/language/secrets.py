@@ -13,11 +13,12 @@ from bgb_analyse.language.instructions import (
     BRANCHES,
     CHOICES,
     EFFECTS,
+    LISTED,
     MUST_BE_SHOWN,
     PEEK,
     PILE,
+    PLAYER,
     SHADOW,
-    WORD,
     Instruction,
     Op,
 )
@@ -74,7 +75,7 @@ class Secrets:
 
     def _hides(self, step: Instruction) -> bool:
         audience = step.operands[1 if step.op is Op.SHOW else _AUDIENCE[step.op]]
-        return audience in self._private_words or not self._types.of[audience] & WORD
+        return audience in self._private_words or self._types.of[audience] == PLAYER
 
     def _secret(self, facts: int, register: int, *, items: bool = True) -> bool:
         boxes = self._types.boxes(register)
@@ -133,10 +134,12 @@ class Secrets:
         changed = types.boxes(step.operands[0]) if op is Op.COLLECT else types.changed_by(step)
         if changed and types.of[step.operands[0]] & PILE:
             return _with(facts, (changed & self._private_piles) << self._items_at, op != Op.CLEAR)
+        if step.mode & LISTED:
+            return facts  # it may hold open values beside secret ones
         if changed and any(self._secret(facts, at) for at in step.operands[1:]):
             flat = not types.boxes(step.operands[-1]) or op in (Op.EXTEND, Op.GROW)
             return facts | flat * changed << self._items_at
-        return facts & ~((op in (Op.STORE, Op.CLEAR)) * changed << self._items_at)
+        return facts & ~((op in (Op.STORE, Op.APPEND, Op.CLEAR)) * changed << self._items_at)
 
     def _made(self, step: Instruction, made: int, facts: int) -> int:
         facts &= ~(made << self._items_at | made << self._length_at)

@@ -131,7 +131,14 @@ def _check_words(tree: ast.Module) -> None:
     }
     words = {n: n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)}
     offered = {word for node, word in words.items() if node not in compared}
+    labels = {
+        part
+        for node in nodes
+        if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("game", "say", "tally")
+        for part in node.args
+    }
+    likely = sorted({words[node] for node in words.keys() - compared - labels})
     strangers = [node for node, word in words.items() if word not in offered]
     for node in strangers[: limits.SCRIPT_NAMES]:
-        if hint := nearest(words[node], sorted(word for word in offered if len(word) < 80)):
+        if hint := nearest(words[node], [word for word in likely if len(word) < 80]):
             raise mistake(node, f"Nothing in the script can be {quoted(node)}.{hint}")

@@ -1,7 +1,7 @@
 """The instructions that work something out, make a list, or change one."""
 
 from bgb_analyse.common import limits
-from bgb_analyse.common.kernels import compiled
+from bgb_analyse.common.kernels import compiled, inlined
 from bgb_analyse.language.instructions import ABOVE, AMONG, BELOW, EQUAL, PEEK, RANKED, SHADOW, Op
 from bgb_analyse.language.mistakes import Mistake
 from bgb_analyse.machine.memory import (
@@ -22,6 +22,7 @@ from bgb_analyse.machine.memory import (
     THINGS,
     THINGS_MADE,
     TOP,
+    TRUTH,
     UNSET,
     VEIL,
     Memory,
@@ -47,10 +48,12 @@ from bgb_analyse.machine.values import (
     sort,
 )
 
+_NOT_SMALL = ~(31 << 32 | TRUTH | HIDDEN)
+
 
 @compiled
 def arithmetic(mem: Memory, op: int, left: int, right: int) -> int:
-    """`+` and `*` of lists, and all arithmetic but the adding of numbers."""
+    """Of numbers, and `+` and `*` of lists."""
     if (left | right) & KIND:
         if op == Op.PRODUCT and left & KIND == NUMBER:
             left, right = right, left
@@ -64,7 +67,9 @@ def arithmetic(mem: Memory, op: int, left: int, right: int) -> int:
             extend(mem, result, right)
         return result
     one, other, result = left >> 32, right >> 32, 1
-    if op == Op.PRODUCT:
+    if op <= Op.MINUS:
+        result = one - other if op == Op.MINUS else one + other
+    elif op == Op.PRODUCT:
         result = one * other
     elif op == Op.POWER:
         if other < 0:
@@ -162,19 +167,44 @@ def sift(mem: Memory, mode: int, whole: int, field: int, other: int) -> int:
     start, count, veiled = data(mem, whole), length(mem, whole), veil(mem, whole)
     if count and mode & AMONG and other & KIND not in (LIST, PILE, DICT):
         fail(mem, Mistake.NOT_A_LIST, 2, other)
-    result, hidden = new(mem, LIST, count, 0), veiled | other & HIDDEN
+    result, like = new(mem, LIST, count, 0), 0 if mode & AMONG else other
+    hidden, unlike = veiled | secrecy(mem, other), 0
     end = first = data(mem, result)
-    for at in range(start, start + count):
-        tested = mem[at] if field == NONE else field_of(mem, mem[at], field)
-        if mode & AMONG:
-            index, veiled = find(mem, other, tested)
-            outcome = EQUAL if index >= 0 else BELOW
+    for index in range(count):
+        tested = mem[start + index] if field == NONE else field_of(mem, mem[start + index], field)
+        mem[first + index], hidden, unlike = tested, hidden | tested, unlike | tested ^ like
+    small = _small_numbers(mem, other) if count and mode & AMONG and not unlike & _NOT_SMALL else -1
+    plain = not mode & AMONG and not unlike & KIND and other & KIND < LIST
+    for index in range(count):
+        tested = mem[first + index]
+        if plain:
+            outcome = BELOW << (tested >> 32 >= other >> 32) + (tested >> 32 > other >> 32)
+        elif small >= 0:
+            outcome = BELOW << (small >> (tested >> 32) & 1)
         else:
-            outcome, veiled = order(mem, tested, other, mode & RANKED != 0)
-        mem[end], end, hidden = mem[at], end + (outcome & mode != 0), hidden | veiled
+            outcome, veiled = _weighed(mem, mode, tested, other)
+            hidden |= veiled
+        mem[end], end = mem[start + index], end + (outcome & mode != 0)
     spend(mem, count)
-    mem[(result >> 32) + VEIL], mem[(result >> 32) + LENGTH] = hidden, end - first << 32
+    mem[(result >> 32) + VEIL], mem[(result >> 32) + LENGTH] = hidden & HIDDEN, end - first << 32
     return result
+
+
+@compiled
+def _weighed(mem: Memory, mode: int, tested: int, other: int) -> tuple[int, int]:
+    if mode & AMONG:
+        index, hidden = find(mem, other, tested)
+        return EQUAL if index >= 0 else BELOW, hidden
+    return order(mem, tested, other, mode & RANKED != 0)
+
+
+@inlined
+def _small_numbers(mem: Memory, whole: int) -> int:
+    """A list of numbers from 0 to 31, such as dice, as a set of bits. For any other list, -1."""
+    bits = 0
+    for at in range(data(mem, whole), data(mem, whole) + length(mem, whole)):
+        bits |= -1 if mem[at] & _NOT_SMALL else 1 << (mem[at] >> 32)
+    return bits
 
 
 @compiled

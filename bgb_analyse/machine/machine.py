@@ -48,7 +48,7 @@ class Machine:
 
     def new_memory(self, stops: int = 0) -> tuple[Memory, Streams]:
         """A memory in which a match can begin, and its random streams."""
-        mem, streams = np.zeros(memory.SIZE, np.int64), np.zeros(2, np.uint64)
+        mem, streams = np.zeros(memory.SIZE, np.int64), np.zeros(memory.LANES, np.uint64)
         numbers = {word: number << 32 | memory.WORD for number, word in enumerate(self.words)}
         for at, value in self._given.items():
             mem[at] = numbers[value] if isinstance(value, str) else _word_for(value)
@@ -89,6 +89,8 @@ class Machine:
 
     def _message(self, mem: Memory, step: Instruction) -> str:
         mistake, operand, value = map(int, mem[memory.MISTAKE : memory.BLAMED_VALUE + 1])
+        if step.guards:
+            step, operand = step.guards
         sources = [*map(self.program.draft.sources.get, step.operands), None, None]
         kind = 1 << _kind(value)
         if mistake == Mistake.WRONG_KIND:

@@ -60,6 +60,7 @@ _REGISTERS = 2 * limits.SCRIPT_LETTERS
     STEPS,
     STEPS_AT_LAST_MOVE,
     MOVES,
+    MOVES_AT_LAST_LOOK,
     # Talking to whoever drives the machine
     STOPS,
     ANSWER,
@@ -80,7 +81,7 @@ _REGISTERS = 2 * limits.SCRIPT_LETTERS
     CLAIMS,
     LIES,
     TALLIES,
-) = range(_REGISTERS, _REGISTERS + 39)
+) = range(_REGISTERS, _REGISTERS + 40)
 
 PACKED_SYSTEM = WINNERS + 1 - PC
 SCRATCH_WORDS = 2 * limits.SCRIPT_MEMORY
@@ -115,6 +116,8 @@ AT_MOVES, AT_NOTES = 1, 2
 """Bits of `STOPS`."""
 UNASKED, AT_RANDOM = -2, -1
 """Values of `ANSWER` that pick no option."""
+DICE, WHIMS, LANES = 0, 2, 4
+"""The random streams. Throws and choices draw apart, so that other players meet the same dice."""
 
 _FIRST_TIDY = 16_000
 """Small enough for the heap to stay in the processor's cache."""
@@ -134,6 +137,8 @@ def fail(mem: Memory, mistake: Mistake, operand: int, value: int) -> None:
 @compiled
 def spend(mem: Memory, steps: int) -> None:
     """Count work towards the limits."""
+    if mem[MOVES] != mem[MOVES_AT_LAST_LOOK]:
+        mem[MOVES_AT_LAST_LOOK], mem[STEPS_AT_LAST_MOVE] = mem[MOVES], mem[STEPS]
     mem[STEPS] += steps
     if mem[STEPS] - mem[STEPS_AT_LAST_MOVE] > limits.SCRIPT_STEPS:
         fail(mem, Mistake.ASKS_NOTHING, 0, 0)
@@ -191,18 +196,23 @@ def new(mem: Memory, kind: int, room: int, hidden: int) -> int:
     return at << 32 | kind
 
 
-@compiled
+@inlined
 def push(mem: Memory, whole: int, item: int) -> None:
     """Put an item on the end."""
-    header, count, start = whole >> 32, length(mem, whole), data(mem, whole)
+    header, count = whole >> 32, length(mem, whole)
+    if count >= min(mem[header + ROOM] >> 32, limits.SCRIPT_ITEMS):
+        _make_room(mem, header, count)
+    mem[data(mem, whole) + count], mem[header + LENGTH] = item, count + 1 << 32
+
+
+@compiled
+def _make_room(mem: Memory, header: int, count: int) -> None:
     if count >= limits.SCRIPT_ITEMS:
         fail(mem, Mistake.TOO_MANY_ITEMS, 0, 0)
-    if count == mem[header + ROOM] >> 32:
-        old, start = start, reserve(mem, 2 * count + 8)
-        for index in range(count):
-            mem[start + index] = mem[old + index]
-        mem[header + ROOM], mem[header + DATA] = 2 * count + 8 << 32, start << 32
-    mem[start + count], mem[header + LENGTH] = item, count + 1 << 32
+    old, start = mem[header + DATA] >> 32, reserve(mem, 2 * count + 8)
+    for index in range(count):
+        mem[start + index] = mem[old + index]
+    mem[header + ROOM], mem[header + DATA] = 2 * count + 8 << 32, start << 32
 
 
 @compiled

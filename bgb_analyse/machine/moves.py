@@ -5,9 +5,9 @@ to ask and is run again from its start. Options are numbered from 0.
 """
 
 from bgb_analyse.common import limits
-from bgb_analyse.common.chance import Streams, below
+from bgb_analyse.common.chance import Streams, below_at_once
 from bgb_analyse.common.kernels import compiled, inlined
-from bgb_analyse.language.instructions import DISTINCT, EQUAL, UNORDERED, Op
+from bgb_analyse.language.instructions import EQUAL, UNORDERED, Op
 from bgb_analyse.language.mistakes import Mistake
 from bgb_analyse.machine.memory import (
     ALL_WAYS,
@@ -15,6 +15,7 @@ from bgb_analyse.machine.memory import (
     AT_MOVES,
     CLAIMS,
     DECISIONS,
+    DICE,
     HIDDEN,
     KIND,
     LIES,
@@ -28,12 +29,12 @@ from bgb_analyse.machine.memory import (
     SECONDS,
     SECRETIVE,
     STEPS,
-    STEPS_AT_LAST_MOVE,
     STOPS,
     THROWS,
     UNASKED,
     UNSET,
     WAYS,
+    WHIMS,
     Memory,
     data,
     fail,
@@ -51,8 +52,6 @@ ASKING = UNSET
 """What a move gives when it has stopped to ask."""
 TOO_MANY = 1 << 55
 """Stands for the options of a throw that has this many or more."""
-_DICE, _WHIMS = 0, 1
-"""Throws and choices draw apart, so that different players can meet the same dice."""
 
 
 @inlined
@@ -67,7 +66,7 @@ def _must_ask(mem: Memory, mover: int, options: int, is_claim: bool) -> bool:
 @inlined
 def _pick(mem: Memory, streams: Streams, lane: int, options: int) -> int:
     answer = int(mem[ANSWER])
-    return answer if 0 <= answer < options else below(streams, lane, options)
+    return answer if 0 <= answer < options else below_at_once(streams, lane, options)
 
 
 @inlined
@@ -78,10 +77,10 @@ def _made(mem: Memory, counter: int, seconds: int, operand: int) -> None:
         fail(mem, Mistake.NEGATIVE, operand, seconds)
     mem[SECONDS] += seconds >> 32
     mem[MOVES] += 1
-    mem[ANSWER], mem[STEPS_AT_LAST_MOVE] = UNASKED, mem[STEPS]
+    mem[ANSWER] = UNASKED
 
 
-@inlined
+@compiled
 def roll(
     mem: Memory, streams: Streams, mode: int, faces: int, times: int, audience: int, seconds: int
 ) -> int:
@@ -98,7 +97,7 @@ def roll(
         return ASKING
     if mem[ANSWER] >= 0:
         mem[WAYS], mem[ALL_WAYS] = 1, sides
-    face = _face(mem, faces, _pick(mem, streams, _DICE, sides), hidden)
+    face = _face(mem, faces, _pick(mem, streams, DICE, sides), hidden)
     _made(mem, THROWS, seconds, 3)
     return _seen(mem, face, hidden)
 
@@ -141,7 +140,7 @@ def _roll_several(
     index = alike = 0
     for die in range(dice):
         if not 0 <= mem[ANSWER] < options:
-            index = below(streams, _DICE, sides)
+            index = below_at_once(streams, DICE, sides)
         elif unordered:  # count off the handfuls whose lowest remaining die is this face
             while rest >= _handfuls(sides - index, dice - die - 1):
                 rest -= _handfuls(sides - index, dice - die - 1)
@@ -158,7 +157,9 @@ def _roll_several(
     if dice:
         spend(mem, dice)
         _made(mem, THROWS, seconds, 3)
-    return _seen(mem, result, hidden) & ~HIDDEN
+    if mem[STOPS] & AT_MOVES or faces & KIND != NUMBER:
+        _seen(mem, result, hidden)
+    return result
 
 
 @compiled
@@ -180,17 +181,16 @@ def draw(mem: Memory, streams: Streams, pile: int, audience: int, seconds: int) 
         return ASKING
     if mem[ANSWER] >= 0:
         mem[WAYS], mem[ALL_WAYS] = 1, count
-    index = _pick(mem, streams, _DICE, count)
+    index = _pick(mem, streams, DICE, count)
     _made(mem, THROWS, seconds, 2)
     return take_from_pile(mem, pile, index, unseen_by(mem, audience, 1, 0))
 
 
-@inlined
+@compiled
 def choose(
     mem: Memory,
     streams: Streams,
     op: int,
-    mode: int,
     player: int,
     options: int,
     honest: int,
@@ -202,14 +202,14 @@ def choose(
     seat = player >> 32
     if mem[SECRETIVE]:
         _must_know(mem, player, options, honest, instead)
-    claims = length(mem, options) if mode & DISTINCT else _offer(mem, options, 0)
+    claims = _offer(mem, options, 0)
     count = _offer(mem, instead, claims) if length(mem, instead) else claims
     if count == 0:
         fail(mem, Mistake.NO_OPTION, 1, player)
     if _must_ask(mem, seat, count, op != Op.CHOOSE):
         return ASKING
-    index = _pick(mem, streams, _WHIMS, count)
-    picked = mem[(data(mem, options) if mode & DISTINCT else MENU) + index]
+    index = _pick(mem, streams, WHIMS, count)
+    picked = mem[MENU + index]
     if op != Op.CHOOSE and index < claims:
         lie = honest == NONE or find(mem, honest, picked)[0] < 0
         mem[CLAIMS] += op == Op.CLAIM

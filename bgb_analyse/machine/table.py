@@ -1,9 +1,11 @@
 """The instructions that concern the players: seating, turns, showing, and the end of a match."""
 
-from bgb_analyse.common.kernels import compiled
+from bgb_analyse.common import limits
+from bgb_analyse.common.kernels import compiled, inlined
 from bgb_analyse.language.instructions import Op
 from bgb_analyse.language.mistakes import Mistake
 from bgb_analyse.machine.memory import (
+    AT_MOVES,
     EACH,
     FIRST_OUT,
     FLOOR,
@@ -12,15 +14,16 @@ from bgb_analyse.machine.memory import (
     LAST_SEAT,
     LIST,
     MISSING,
+    MOVES,
     NONE,
-    PC,
     PLAYER,
     ROUNDS,
     ROUNDS_FROM_TURNS,
+    SCRATCH,
     SEATS,
     SECONDS,
     STILL_IN,
-    TALLIES,
+    STOPS,
     TURNS,
     WINNERS,
     Memory,
@@ -29,7 +32,7 @@ from bgb_analyse.machine.memory import (
     push,
 )
 from bgb_analyse.machine.piles import new_pile, observe, seats_of, unseen_by
-from bgb_analyse.machine.values import digest, secrecy, slot_of
+from bgb_analyse.machine.values import digest, flatten, secrecy, slot_of
 
 
 @compiled
@@ -37,7 +40,7 @@ def seating(mem: Memory, op: int, player: int) -> int:
     """Who is still in, and who sits next to whom."""
     seats, seat, hidden = mem[SEATS], player >> 32, player & HIDDEN
     if op in (Op.AFTER, Op.BEFORE):
-        return _next_in(mem, seat, 1 if op == Op.AFTER else -1) << 32 | PLAYER | hidden
+        return next_in(mem, seat, 1 if op == Op.AFTER else -1) << 32 | PLAYER | hidden
     if op == Op.PLAYERS:
         seat = hidden = 0
     result = new(mem, LIST, seats, hidden)
@@ -48,8 +51,9 @@ def seating(mem: Memory, op: int, player: int) -> int:
     return result
 
 
-@compiled
-def _next_in(mem: Memory, seat: int, step: int) -> int:
+@inlined
+def next_in(mem: Memory, seat: int, step: int) -> int:
+    """The next seat that is still in, going one way or the other."""
     while True:
         seat += step
         seat = 0 if seat == mem[SEATS] else mem[SEATS] - 1 if seat < 0 else seat
@@ -57,17 +61,19 @@ def _next_in(mem: Memory, seat: int, step: int) -> int:
             return seat
 
 
-@compiled
-def take_turn(mem: Memory, op: int, player: int) -> int:
-    """Count a turn, and give the player whose turn it is."""
+@inlined
+def take_turn(mem: Memory, in_order: bool, passes_on: bool, player: int) -> int:
+    """Count a turn, and give whose it is. Turns `in_order` skip those who are out or miss one."""
     seat = player >> 32
-    if op != Op.TURN:
-        if op == Op.TURN_AFTER or not mem[STILL_IN] >> seat & 1:
-            seat = _next_in(mem, seat, 1)
+    if in_order:
+        if passes_on or not mem[STILL_IN] >> seat & 1:
+            seat = next_in(mem, seat, 1)
         while mem[MISSING] >> seat & 1:
             mem[MISSING] ^= 1 << seat
-            seat = _next_in(mem, seat, 1)
+            seat = next_in(mem, seat, 1)
     mem[TURNS] += 1
+    if mem[TURNS] > limits.TURNS:
+        mem[MOVES] = limits.SCRIPT_MOVES  # so the next throw or choice cuts the match off
     if mem[ROUNDS_FROM_TURNS]:
         mem[ROUNDS] += seat <= mem[LAST_SEAT]
         mem[LAST_SEAT] = seat
@@ -77,16 +83,18 @@ def take_turn(mem: Memory, op: int, player: int) -> int:
 @compiled
 def act(mem: Memory, op: int, a: int, b: int, c: int) -> int:
     """Whatever else happens at the table without a throw or a choice."""
-    if op == Op.TALLY:
-        mem[TALLIES + (a >> 32)] += 1
-    elif op == Op.NEW_ROUND:
+    if op in (Op.TURN, Op.TURN_FROM):
+        return take_turn(mem, op == Op.TURN_FROM, False, a)
+    if op == Op.NEW_ROUND:
         mem[ROUNDS] += 1
     elif op == Op.MISS_TURN:
         mem[MISSING] |= 1 << (a >> 32) & mem[STILL_IN]
     elif op == Op.SHOW:
         shown_to = HIDDEN & ~unseen_by(mem, b, 1, 0)
-        event = digest(mem, a, shown_to)
-        observe(mem, event, secrecy(mem, a & ~shown_to))
+        if mem[STOPS] & AT_MOVES:
+            observe(mem, digest(mem, a, shown_to), secrecy(mem, a & ~shown_to))
+        elif a & KIND >= LIST:
+            flatten(mem, a, SCRATCH, shown_to)
         return a & ~shown_to
     elif op == Op.KNOW:
         # What was shown stays known where it is kept, unless the place itself is a secret.
@@ -105,8 +113,8 @@ def act(mem: Memory, op: int, a: int, b: int, c: int) -> int:
 
 
 @compiled
-def leave(mem: Memory, op: int, who: int) -> None:
-    """Put a player out, or end the match."""
+def leave(mem: Memory, op: int, who: int) -> bool:
+    """Put a player out or name the winners, and say whether the match is over."""
     winners = seats_of(mem, who, 0) if op != Op.LOSE else 0
     if op == Op.WIN and not winners:
         fail(mem, Mistake.EMPTY, 0, 0)
@@ -118,5 +126,6 @@ def leave(mem: Memory, op: int, who: int) -> None:
         mem[MISSING] &= ~winners
         winners = mem[STILL_IN]
         if winners & winners - 1:
-            return
-    mem[WINNERS], mem[PC] = winners, -1
+            return False
+    mem[WINNERS] = winners
+    return True

@@ -135,6 +135,15 @@ def _first_difference(mem: Memory, left: int, right: int, ranked: bool) -> tuple
 
 
 @inlined
+def contains(mem: Memory, whole: int, item: int) -> tuple[bool, int]:
+    """Whether a list holds an item that is no list, and from whom that is hidden."""
+    found, hidden = False, veil(mem, whole) | item
+    for at in range(data(mem, whole), data(mem, whole) + length(mem, whole)):
+        found, hidden = found | (mem[at] >> 16 == item >> 16), hidden | mem[at]
+    return found, hidden & HIDDEN
+
+
+@compiled
 def find(mem: Memory, whole: int, item: int) -> tuple[int, int]:
     """The index of an item or -1, and from whom that is hidden."""
     start, count, hidden = data(mem, whole), length(mem, whole), veil(mem, whole) | item & HIDDEN
@@ -151,11 +160,8 @@ def find(mem: Memory, whole: int, item: int) -> tuple[int, int]:
 @inlined
 def field_of(mem: Memory, thing: int, field: int) -> int:
     """Such as `card.rank`."""
-    value = (
-        mem[THINGS + (thing >> 32) * mem[FIELDS] + (field >> 32)]
-        if thing & KIND == THING
-        else UNSET
-    )
+    is_thing = thing & KIND == THING
+    value = mem[THINGS + (thing >> 32) * mem[FIELDS] + (field >> 32)] if is_thing else UNSET
     if value == UNSET:
         fail(mem, Mistake.NO_FIELD, 0, thing)
     return int(value | thing & HIDDEN)

@@ -1,7 +1,7 @@
 """A script's game at one table size, as the analysis sees it."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import numpy as np
@@ -27,6 +27,7 @@ from bgb_analyse.models.script.progress import progress_charts
 from bgb_analyse.rules.setting import Values
 from bgb_analyse.solve.absorbing import Chain
 from bgb_analyse.solve.figures import graph_evidence, perfect_evidence
+from bgb_analyse.solve.linear import UnsolvedError
 
 _MATCH_COUNTS = (BATCHES, 200, 400, 1_000, 2_000, 4_000, 8_000, 20_000, 40_000, 100_000, 400_000)
 """Few and round, so that two versions of a game mostly play the same matches."""
@@ -134,7 +135,10 @@ class ScriptGame(Game[None]):
             return None
         explored, _, chain = solved
         followed = fingerprints(self._machine(), seed, numbers[: len(self._followed())])
-        chances = chain.outcome_chances[:, : self.players]
+        try:
+            chances = chain.outcome_chances[:, : self.players]
+        except UnsolvedError:
+            return None
         return WinChances(
             [chances[explored.states(keys)] for keys, won in followed if won], "exact"
         )
@@ -176,8 +180,10 @@ class ScriptGame(Game[None]):
 
     @once
     def _chain(self) -> tuple[Explored, Evidence, Chain] | None:
-        explored = self._explored()
-        return explored and (explored, *graph_evidence(explored.graph, *self._pace, self.budget))
+        if explored := self._explored():
+            with suppress(UnsolvedError):  # matches so long that only playing them says anything
+                return explored, *graph_evidence(explored.graph, *self._pace, self.budget)
+        return None
 
     def _traps(self, explored: Explored, chain: Chain) -> Iterator[Finding]:
         if chain.unfinished > 0:
