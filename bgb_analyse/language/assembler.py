@@ -58,7 +58,7 @@ def assemble(checked: Checked, *, telling: bool, watched: Sequence[int] = ()) ->
     )  # so that every target has a row before
     code = [first, *optimised(checked, code, bits(watched))]
     live = live_registers(code, bits(watched))
-    position, steps, needed = {}, [], []
+    position, steps, needed = {}, list[Instruction](), []
     for step, registers in zip(code, live, strict=True):
         position[step] = len(steps)
         if step.op is not Op.LABEL:
@@ -66,7 +66,7 @@ def assemble(checked: Checked, *, telling: bool, watched: Sequence[int] = ()) ->
             needed.append(registers)
     frozen_at = next((n for n, step in enumerate(steps) if step.op is Op.FREEZE), len(steps))
     constants = bits((SHADOW, *checked.draft.constants.values()))
-    rows, flat, offsets = [], [], dict[int, int]()
+    rows, flat, offsets = [], list[int](), dict[int, int]()
     for index, (step, registers) in enumerate(zip(steps, needed, strict=True)):
         registers &= ~checked.fixed if index > frozen_at else checked.fixed & ~constants
         if registers not in offsets:

@@ -259,7 +259,8 @@ class Expressions(Emitter, ABC):
     def generate(self, loops: list[ast.comprehension], body: Callable[[], None]) -> None:
         """Compile the `for` and `if` clauses of a comprehension around its body."""
         if not loops:
-            return body()
+            body()
+            return
         items, outer = self.expression(loops[0].iter, only_read=True), self.scope
         self.scope = outer | {name: self.register() for name in names_set(loops[0].target)}
         with self.at(loops[0].iter), self.loop(items, loops[0].target, PEEK) as (skip, _):

@@ -101,7 +101,7 @@ class Types:
                 raise mistake(step.node, wrong_kind(step.op, index, sources[index], kind))
         if step.op in (Op.INDEX, Op.STORE) and kinds[0] in (LIST, EACH) and kinds[1]:
             if not kinds[1] & (NUMBER if kinds[0] == LIST else PLAYER):
-                raise mistake(step.node, wrong_index(*sources[:2], *kinds[:2]))
+                raise mistake(step.node, wrong_index(sources[0], sources[1], kinds[0], kinds[1]))
         elif step.op in (Op.COMPARE, Op.JUMP_IF_COMPARE) and set(kinds) == {NUMBER, PLAYER}:
             raise mistake(step.node, "A player is no number. For seat 1, write players[0].")
 

@@ -67,15 +67,25 @@ _KINDS = {
 }
 _DOING = {
     **dict.fromkeys((Op.PLUS, Op.GROW), "+"),
-    **{Op.MINUS: "-", Op.PRODUCT: "*", Op.QUOTIENT: "//", Op.REMAINDER: "%", Op.POWER: "**"},
+    Op.MINUS: "-",
+    Op.PRODUCT: "*",
+    Op.QUOTIENT: "//",
+    Op.REMAINDER: "%",
+    Op.POWER: "**",
     **dict.fromkeys((Op.COMPARE, Op.JUMP_IF_COMPARE), "a comparison"),
     **dict.fromkeys((Op.JUMP_IF, Op.NOT), "a condition"),
     **dict.fromkeys((Op.FIRST, Op.NEXT, Op.SNAPSHOT, Op.SIFT), "a for"),
     **dict.fromkeys((Op.INDEX, Op.STORE, Op.SLICE), "[ ]"),
     **dict.fromkeys((Op.TURN_FROM, Op.TURN_AFTER), "turns"),
-    **{Op.FIELD: "a field", Op.FIND: "index", Op.UNPACK: "unpacking", Op.IN: "`in`"},
+    Op.FIELD: "a field",
+    Op.FIND: "index",
+    Op.UNPACK: "unpacking",
+    Op.IN: "`in`",
     **dict.fromkeys((Op.NEW_PILE, Op.NEW_EACH_PILE), "pile"),
-    **{Op.CLAIM_ITEM: "claim", Op.NEW_DICT: "a dictionary", Op.NEW_EACH: "each", Op.COPY: "list"},
+    Op.CLAIM_ITEM: "claim",
+    Op.NEW_DICT: "a dictionary",
+    Op.NEW_EACH: "each",
+    Op.COPY: "list",
 }
 _MESSAGES = {
     Mistake.WRONG_ITEM: "{it} holds {kind}, which {doing} cannot take. Check what is put in it.",
@@ -83,7 +93,8 @@ _MESSAGES = {
     "item to a list, put it in square brackets.",
     Mistake.NOT_A_LIST: "{it} is {kind}, but `in` needs a list or a pile. Compare with ==.",
     Mistake.NO_VALUE: "{it} has no value yet. Give it one on an earlier line.",
-    Mistake.NO_FIELD: "This reads a field of {value}, which has no such field. Check what can be in {it}.",
+    Mistake.NO_FIELD: "This reads a field of {value}, which has no such field. "
+    "Check what can be in {it}.",
     Mistake.NO_KEY: "{it} has no entry for {value}. Add one, or test with `in` first.",
     Mistake.NO_ORDER: "Here {kind} is ranked against another kind of value, or has no order. "
     "Rank numbers with numbers, and things with things.",

@@ -1,8 +1,8 @@
 """List every state of a script's game, breadth first, or find out soon that there are too many.
 
 States are told apart by their fingerprints, so only those that wait to be expanded are kept.
-Listing starts in a small room and starts again in a larger one. Before it moves, it plays some
-matches: if too few of their states have been listed, the whole will not fit either.
+Now and then it plays some matches: if a smaller share of their states has been listed than the
+share of the room that is used up, the whole will not fit.
 """
 
 from dataclasses import dataclass
@@ -36,10 +36,11 @@ from bgb_analyse.solve.graph import CHANCE, END, StateGraph
 COUNTS = ("turns", "rounds", "throws", "decisions", "seconds", "claims", "lies")
 """As they lie in memory, before the tallies."""
 
-_ROOMS = (30_000, 400_000)
+_CHECKED_AT = (0.01, 0.05, 0.15, 0.4)
+"""Shares of the room."""
 _MOVES_FOR_A_STATE, _WORDS_FOR_A_STATE, _STEPS_FOR_A_STATE = 5, 16, 600
 _LABELS = 1 << 14
-_STEPS_AT_A_TIME = 20_000_000
+_STEPS_AT_A_TIME = 2_000_000
 _SAMPLED_MATCHES, _SAMPLED_STATES = 200, 20_000
 _STATES, _EXPANDED, _MOVES, _HEAD, _TAIL, _STEPS, _OPTION, _FULL = range(8)
 
@@ -90,16 +91,30 @@ class Explored:
 
 def explore(machine: Machine, most_states: int = limits.SCRIPT_STATES) -> Explored | None:
     """The graph, if it has room for no more than so many states."""
-    for room in (*(room for room in _ROOMS if room < most_states), most_states):
-        listing = _list_states(machine, room)
-        if not listing.progress[_FULL]:
-            return _explored(machine, listing)
-        if room == most_states or _share_listed(machine, listing) * most_states < room:
-            break
-    return None
+    listing, checks = _empty_listing(machine, most_states), list(_CHECKED_AT)
+    (mem, streams), progress = machine.new_memory(memory.AT_MOVES), listing.progress
+    room = most_states * np.array([1, _MOVES_FOR_A_STATE, _STEPS_FOR_A_STATE])
+    while progress[_EXPANDED] < progress[_STATES]:
+        stop_if_abandoned()
+        used = (progress[[_STATES, _MOVES, _STEPS]] / room).max()
+        due, checks = (
+            bool(checks) and used > checks[0],
+            [share for share in checks if share >= used],
+        )
+        if progress[_FULL] or used > 1 or (due and _share_listed(machine, listing) < used):
+            return None
+        try:
+            with machine.blaming(mem):
+                _expand(mem, machine.code, streams, listing, progress[_STEPS] + _STEPS_AT_A_TIME)
+        except MatchError as error:
+            moves = _moves_to(listing.came_from, int(progress[_EXPANDED]))
+            error.which = Which(moves=moves + [int(progress[_OPTION])] * bool(progress[_EXPANDED]))
+            raise
+    return _explored(machine, listing)
 
 
-def _list_states(machine: Machine, room: int) -> _Listing:
+def _empty_listing(machine: Machine, room: int) -> _Listing:
+    """Zeros take up no memory until they are written to."""
     moves, seen = room * _MOVES_FOR_A_STATE, machine.program.secretive and machine.players == 2
     listing = _Listing(
         np.zeros(_FULL + 1, np.int64),
@@ -117,19 +132,7 @@ def _list_states(machine: Machine, room: int) -> _Listing:
         np.zeros((room, 2), np.int32),
         np.zeros(1 << (room * _WORDS_FOR_A_STATE).bit_length() - 1, np.int64),
     )
-    (mem, streams), progress = machine.new_memory(memory.AT_MOVES), listing.progress
-    progress[_STATES], listing.mover[0], listing.public[0] = 1, CHANCE, True
-    while progress[_EXPANDED] < progress[_STATES] and not progress[_FULL]:
-        stop_if_abandoned()
-        try:
-            with machine.blaming(mem):
-                _expand(mem, machine.code, streams, listing, progress[_STEPS] + _STEPS_AT_A_TIME)
-        except MatchError as error:
-            moves_made = _moves_to(listing.came_from, int(progress[_EXPANDED]))
-            last = [int(progress[_OPTION])] * bool(progress[_EXPANDED])
-            error.which = Which(moves=moves_made + last)
-            raise
-        progress[_FULL] |= progress[_STEPS] > room * _STEPS_FOR_A_STATE
+    listing.progress[_STATES], listing.mover[0], listing.public[0] = 1, CHANCE, True
     return listing
 
 

@@ -80,7 +80,7 @@ def run(mem: Memory, code: Rows, streams: Streams) -> int:
 def _step(mem: Memory, code: Rows, streams: Streams) -> int:  # noqa: C901
     """Run one instruction in full."""
     row = mem[PC] * WIDTH
-    op, mode = np.int64(code[row + OP]), np.int64(code[row + MODE])
+    op, mode = int(np.int64(code[row + OP])), int(np.int64(code[row + MODE]))
     if mem[TOP] > mem[TIDY_AT]:
         unpack(mem, code, pack(mem, code))
     if mem[SHADOW] and Op.NEW_PILE <= op <= Op.LOSE:

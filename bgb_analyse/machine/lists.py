@@ -55,17 +55,7 @@ _NOT_SMALL = ~(31 << 32 | TRUTH | HIDDEN)
 def arithmetic(mem: Memory, op: int, left: int, right: int) -> int:
     """Of numbers, and `+` and `*` of lists."""
     if (left | right) & KIND:
-        if op == Op.PRODUCT and left & KIND == NUMBER:
-            left, right = right, left
-        if left & KIND == NUMBER or (right & KIND == NUMBER) != (op == Op.PRODUCT):
-            fail(mem, Mistake.MISMATCH, 1, right)
-        result = new(mem, LIST, length(mem, left), right & HIDDEN)
-        for _ in range((right >> 32) * min(length(mem, left), 1) if op == Op.PRODUCT else 1):
-            extend(mem, result, left)
-        mem[(result >> 32) + VEIL] |= length_veil(mem, left)
-        if op != Op.PRODUCT:
-            extend(mem, result, right)
-        return result
+        return _joined(mem, op, left, right)
     one, other, result = left >> 32, right >> 32, 1
     if op <= Op.MINUS:
         result = one - other if op == Op.MINUS else one + other
@@ -82,6 +72,20 @@ def arithmetic(mem: Memory, op: int, left: int, right: int) -> int:
     else:
         result = one // other if op == Op.QUOTIENT else one % other
     return number(mem, result, left | right)
+
+
+@compiled
+def _joined(mem: Memory, op: int, left: int, right: int) -> int:
+    if op == Op.PRODUCT and left & KIND == NUMBER:
+        left, right = right, left
+    if left & KIND == NUMBER or (right & KIND == NUMBER) != (op == Op.PRODUCT):
+        fail(mem, Mistake.MISMATCH, 1, right)
+    result = new(mem, LIST, length(mem, left), right & HIDDEN | length_veil(mem, left))
+    for _ in range((right >> 32) * min(length(mem, left), 1) if op == Op.PRODUCT else 1):
+        extend(mem, result, left)
+    if op != Op.PRODUCT:
+        extend(mem, result, right)
+    return result
 
 
 @compiled

@@ -119,6 +119,7 @@ UNASKED, AT_RANDOM = -2, -1
 DICE, WHIMS, LANES = 0, 2, 4
 """The random streams. Throws and choices draw apart, so that other players meet the same dice."""
 
+_SPREAD = 0x2545F4914F6CDD1D
 _FIRST_TIDY = 16_000
 """Small enough for the heap to stay in the processor's cache."""
 
@@ -283,12 +284,11 @@ def unpack(mem: Memory, code: Rows, end: int) -> None:
 
 @compiled
 def fingerprint(mem: Memory, end: int) -> tuple[int, int]:
-    """Two hashes of the packed state. Two states among millions share both with a chance of
-    about 1 in 10²⁵."""
+    """Two hashes of the packed state: 128 bits, so that no two of millions will share them."""
     one = other = 0
     for at in range(STATE, end):
-        one = mixed(one, mem[at])
-        other += mixed(at << 44, mem[at]) ^ one >> 17
+        hashed = mixed(at * _SPREAD, mem[at])
+        one, other = one + hashed, other + hashed * (hashed >> 29)
     return one, other
 
 

@@ -45,7 +45,7 @@ from bgb_analyse.machine.memory import (
     veil,
 )
 from bgb_analyse.machine.piles import observe, take_from_pile, unseen_by
-from bgb_analyse.machine.values import digest, find, order, secrecy, sort
+from bgb_analyse.machine.values import digest, find, hide_items, order, secrecy, sort
 from bgb_analyse.solve.graph import CHANCE
 
 ASKING = UNSET
@@ -136,22 +136,12 @@ def _roll_several(
     options = _handfuls(sides, dice) if unordered and 1 < all_ways < TOO_MANY else all_ways
     if dice and _must_ask(mem, CHANCE, options, False):
         return ASKING
-    result, rest, ways = new(mem, LIST, dice, 0), mem[ANSWER], 1
-    index = alike = 0
-    for die in range(dice):
-        if not 0 <= mem[ANSWER] < options:
-            index = below_at_once(streams, DICE, sides)
-        elif unordered:  # count off the handfuls whose lowest remaining die is this face
-            while rest >= _handfuls(sides - index, dice - die - 1):
-                rest -= _handfuls(sides - index, dice - die - 1)
-                index, alike = index + 1, 0
-            alike += 1
-            ways = ways * (die + 1) // alike
-        else:
-            index, rest = rest % sides, rest // sides
-        push(mem, result, _face(mem, faces, index, hidden))
-    if mem[ANSWER] >= 0:
-        mem[WAYS], mem[ALL_WAYS] = ways, all_ways
+    result = new(mem, LIST, dice, 0)
+    if dice and 0 <= mem[ANSWER] < options:
+        mem[WAYS], mem[ALL_WAYS] = _set_dice(mem, result, unordered, faces, sides, dice), all_ways
+    for _ in range(dice - length(mem, result)):
+        push(mem, result, _face(mem, faces, below_at_once(streams, DICE, sides), 0))
+    hide_items(mem, result, hidden)
     if unordered and mem[STOPS] & AT_MOVES:
         sort(mem, result, dice, False)
     if dice:
@@ -160,6 +150,23 @@ def _roll_several(
     if mem[STOPS] & AT_MOVES or faces & KIND != NUMBER:
         _seen(mem, result, hidden)
     return result
+
+
+@compiled
+def _set_dice(mem: Memory, result: int, unordered: int, faces: int, sides: int, dice: int) -> int:
+    """Lay out the throw that `ANSWER` numbers, and give the ways in which it can fall."""
+    rest, ways, index, alike = mem[ANSWER], 1, 0, 0
+    for die in range(dice):
+        if unordered:  # count off the handfuls whose lowest remaining die is this face
+            while rest >= _handfuls(sides - index, dice - die - 1):
+                rest -= _handfuls(sides - index, dice - die - 1)
+                index, alike = index + 1, 0
+            alike += 1
+            ways = ways * (die + 1) // alike
+        else:
+            index, rest = rest % sides, rest // sides
+        push(mem, result, _face(mem, faces, index, 0))
+    return ways
 
 
 @compiled

@@ -107,9 +107,9 @@ def take_from_pile(mem: Memory, pile: int, index: int, hidden: int) -> int:
 @compiled
 def _changed(mem: Memory, pile: int, event: int, hidden: int) -> int:
     header = pile >> 32
-    hidden &= mem[header + VEIL] >> 32
+    hidden &= int(mem[header + VEIL] >> 32)
     observe(mem, event, hidden)
     mem[header + VEIL] |= hidden
     if length(mem, pile) == 0:
         mem[header + VEIL] &= ~HIDDEN
-    return hidden
+    return int(hidden)

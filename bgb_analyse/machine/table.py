@@ -90,12 +90,7 @@ def act(mem: Memory, op: int, a: int, b: int, c: int) -> int:
     elif op == Op.MISS_TURN:
         mem[MISSING] |= 1 << (a >> 32) & mem[STILL_IN]
     elif op == Op.SHOW:
-        shown_to = HIDDEN & ~unseen_by(mem, b, 1, 0)
-        if mem[STOPS] & AT_MOVES:
-            observe(mem, digest(mem, a, shown_to), secrecy(mem, a & ~shown_to))
-        elif a & KIND >= LIST:
-            flatten(mem, a, SCRATCH, shown_to)
-        return a & ~shown_to
+        return _show(mem, a, b)
     elif op == Op.KNOW:
         # What was shown stays known where it is kept, unless the place itself is a secret.
         if a & KIND in (LIST, EACH) and a != b and not (a | b) & HIDDEN and a >> 32 >= mem[FLOOR]:
@@ -110,6 +105,16 @@ def act(mem: Memory, op: int, a: int, b: int, c: int) -> int:
             push(mem, result, new_pile(mem, a, unseen_by(mem, b, 1, 1 << seat)))
         return result
     return NONE
+
+
+@inlined
+def _show(mem: Memory, value: int, audience: int) -> int:
+    shown_to = HIDDEN & ~unseen_by(mem, audience, 1, 0)
+    if mem[STOPS] & AT_MOVES:
+        observe(mem, digest(mem, value, shown_to), secrecy(mem, value & ~shown_to))
+    elif value & KIND >= LIST:
+        flatten(mem, value, SCRATCH, shown_to)
+    return value & ~shown_to
 
 
 @compiled

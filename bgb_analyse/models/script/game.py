@@ -74,7 +74,7 @@ class ScriptGame(Game[None]):
         wins, seconds = won / won.sum(1, keepdims=True).clip(1), self._seconds(totals, memory.TURNS)
         lengths = {"turns": totals[memory.TURNS], "rounds": totals[memory.ROUNDS]}
         if_won = np.where(won.any(1), 1, np.nan)
-        averages = {
+        averages: dict[str, NDArray[Any]] = {
             f"tally.{name}.mean": totals[memory.TALLIES + index] * if_won
             for index, name in enumerate(self._script.tallies)
         }
