@@ -32,6 +32,11 @@ def calls(count):
     return whole(f"def f(): {'; '.join(['new_round()'] * count)}\n" + "f(); " * 100)
 
 
+def variables(count):
+    names = [f"v{n}" for n in range(count)]
+    return whole("; ".join(f"{name} = roll(2)" for name in names) + f"; x = [{', '.join(names)}]")
+
+
 def nested(depth):
     return whole(f"x = []\nfor n in range({depth - 1}): x = [x]\nsame = x == x")
 
@@ -55,6 +60,8 @@ def busy(rounds):
         (padded, limits.SCRIPT_LETTERS, limits.SCRIPT_LETTERS + 1, 1, "100,000 characters"),
         (brackets, limits.SCRIPT_DEPTH - 3, limits.SCRIPT_DEPTH + 1, 2, "100 deep"),
         (calls, 45, limits.SCRIPT_INSTRUCTIONS // 100, 2, "20,000 instructions"),
+        (variables, 100, 700, 2, "too many variables"),
+        (lambda n: whole("x = 1" + " + 1" * n), 90, 20_000, 2, "100 deep"),
         (tallies, limits.SCRIPT_NAMES, limits.SCRIPT_NAMES + 1, 2, "32 tallies"),
         (fields, limits.SCRIPT_NAMES, limits.SCRIPT_NAMES + 1, 2, "32 fields"),
         (lambda n: whole(f"x = {n}"), NUMBER, NUMBER + 1, 2, "1,000,000,000"),

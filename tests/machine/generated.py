@@ -102,7 +102,8 @@ _ASSIGNMENTS = _forms("""
 _CHANGES = _forms("""
     <L>.append(<N>) | <l>.append(<N>) | <l>.extend(<L>[:2]) | <l> += <L>[:2] | <l>.clear()
     (<l> or [0])[<N> % 2 - 1] = <N> | <l>[0] += <N> | <l>[-1] = <N> | <l>[<N> % 2] = <N>
-    <l>.append(2); <l>.remove(2) | <l>.pop(<N> % 2)
+    <l>.append(2); <l>.remove(2) | <l>.pop(<N> % 2) | <B> and <l>.append(<N>)
+    [<l>.append(k) for k in <L>[:2] if <B>] | <n> = <l>.pop() if <B> else 0
 """)
 _AT_THE_TABLE = _forms("""
     grid = <LL> + [<L>] | grid.append(<L>) | grid[0] = <L> | grid[-1].append(<N>) | grid[0] += <L>
@@ -115,6 +116,7 @@ _AT_THE_TABLE = _forms("""
 """)
 _RARE = _forms("out(<P>) | out(<P>) | new_round() | win(<P>) | win(show(<PL>)) | lose()")
 _EVERYTHING = "[a, b, c, xs, ys, grid, score, bag, deck, heap, hand, who, word, card, held]"
+_CHECKSUM = "roll(1, seconds=show(a + 3 * b + 7 * c + sum(xs + ys) + score[who]) % 1000)"
 _SET_UP = """\
 size = setting(2, "Size", between=(1, 3))
 TABLE = [3, 1, size]
@@ -240,8 +242,10 @@ class _Writer:
         lines += self.function("pure", "<N>", ("pure", "built", "busy"), True)
         lines += self.function("built", "<L>", ("built", "busy"), True)
         lines += self.function("busy", "<N>", ("busy",), False)
+        if self.careless:
+            lines += self.look("[pure(a, [1, 2]), built(a, [b, a]), built(1, [2, ys[1]])]")
         lines += self.block(self.rng.randint(2, 9), 2)
-        return "\n".join([*lines, *self.look(_EVERYTHING), "win(who)", ""])
+        return "\n".join([*lines, *self.look(_EVERYTHING), _CHECKSUM, "win(who)", ""])
 
 
 def script(rng, secrets=False, careless=False):

@@ -113,10 +113,7 @@ class Lockstep:
 
     def menu(self):
         """The options of the choice in hand."""
-        start = memory.MENU
-        if self.column(instructions.MODE) & instructions.DISTINCT:
-            start = memory.data(self.mem, self.mem[self.column(instructions.B)])
-        return [self._data(word) for word in self.mem[start : start + self.mem[memory.OPTIONS]]]
+        return [self._data(word) for word in self.mem[memory.MENU :][: self.mem[memory.OPTIONS]]]
 
     def _data(self, word):
         kind, number = word & memory.KIND, int(word) >> 32

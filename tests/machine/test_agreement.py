@@ -9,8 +9,10 @@ from hypothesis import given, reject, settings
 
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.machine import memory
-from bgb_analyse.machine.exploring import COUNTS, explore
+from bgb_analyse.machine.exploring import explore
 from bgb_analyse.machine.following import fingerprints
+from bgb_analyse.machine.interpreter import ASKING
+from bgb_analyse.machine.machine import resume, start
 from tests.machine.generated import scripts
 from tests.machine.lockstep import GAMES, Lockstep, at_random, machine_for
 from tests.machine.plain_python import Table
@@ -46,7 +48,33 @@ def test_the_example_games(game, players, chosen, matches):
         assert {match.play(at_random(rng), 20_000) for _ in range(matches)} == {"over"}
 
 
+def check_whole_matches(text, players, chosen=None):
+    """Random players take short cuts, and must play the match that stops at each move."""
+    kept = [memory.WINNERS, *range(memory.TURNS, memory.TALLIES + 2)]
+
+    def at_once(machine):
+        totals = machine.play(5, range(1))
+        return [totals[at][0] for at in kept]
+
+    def move_by_move(machine):
+        mem, streams = machine.new_memory(memory.AT_MOVES)
+        start(mem, streams, 5, 0)
+        with machine.blaming(mem):
+            while resume(mem, machine.code, streams) == ASKING:
+                mem[memory.ANSWER] = memory.AT_RANDOM
+        return mem[kept].tolist()
+
+    results = []
+    for way, telling in ((move_by_move, False), (at_once, False), (at_once, True)):
+        try:
+            results.append(way(machine_for(text, players, chosen, telling)))
+        except InputError as error:
+            results.append("limit" in error.message or error.line)
+    assert results[0] == results[1] == results[2]
+
+
 def endings(text, players):
+    check_whole_matches(text, players)
     rng, found = Random(0), set()
     for packing, telling in WAYS:
         match = Lockstep(machine_for(text, players, telling=telling), packing=packing)
@@ -98,6 +126,8 @@ CORNERS = [
     "def f(n):\n    return [n]\nx = [f(1), f(f(2)), [f(k) for k in f(3)]]",
     "def f():\n    return [0]\nx = []\nfor k in range(2):\n    x.append(f())\n    x[-1][0] += k",
     "def f(n):\n    for k in range(n):\n        if k:\n            return k\nx = [f(1), f(2)]",
+    "for k in range(3):\n    if k == 0:\n        continue\n    elif k == 1:\n        pass\n"
+    "    else:\n        break\nx = k",
     "max = 3\nlen = [max]\nx = max(len)",
     "def roll(n):\n    return n + 1\nx = roll(1)",
     "def draw(n):\n    return 0\np = pile([1, 2])\nq = pile()\ndeal(p, q)\nx = [p, q]",
@@ -136,6 +166,11 @@ CORNERS = [
 def test_a_corner_of_the_language(lines):
     text = f'game("Corner", players=3)\n{lines}\nchoose(players[0], [x, "-"])\nwin(players)\n'
     assert endings(text, 3) == {"over"}
+
+
+@pytest.mark.parametrize("ending", ["lose()", "if n == 0:\n    lose()"])
+def test_lines_that_no_match_reaches_are_not_run(ending):
+    assert endings(f'game("A", players=2)\nn = 0\n{ending}\nx = 1 // n\n', 2) == {"over"}
 
 
 class _Unanswered(BaseException):
@@ -207,10 +242,8 @@ def test_the_listed_graph_has_the_chances_of_every_match_played_out(text, player
 
 
 @pytest.mark.parametrize(("game", "players", "chosen"), TABLES)
-def test_following_and_telling_play_the_same_matches(game, players, chosen):
+def test_following_plays_the_same_matches(game, players, chosen):
     machine = machine_for(GAMES[game], players, chosen)
-    plain = machine.play(5, range(20))
-    told = machine_for(GAMES[game], players, chosen, telling=True).play(5, range(20))
     followed = [winners for _, winners in fingerprints(machine, 5, range(20))]
-    assert followed == plain[memory.WINNERS].tolist() == told[memory.WINNERS].tolist()
-    assert (plain.span(memory.TURNS, len(COUNTS)) == told.span(memory.TURNS, len(COUNTS))).all()
+    assert followed == machine.play(5, range(20))[memory.WINNERS].tolist()
+    check_whole_matches(GAMES[game], players, chosen)

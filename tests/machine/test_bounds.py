@@ -40,7 +40,7 @@ class Guarded:
         self.words[at] = word
 
 
-def play_guarded(text, steps=5_000):
+def play_guarded(text, steps):
     """One match, packed at every move, until it ends or has used these steps."""
     guard = None
 
@@ -67,7 +67,7 @@ def play_guarded(text, steps=5_000):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_the_example_games(game):
-    assert play_guarded(GAMES[game], steps=1_500)[memory.MOVES] > 3
+    assert play_guarded(GAMES[game], steps=4_000)[memory.MOVES] > 3
 
 
 @pytest.mark.parametrize(
@@ -81,13 +81,16 @@ def test_the_example_games(game):
         "x = [1, 2]\nfor k in x:\n    x.clear()\n    roll(2)",
         "x = [1, 2]\ny = [k for k in x if k in roll([x, 1000000000, None])]",
         "x = [1, 2]\ndef f():\n    x.clear()\n    return players\nshow(x[1], to=f())",
+        "lose()\nx = 1000000000\ny = len(x)",
+        "while True:\n    win(roll(players))\nx = 1000000000\ny = x[0]",
+        "a = 1\nn = 1000000000\nif a > 1:\n    y = [1]\nroll(y)\nz = [[].append(n), y[0]]",
         # None, but hidden from the others, where a list may be left out
         "a = []\nn = roll([1000000000])\ns = roll([None], seen_by=players[0])\na.append(n)\n"
         "claim(players[0], [1], honest=s)",
     ],
 )
 def test_a_hostile_script(lines):
-    play_guarded(whole(lines))
+    play_guarded(whole(lines), steps=limits.SCRIPT_STEPS)
 
 
 @pytest.mark.slow
