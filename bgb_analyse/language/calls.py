@@ -115,7 +115,7 @@ class Calls(Expressions):
         for key, node in given.items():
             if key == "how_many":
                 pair = node.elts if isinstance(node, ast.Tuple | ast.List) else [node]
-                if not 1 <= len(pair) <= 2:
+                if not 1 <= len(pair) <= 2 or called(node, "range"):
                     raise mistake(node, "Write how_many=(fewest, most), or how_many=2.")
                 bounds = [self.expression(each) for each in pair]
                 values["fewest"], values["most"] = bounds[0], bounds[-1]
@@ -135,8 +135,10 @@ class Calls(Expressions):
             op = _OTHERWISE_NAMED.get(name) or Op[name.lstrip("_").upper()]
             operands = [values[key] for key in parameters(word) if key in values]
             if op is Op.CHOOSE:
-                operands[2:2] = self.constant(None), self.expression(ast.List([]), only_read=True)
+                operands[2:2] = [self.expression(ast.List([]), only_read=True)] * 2
             result = self._instruction(op, operands)
+            if op is Op.COPY and self.built_in:
+                self.alias(operands[0], result)
             self.code[-1].mode |= DISTINCT * (op is Op.CHOOSE and _are_distinct(given["options"]))
             changed = operands[:1] * (op in CHANGES)
         if event := _EVENTS.get(name):

@@ -20,7 +20,7 @@ from bgb_analyse.language.instructions import (
     Op,
 )
 from bgb_analyse.language.kinds import KINDS, Types
-from bgb_analyse.language.mistakes import Mistake, described
+from bgb_analyse.language.mistakes import OWN_NAMES, Mistake, described
 from bgb_analyse.language.secrets import Secrets, has_secrets
 from bgb_analyse.language.syntax import mistake
 
@@ -55,8 +55,9 @@ def check(draft: Draft, defaults: dict[str, object]) -> Checked:
     idle = _needless_checks(draft, code)
     _let_pure_functions_peek(draft, code, types, reached)
     idle |= {step for step in code if step.op is Op.NOTE and step.mode == PEEK}
+    told_lists = reduce(or_, (made for step, made in types.made_by.items() if step.telling), 0)
     for step in code:
-        if step.telling and (step.op in EFFECTS or types.changed_by(step)) and not step.mode & PEEK:
+        if step.telling and (step.op in EFFECTS or types.changed_by(step) & ~told_lists):
             raise mistake(step.node, "say(…) may only tell. Do this on a line of its own first.")
     _spare_copies(code, types)
     _mark_unordered_dice(code, types)
@@ -64,8 +65,12 @@ def check(draft: Draft, defaults: dict[str, object]) -> Checked:
         Secrets(draft, code, types).check()
     else:
         idle |= {step for step in code if step.op in (Op.SEAL, Op.SEAL_LENGTH, Op.KNOW)}
-    ordered, fixed = _with_fixed_blocks_first(draft, types)
-    return Checked(draft, [step for step in ordered if step not in idle], fixed, types, secretive)
+    runs = {*reached, code[-1]} - idle
+    blocks = [
+        [step for step in block if step in runs or step.op is Op.LABEL] for block in draft.blocks
+    ]
+    ordered, fixed = _with_fixed_blocks_first(draft, blocks, types)
+    return Checked(draft, ordered, fixed, types, secretive)
 
 
 def _needless_checks(draft: Draft, code: Code) -> set[Instruction]:
@@ -76,8 +81,6 @@ def _needless_checks(draft: Draft, code: Code) -> set[Instruction]:
         written = bits(step.writes) if sets else 0
         if step.op is Op.FORGET:
             return facts & ~(written << has_value) | written
-        if step.op is Op.DEFINED and not step.telling:
-            return facts & ~bits(step.operands)
         return facts & ~written | written << has_value
 
     unset = bits(draft.variables.values()) & ~bits(draft.settings.values())
@@ -88,9 +91,9 @@ def _needless_checks(draft: Draft, code: Code) -> set[Instruction]:
             if not known & 1:
                 needless.add(step)
             elif not known >> has_value & 1:
-                message = described(Mistake.NO_VALUE, step.op, draft.sources[step.operands[0]])
+                message = described(Mistake.NO_VALUE, step, draft.sources[step.operands[0]])
                 if step.operands[0] not in draft.variables.values():
-                    message += " A name that a function sets is its own, whatever is outside it."
+                    message = f"{message.partition('. ')[0]}. {OWN_NAMES}"
                 raise mistake(step.node, message)
     return needless
 
@@ -105,6 +108,7 @@ def _let_pure_functions_peek(draft: Draft, code: Code, types: Types, reached: Co
     for span in reversed(draft.spans):  # from the outside in
         seal = span.last
         body = [step for step in code[position[span.first] : position[seal] + 1] if step in runs]
+        types.spend(seal, len(body))
         own = _own_lists(body, writers, types)
         outside = {at for step in body for at in step.reads} - _written(body)
         lent = types.reach(reduce(or_, (types.of[at] for at in outside), 0))
@@ -129,6 +133,7 @@ def _own_lists(body: Code, writers: dict[int, list[Instruction]], types: Types) 
 
     while lost := {at for at in own if not all(map(keeps_it_own, writers[at]))}:
         own -= lost
+        types.spend(body[0], len(own))
     return own
 
 
@@ -145,44 +150,45 @@ def _spare_copies(code: Code, types: Types) -> None:
 
 def _mark_unordered_dice(code: Code, types: Types) -> None:
     """Five dice fall 7,776 ways in order, and only 252 without."""
-    readers = defaultdict(list)
-    for step in code:
-        for index, at in enumerate(step.operands):
-            readers[at].append((step, index))
 
     def blind(step: Instruction, index: int) -> bool:
         if step.op is Op.EXTEND:
             return index == 1 and types.of[step.operands[0]] & KINDS == PILE
         return step.telling or (step.op in _ORDER_BLIND if index == 0 else step.op is Op.IN)
 
-    for roll in (step for step in code if step.op is Op.ROLL):
-        holders, ordered = list(roll.writes), False
-        for holder in holders:
-            for step, index in readers[holder]:
-                if step.op in _PASSES_ON and step.out:
-                    holders += [step.out] * (step.out not in holders)
-                else:
-                    ordered |= not blind(step, index)
-        roll.mode |= 0 if ordered else UNORDERED
+    copied_from: dict[int, list[int]] = defaultdict(list)
+    waiting, ordered = [], set()
+    for step in code:
+        if step.op in _PASSES_ON and step.out:
+            copied_from[step.out] += step.operands
+        else:
+            waiting += [at for index, at in enumerate(step.operands) if not blind(step, index)]
+    while waiting:
+        ordered.add(at := waiting.pop())
+        waiting += copied_from.pop(at, [])
+    for step in code:
+        step.mode |= UNORDERED * (step.op is Op.ROLL and step.out not in ordered)
 
 
-def _with_fixed_blocks_first(draft: Draft, types: Types) -> tuple[list[Instruction], int]:
+def _with_fixed_blocks_first(
+    draft: Draft, blocks: list[list[Instruction]], types: Types
+) -> tuple[list[Instruction], int]:
     """Lists and numbers that are worked out from the settings alone, and never change after."""
     writers: dict[int, int] = defaultdict(int)
-    for at in chain(*map(_written, draft.blocks)):
+    for at in chain(*map(_written, blocks)):
         writers[at] += 1
     changed_once = changed_twice = 0
-    for block in draft.blocks:
+    for block in blocks:
         changed_twice |= changed_once & (changed := _changed(block, types))
         changed_once |= changed
     fixed = {SHADOW, *draft.constants.values(), *draft.settings.values()}
     early, late, all_in = [], [], True
-    for block in draft.blocks:
+    for block in blocks:
         written, ops = _written(block) - fixed, {step.op for step in block}
         made = reduce(or_, (types.made_by.get(step, 0) for step in block), 0)
         changed, all_in = _changed(block, types), all_in and Op.OUT not in ops
         if (
-            not ops & (EFFECTS | {Op.END} | (set() if all_in else _SEATING))
+            not ops & (EFFECTS | {Op.END, Op.DEFINED} | (set() if all_in else _SEATING))
             and all(writers[at] == 1 for at in written)
             and {at for step in block for at in step.reads} <= fixed | written
             and not (changed & ~made or made & (changed_twice | changed_once & ~changed))

@@ -9,7 +9,8 @@ from bgb_analyse.language.emitter import Draft, Note, Place
 from bgb_analyse.language.expressions import ARITHMETIC, names_set
 from bgb_analyse.language.heading import called
 from bgb_analyse.language.instructions import Instruction, Op
-from bgb_analyse.language.prelude import bind, word_named, words
+from bgb_analyse.language.mistakes import OWN_NAMES
+from bgb_analyse.language.prelude import bind, parameters, word_named, words
 from bgb_analyse.language.syntax import mistake, quoted
 
 _TOLD_ALREADY = ("roll", "draw", "choose", "claim")
@@ -50,6 +51,17 @@ class _Compiler(Calls):
     def _define(self, function: ast.FunctionDef) -> None:
         if self.functions.setdefault(function.name, function) is not function:
             raise mistake(function, f"There is already a function `{function.name}`. Rename one.")
+        if "players" in parameters(function):
+            raise mistake(function, "`players` is built in. Use another name for this value.")
+        read = {
+            n.id
+            for n in ast.walk(function)
+            if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)
+        }
+        for node in ast.walk(function):
+            name = quoted(node.targets[0]) if isinstance(node, ast.Assign) else ""
+            if name in self.draft.variables and name not in read:
+                raise mistake(node, f"This does not change the `{name}` outside. {OWN_NAMES}")
         for default in filter(None, (*function.args.defaults, *function.args.kw_defaults)):
             if any(isinstance(node, ast.Name | ast.List) for node in ast.walk(default)):
                 raise mistake(default, "A default must be a number, a word, True, False or None.")
@@ -103,6 +115,8 @@ class _Compiler(Calls):
         match target:
             case ast.Name(id=name):
                 self.emit(Op.MOVE, value, out=(variable := self.variable(name)))
+                if self.built_in:
+                    self.alias(value, variable)
                 if not quietly:
                     self.note_change(Place(name), variable)
             case ast.Tuple(elts=parts) | ast.List(elts=parts):
@@ -200,9 +214,13 @@ class _Compiler(Calls):
     def inline(self, function: ast.FunctionDef, given: Mapping[str, int]) -> int:
         if any(frame.function is function for frame in self.frames):
             raise mistake(self.node, f"`{function.name}` calls itself. Use a while loop instead.")
-        outer, end = (self.scope, self.built_in), self.label()
+        outer, end = (self.scope, self.built_in, self.caller), self.label()
         self.frames.append(_Frame(function, result := self.register(), end))
-        self.built_in, self.scope = words().get(function.name) is function, dict(given)
+        if words().get(function.name) is function:
+            self.built_in = self.built_in or function.name.strip("_").removesuffix("_several")
+        else:
+            self.caller = self.caller or self.node
+        self.scope = dict(given)
         with self.sealed(result, is_call=True):
             for name in names_set(*function.body):
                 self.scope[name] = self.register()
@@ -214,5 +232,5 @@ class _Compiler(Calls):
             self.emit(Op.MOVE, self.constant(None), out=result)
             self.code.append(end)
         self.frames.pop()
-        self.scope, self.built_in = outer
+        self.scope, self.built_in, self.caller = outer
         return result

@@ -74,8 +74,9 @@ class Emitter:
         """The variables of the function or comprehension that is being compiled."""
         self.places: dict[int, Place] = {}
         self.node: Node = ast.Pass(lineno=1)
-        self.built_in = False
-        """Inside a built-in word, of which a replay tells only the outcome."""
+        self.built_in = ""
+        """The built-in word that is being compiled, of which a replay tells only the outcome."""
+        self.caller: Node | None = None
         self.telling = False
         self._depth = self._written = 0
 
@@ -108,9 +109,11 @@ class Emitter:
         mode: int = 0,
     ) -> Instruction:
         """Write one instruction."""
-        self.code.append(Instruction(op, out, operands, self.node, target, mode, self.telling))
+        step = Instruction(op, out, operands, self.node, target, mode, self.telling)
+        step.within, step.caller = self.built_in, self.caller
+        self.code.append(step)
         self.spend()
-        return self.code[-1]
+        return step
 
     def spend(self) -> None:
         """Count a piece of the script towards the limit on its size."""

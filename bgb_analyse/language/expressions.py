@@ -106,7 +106,10 @@ class Expressions(Emitter, ABC):
 
     def _field(self, name: str) -> int:
         if name not in self.draft.fields:
-            fix = nearest(name, self.draft.fields) or f" Declare it with things({name}=[…])."
+            fix = nearest(name, self.draft.fields) or (
+                f" For a player, make {name} = each(0) and read {name}[player]. For a card, "
+                f"declare it with things({name}=[…])."
+            )
             if f"_{name}" in words():
                 fix = f" To use the method, write .{name}(…)."
             raise mistake(self.node, f"No thing has a field `{name}`.{fix}")

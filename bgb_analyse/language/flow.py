@@ -4,8 +4,15 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from heapq import heappop, heappush
 
 from bgb_analyse.language.instructions import ENDINGS, Instruction, Op
+from bgb_analyse.language.syntax import mistake
 
 Code = Sequence[Instruction]
+
+TOO_TANGLED = (
+    "By here the script is too tangled to check: values pass through too many names and lists. "
+    "Keep them in a few lists."
+)
+_MOST_VISITS = 400_000
 
 
 def bits(members: Iterable[int]) -> int:
@@ -31,6 +38,17 @@ def ways_on(code: Code) -> list[list[tuple[int, bool]]]:
     ]
 
 
+def _in_order(waiting: list[int], code: Code) -> Iterator[int]:
+    """Empty a heap of positions, or of their negatives, which may grow meanwhile."""
+    for _ in range(_MOST_VISITS):
+        if not waiting:
+            return
+        position = heappop(waiting)
+        if not waiting or waiting[0] != position:
+            yield abs(position)
+    raise mistake(code[abs(position)].node, TOO_TANGLED)
+
+
 def forwards(
     code: Code, start: int, after: Callable[[Instruction, int, bool], int | None]
 ) -> dict[int, int]:
@@ -40,10 +58,7 @@ def forwards(
     the facts after it, or `None` to leave that way out.
     """
     ways, facts, waiting = ways_on(code), {0: start}, [0]
-    while waiting:
-        index = heappop(waiting)
-        if waiting and waiting[0] == index:
-            continue
+    for index in _in_order(waiting, code):
         for following, sets in ways[index]:
             if (new := after(code[index], facts[index], sets)) is not None:
                 new |= facts.get(following, 0)
@@ -61,10 +76,7 @@ def live_registers(code: Code, always: int) -> list[int]:
         for following, _ in onwards:
             earlier[following].append(index)
     live, waiting = [0] * len(code), list(range(1 - len(code), 1))
-    while waiting:
-        index = -heappop(waiting)
-        if waiting and waiting[0] == -index:
-            continue
+    for index in _in_order(waiting, code):
         step, needed = code[index], always
         for following, sets in ways[index]:
             needed |= live[following] & ~bits(step.writes) if sets else live[following]

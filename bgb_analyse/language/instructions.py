@@ -30,7 +30,7 @@ ITEMS = LIST | PILE | DICT
 ANY = SIMPLE | ITEMS | EACH
 AUDIENCE = WORD | PLAYER | LIST
 _SECONDS = NUMBER | NONE
-_QUESTION = (PLAYER, ITEMS, ITEMS | NONE, ITEMS, AUDIENCE, _SECONDS)
+_QUESTION = (PLAYER, ITEMS, ITEMS, ITEMS, AUDIENCE, _SECONDS)
 
 BELOW, EQUAL, ABOVE = 1, 2, 4
 """Bits of an instruction's mode: the outcomes of a comparison that make it true."""
@@ -231,6 +231,10 @@ class Instruction:
     mode: int = 0
     telling: bool = False
     """It runs only when a match is told."""
+    within: str = ""
+    """The built-in word that it is a part of, if that is written in the language."""
+    caller: ast.expr | ast.stmt | None = None
+    """If it is in one of the script's functions, the call at the top level that leads there."""
     guards: "tuple[Instruction, int] | None" = None
     """For a check, the instruction and the operand that it is made for."""
 

@@ -6,11 +6,12 @@ only sometimes wrong, the machine catches in play.
 """
 
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import reduce
 from operator import or_
 
 from bgb_analyse.language.emitter import Draft
-from bgb_analyse.language.flow import Code, members
+from bgb_analyse.language.flow import TOO_TANGLED, Code, members
 from bgb_analyse.language.instructions import (
     ANY,
     CHANGES,
@@ -34,6 +35,7 @@ from bgb_analyse.language.mistakes import wrong_index, wrong_kind
 from bgb_analyse.language.syntax import mistake
 
 KINDS = (1 << len(Kind)) - 1
+_MOST_WORK = 2_000_000
 _FIELDS = 0
 """No box has this number, so it stands for the fields of all things."""
 _OF_CONSTANT = {int: NUMBER, bool: NUMBER, str: WORD, type(None): NONE, type(...): UNSET}
@@ -62,7 +64,7 @@ class Types:
         self._items: dict[int, int] = defaultdict(int)
         """By box. A dictionary's items are its keys."""
         self._values: dict[int, int] = {}
-        self._draft, self._grew = draft, True
+        self._draft, self._grew, self._step, self._work = draft, True, code[0], 0
         self.of |= {at: _OF_CONSTANT[kind] for (kind, _), at in draft.constants.items()}
         self.of |= {at: _OF_CONSTANT[type(defaults[name])] for name, at in draft.settings.items()}
         while self._grew:
@@ -81,7 +83,7 @@ class Types:
 
     def inside(self, whole: int) -> int:
         """The type of the items of a type."""
-        return reduce(or_, (self._items[box] for box in members(whole & ~KINDS)), 0)
+        return reduce(or_, map(self._items.__getitem__, self._boxes_in(whole)), 0)
 
     def reach(self, whole: int) -> int:
         """The boxes in a type, however deep."""
@@ -98,14 +100,29 @@ class Types:
         sources = [self._draft.sources.get(at) for at in step.operands]
         for index, (kind, taken) in enumerate(zip(kinds, step.op.takes, strict=False)):
             if kind and not kind & taken:
-                raise mistake(step.node, wrong_kind(step.op, index, sources[index], kind))
+                raise mistake(step.node, wrong_kind(step, index, sources[index], kind))
         if step.op in (Op.INDEX, Op.STORE) and kinds[0] in (LIST, EACH) and kinds[1]:
             if not kinds[1] & (NUMBER if kinds[0] == LIST else PLAYER):
-                raise mistake(step.node, wrong_index(sources[0], sources[1], kinds[0], kinds[1]))
+                raise mistake(
+                    step.node, wrong_index(step, sources[0], sources[1], kinds[0], kinds[1])
+                )
         elif step.op in (Op.COMPARE, Op.JUMP_IF_COMPARE) and set(kinds) == {NUMBER, PLAYER}:
             raise mistake(step.node, "A player is no number. For seat 1, write players[0].")
+        elif step.op in (Op.COMPARE, Op.JUMP_IF_COMPARE) and set(kinds) == {LIST, PLAYER}:
+            raise mistake(step.node, "A list is never a player. Write `player in` the list.")
+
+    def spend(self, step: Instruction, work: int) -> None:
+        """Count work on an instruction towards the limit."""
+        self._step, self._work = step, self._work + work
+        if self._work > _MOST_WORK:
+            raise mistake(step.node, TOO_TANGLED)
+
+    def _boxes_in(self, whole: int) -> Iterator[int]:
+        self.spend(self._step, whole.bit_count())
+        return members(whole & ~KINDS)
 
     def _infer(self, step: Instruction) -> None:
+        self.spend(step, 3)
         given = [self.of[register] for register in step.operands]
         if step.op in (Op.COLLECT, Op.APPEND, Op.ADD, Op.STORE):
             self._put(given[0], given[-1])
@@ -154,7 +171,7 @@ class Types:
         return 0
 
     def _indexed(self, whole: int) -> int:
-        found = (self._values.get(box, self._items[box]) for box in members(whole & ~KINDS))
+        found = (self._values.get(box, self._items[box]) for box in self._boxes_in(whole))
         return reduce(or_, found, 0)
 
     def _box(self, step: Instruction, kind: int, items: int) -> int:
@@ -164,7 +181,7 @@ class Types:
         return box | kind
 
     def _put(self, whole: int, items: int) -> None:
-        for box in members(whole & ~KINDS):
+        for box in self._boxes_in(whole):
             self._widen(self._items, box, items)
 
     def _widen(self, types: dict[int, int], key: int, more: int) -> None:

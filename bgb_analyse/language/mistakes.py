@@ -8,12 +8,15 @@ from bgb_analyse.language.flow import members
 from bgb_analyse.language.instructions import (
     ANY,
     CHOICES,
+    DICT,
     EACH,
     LIST,
     NONE,
     NUMBER,
     PILE,
     PLAYER,
+    WORD,
+    Instruction,
     Kind,
     Op,
 )
@@ -39,6 +42,7 @@ class Mistake(IntEnum):
     ZERO = auto()
     NEGATIVE = auto()
     NO_OPTION = auto()
+    IS_OUT = auto()
     NO_AUDIENCE = auto()
     NO_WINNER = auto()
     NOT_SHOWN = auto()
@@ -53,6 +57,11 @@ class Mistake(IntEnum):
     ASKS_NOTHING = auto()
     TOO_MUCH_WORK = auto()
 
+
+OWN_NAMES = (
+    "A name that a function sets is its own, whatever is outside it. To change a shared value, "
+    "return the new one, or keep it in a list: pot = [0], and then pot[0] += 1."
+)
 
 _KINDS = {
     Kind.NUMBER: "a number",
@@ -87,6 +96,21 @@ _DOING = {
     Op.NEW_EACH: "each",
     Op.COPY: "list",
 }
+_OF_AN_EACH = ("most", "least")
+_INSTEAD = {
+    (Op.APPEND, PILE): "Use .add(item).",
+    (Op.GROW, PILE): "Use .add(item) or .extend(items).",
+    (Op.POP, PILE): "Use draw({}), or .remove(item).",
+    (Op.ADD, LIST): "Use .append(item).",
+    (Op.SNAPSHOT, NUMBER): "Write range({}).",
+    (Op.PLUS, WORD): 'To join words in a replay, write say(f"…").',
+    (Op.PLUS, PLAYER): 'The next player is after({}). In a replay, write say(f"…").',
+}
+_TO_GET = {
+    PILE: "Make it with pile(…).",
+    EACH: "Make it with each(…).",
+    PLAYER: "Give one such as players[0], or the one from `for player in turns()`.",
+}
 _MESSAGES = {
     Mistake.WRONG_ITEM: "{it} holds {kind}, which {doing} cannot take. Check what is put in it.",
     Mistake.MISMATCH: "{doing} cannot join a number with a list, or multiply two lists. To add one "
@@ -108,6 +132,7 @@ _MESSAGES = {
     Mistake.NEGATIVE: "{it} is {value}, too small for {doing}. Test it with an `if` first.",
     Mistake.NO_OPTION: '{value} has no option to pick from. Offer one such as "pass", or test '
     "the options with an `if` first.",
+    Mistake.IS_OUT: "{value} is out, and so cannot choose. Test `{text} in players` first.",
     Mistake.NO_AUDIENCE: 'Nothing can be seen by {value} here. Write "all", "nobody", a player or '
     'a list of players; "owner" and "others" go only in each(pile(…)).',
     Mistake.NO_WINNER: "The script has run to its end, and nobody has won. End every match with "
@@ -115,7 +140,7 @@ _MESSAGES = {
     Mistake.NOT_SHOWN: "{it} is secret, and {doing} may act only on what has been shown. Write "
     "show({text}) to make it known.",
     Mistake.NOT_KNOWN: "{it} is hidden from {value}, who must choose by it. Offer only what they "
-    "can see, or first write show({text}, to=that player).",
+    "can see, take an item blind with draw, or first write show({text}, to=that player).",
     Mistake.UNDER_A_SECRET: "Whether this happens depends on a secret, which it would give away. "
     "Put show(…) round the condition.",
     Mistake.WHICH_IS_SECRET: "A secret decides which list or pile {it} is, so changing it would "
@@ -137,48 +162,56 @@ _MESSAGES = {
 
 
 def described(
-    mistake: Mistake, op: Op, source: ast.expr | None, value: str = "", kind: int = 0
+    mistake: Mistake, step: Instruction, source: ast.expr | None, value: str = "", kind: int = 0
 ) -> str:
     """The message. `source` is the operand to blame, and `value` what was at fault."""
     message = _MESSAGES[mistake].format(
         it=_name(source),
         text=quoted(source) if source else "…",
-        doing=_doing(op),
+        doing=_doing(step),
         value=value,
         kind=_kinds(kind),
     )
+    if mistake is Mistake.NO_OPTION and step.within:
+        message += " There may be too few for how_many."
     return message[0].upper() + message[1:]
 
 
-def wrong_kind(op: Op, operand: int, source: ast.expr | None, kind: int) -> str:
+def wrong_kind(step: Instruction, operand: int, source: ast.expr | None, kind: int) -> str:
     """Say that an operand is not what its instruction takes."""
-    taken, text = op.takes[operand], quoted(source) if source else "it"
-    taken = NUMBER if op is Op.PRODUCT else taken if taken == NONE else taken & ~NONE
-    fix = "Check what is given here."
-    if kind == EACH:
-        fix = f"Write {text}[player], or [{text}[player] for player in players]."
-    elif kind == PILE and taken & LIST:
-        fix = "Use .add(item)." if op is Op.APPEND else f"It has no order: use sorted({text})."
-    elif kind == LIST and taken == PILE:
-        fix = "Use .append(item)." if op is Op.ADD else "Make it with pile(…)."
-    elif taken == PLAYER:
-        fix = "Give one such as players[0], or the one from `for player in turns()`."
-    elif op in CHOICES and taken & LIST:
-        fix = f"Put it in square brackets: [{text}]."
-    elif kind == NUMBER and op is Op.SNAPSHOT:
-        fix = f"Write range({text})."
-    message = f"{_name(source)} is {_kinds(kind)}, but {_doing(op)} needs {_kinds(taken)}. {fix}"
+    op, taken = step.op, step.op.takes[operand] & ~NONE
+    taken = NUMBER if op is Op.PRODUCT else EACH if step.within in _OF_AN_EACH else taken
+    if op is Op.STORE and kind == DICT:
+        return f"{_name(source)} is a dictionary, which can never change. Use a list or an each."
+    if op is Op.MINUS and step.within in ("choose", "claim"):
+        return f"{_name(source)} is {_kinds(kind)}. Write how_many=(fewest, most), or how_many=2."
+    fix = _fix(step, taken, kind, quoted(source) if source else "it")
+    message = f"{_name(source)} is {_kinds(kind)}, but {_doing(step)} needs {_kinds(taken)}. {fix}"
     return message[0].upper() + message[1:]
+
+
+def _fix(step: Instruction, taken: int, kind: int, text: str) -> str:
+    if fix := _INSTEAD.get((step.op, kind)) if not step.within else None:
+        return fix.format(text)
+    if kind == EACH:
+        return f"Write {text}[player], or [{text}[player] for player in players]."
+    if kind == PILE and taken & LIST:
+        return f"It has no order: use sorted({text})."
+    if taken & LIST and (step.op in CHOICES or step.within):
+        return f"Put it in square brackets: [{text}]."
+    return _TO_GET.get(taken, "Check what is given here.")
 
 
 def wrong_index(
-    whole: ast.expr | None, index: ast.expr | None, whole_kind: int, index_kind: int
+    step: Instruction, whole: ast.expr | None, index: ast.expr | None, whole_kind: int, kind: int
 ) -> str:
     """Say that a list was indexed by a player, or the like."""
+    if step.within:
+        return wrong_kind(step, 0, whole, whole_kind)
     needed = "a number. For one value a player, make it with each(…)"
     if whole_kind == EACH:
         needed = "a player, such as players[0]"
-    found = f"{_name(index)} is {_kinds(index_kind)}, but {_name(whole)} is {_kinds(whole_kind)}"
+    found = f"{_name(index)} is {_kinds(kind)}, but {_name(whole)} is {_kinds(whole_kind)}"
     return f"The index {found}, so it needs {needed}."
 
 
@@ -186,8 +219,8 @@ def _name(source: ast.expr | None) -> str:
     return f"`{quoted(source)}`" if source else "a value here"
 
 
-def _doing(op: Op) -> str:
-    return _DOING.get(op, op.name.lower())
+def _doing(step: Instruction) -> str:
+    return step.within or _DOING.get(step.op, step.op.name.lower())
 
 
 def _kinds(kinds: int) -> str:

@@ -39,7 +39,7 @@ def around(player): ...
 def each(value): ...
 def things(): ...
 def pile(items=[], seen_by="all"): ...
-def roll(faces, times=None, seen_by="all", seconds=None): ...
+def roll(faces, *, times=None, seen_by="all", seconds=None): ...
 def draw(pile, seen_by="all", seconds=None): ...
 def choose(player, options, how_many=None, seen_by="all", seconds=None): ...
 def claim(player, options, honest, instead=[], how_many=None, seen_by="all", seconds=None): ...
@@ -78,7 +78,7 @@ def move(source, to):
 
 def _choose_several(player, options, fewest, most, seen_by, seconds):
     rest = list(options)
-    size = choose(player, range(max(fewest, 0), min(most, len(rest)) + 1), seconds=seconds)
+    size = choose(player, range(max(fewest - 0, 0), min(most, len(rest)) + 1), seconds=seconds)
     picked = []
     while len(picked) < size:
         picked.append(choose(player, rest, seen_by=seen_by, seconds=0))
@@ -88,7 +88,7 @@ def _choose_several(player, options, fewest, most, seen_by, seconds):
 def _claim_several(player, options, honest, instead, fewest, most, seen_by, seconds):
     rest = list(options)
     true = len([item for item in rest if item in honest])
-    sizes = range(max(fewest, 0), min(most, len(rest)) + 1)
+    sizes = range(max(fewest - 0, 0), min(most, len(rest)) + 1)
     size = claim(player, sizes, range(true + 1), instead, seconds=seconds)
     if show(size in instead):
         return size
@@ -100,6 +100,11 @@ def _claim_several(player, options, honest, instead, fewest, most, seen_by, seco
         rest.remove(picked[-1])
     return picked
 """
+_TOO_MANY = {
+    "roll": "Write roll(6) for one die, or roll(6, times=2) for two.",
+    "say": 'Write say(f"{player} takes {count}").',
+}
+_BY_KEY = " Use most(score) or least(score), or rank pairs such as (value, item)."
 
 
 @cache
@@ -127,12 +132,16 @@ def bind(function: ast.FunctionDef, call: ast.Call, *first: ast.expr) -> dict[st
     names, taken = parameters(function), function.args
     usage = f"{function.name.lstrip('_')}({', '.join(names[len(first) :])})"
     ordered = names[: len(names) - len(taken.kwonlyargs)]
+    plainly = f"Write {usage}, with any list in [ ]."
     if len(first) + len(call.args) > len(ordered):
-        raise mistake(call, f"This gives too many values. Write {usage}, with any list in [ ].")
+        raise mistake(
+            call, f"This gives too many values. {_TOO_MANY.get(function.name) or plainly}"
+        )
     given = dict(zip(ordered, (*first, *call.args), strict=False))
     for keyword in call.keywords:
         if (name := str(keyword.arg)) not in names:
-            raise mistake(call, f"There is no `{name}` in {usage}.{nearest(name, names)}")
+            fix = _BY_KEY if name == "key" else nearest(name, names)
+            raise mistake(call, f"There is no `{name}` in {usage}.{fix}")
         if given.setdefault(name, keyword.value) is not keyword.value:
             raise mistake(call, f"`{name}` is given twice. Write {usage}.")
     defaults = [*[None] * (len(ordered) - len(taken.defaults)), *taken.defaults, *taken.kw_defaults]

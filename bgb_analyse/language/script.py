@@ -1,6 +1,7 @@
 """A script, read: what it declares, and the programs that play and tell it."""
 
 import ast
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -40,6 +41,8 @@ class Script:
     lie: str
     settings: tuple[ScriptSetting, ...]
     counters: tuple[Counter, ...]
+    open_draws: tuple[int, ...]
+    """The lines that draw straight into a pile, in full view, though some piles are hidden."""
     checked: Checked = field(repr=False, compare=False)
     program: Program = field(repr=False, compare=False)
     """For playing and solving, with nothing in a state that the rules no longer need."""
@@ -63,6 +66,11 @@ class Script:
     def throws(self) -> bool:
         """Whether anything is rolled or drawn."""
         return self.uses(Op.ROLL, Op.DRAW)
+
+    @property
+    def counts_turns(self) -> bool:
+        """Whether anybody ever takes a turn."""
+        return self.uses(Op.TURN, Op.TURN_FROM)
 
     def uses(self, *ops: Op) -> bool:
         """Whether it has any of these instructions."""
@@ -102,8 +110,21 @@ def _read(text: str, path: Path, first_line: int) -> Script:
     draft = compile_script(statements, list(settings))
     checked = check(draft, {name: setting.default for name, setting in settings.items()})
     counters = _counters(checked, statements)
+    draws = tuple(line + first_line - 1 for line in _open_draws(tree) if checked.secretive)
     declared, program = tuple(settings.values()), assemble(checked, telling=False)
-    return Script(text, path, first_line, title, sizes, lie, declared, counters, checked, program)
+    return Script(
+        text, path, first_line, title, sizes, lie, declared, counters, draws, checked, program
+    )
+
+
+def _open_draws(tree: ast.Module) -> Iterator[int]:
+    for node in ast.walk(tree):
+        match node:
+            case ast.Call(
+                func=ast.Attribute(attr="add", value=ast.Subscript()),
+                args=[ast.Call(func=ast.Name(id="draw"), args=[_], keywords=[])],
+            ):
+                yield node.lineno
 
 
 def _counters(checked: Checked, statements: list[ast.stmt]) -> tuple[Counter, ...]:

@@ -65,13 +65,13 @@ class Secrets:
             step = self._code[index]
             acts = step.op in EFFECTS or self._types.changed_by(step)
             if acts and facts >> SHADOW & 1 and not step.mode & PEEK:
-                raise mistake(step.node, described(Mistake.UNDER_A_SECRET, step.op, None))
+                raise mistake(step.node, described(Mistake.UNDER_A_SECRET, step, None))
             branches = step.op in BRANCHES and not step.mode & PEEK
             shown = (0, 1)[: 1 + (step.op is Op.JUMP_IF_COMPARE)] if branches else ()
             for at in (step.operands[n] for n in shown or MUST_BE_SHOWN.get(step.op, ())):
                 if self._secret(facts, at, items=step.op not in _ITEMS_UNREAD):
                     source = self._draft.sources.get(at)
-                    raise mistake(step.node, described(Mistake.NOT_SHOWN, step.op, source))
+                    raise mistake(step.node, described(Mistake.NOT_SHOWN, step, source))
 
     def _hides(self, step: Instruction) -> bool:
         audience = step.operands[1 if step.op is Op.SHOW else _AUDIENCE[step.op]]

@@ -10,7 +10,8 @@ from bgb_analyse.common import limits
 from bgb_analyse.common.errors import InputError
 
 TOO_DEEP = (
-    f"This nests more than {limits.SCRIPT_DEPTH} deep. Work out its parts on lines of their own."
+    f"This nests more than {limits.SCRIPT_DEPTH} deep. Work out its parts on lines of their own, "
+    "or put a long run of elifs in a dictionary."
 )
 
 _STRAIGHT = str.maketrans("“”„‘’−\N{NO-BREAK SPACE}", '"""\'\'- ')
@@ -52,7 +53,8 @@ def quoted(node: ast.AST) -> str:
 
 def nearest(name: str, known: list[str]) -> str:
     """A sentence that offers the name that was probably meant, if there is one."""
-    found = get_close_matches(name[:80].lower(), known, n=1, cutoff=0.7)
+    likely = [word for word in known if len(word) <= 30][:500]
+    found = get_close_matches(name[:30].lower(), likely, n=1, cutoff=0.7)
     return f" Did you mean `{found[0]}`?" if found else ""
 
 
@@ -60,6 +62,9 @@ def parse(text: str) -> ast.Module:
     """The script's tree."""
     if len(text) > limits.SCRIPT_LETTERS:
         raise InputError(f"The script is over {limits.SCRIPT_LETTERS:,} characters. Shorten it.")
+    if odd := re.search("[\0\ud800-\udfff]", text):
+        line = text.count("\n", 0, odd.start()) + 1
+        raise InputError("This line holds a character that is no text. Retype it.", line=line)
     try:
         try:
             tree = _python(text)
@@ -70,8 +75,6 @@ def parse(text: str) -> ast.Module:
     except (RecursionError, MemoryError):
         longest = max(lines := text.split("\n"), key=len)
         raise InputError(TOO_DEEP, line=lines.index(longest) + 1) from None
-    except ValueError:
-        raise InputError("The script holds a character that is no text. Retype it.") from None
     _check_nodes(tree)
     _check_words(tree)
     return tree
@@ -84,6 +87,7 @@ def _python(text: str) -> ast.Module:
 
 def _explained(error: SyntaxError) -> str:
     cause = re.sub(r" (?:\(detected at|on) line \d+\)?", "", error.msg).rstrip(".")
+    cause = cause.replace(" or ':='", "").partition("; use sys.")[0]
     if isinstance(error, IndentationError):
         fix = "Indent the lines under an if, for, while or def alike, by four spaces."
     else:
@@ -140,5 +144,5 @@ def _check_words(tree: ast.Module) -> None:
     likely = sorted({words[node] for node in words.keys() - compared - labels})
     strangers = [node for node, word in words.items() if word not in offered]
     for node in strangers[: limits.SCRIPT_NAMES]:
-        if hint := nearest(words[node], [word for word in likely if len(word) < 80]):
+        if hint := nearest(words[node], likely):
             raise mistake(node, f"Nothing in the script can be {quoted(node)}.{hint}")

@@ -1,8 +1,8 @@
 """List every state of a script's game, breadth first, or find out soon that there are too many.
 
 States are told apart by their fingerprints, so only those that wait to be expanded are kept.
-Now and then it plays some matches: if a smaller share of their states has been listed than the
-share of the room that is used up, the whole will not fit.
+Now and then it plays some matches: if too few of their states have been listed, for the room that
+is used up, the whole will not fit.
 """
 
 from dataclasses import dataclass
@@ -18,6 +18,7 @@ from bgb_analyse.common.arrays import Floats, Ints
 from bgb_analyse.common.chance import Streams
 from bgb_analyse.common.kernels import inlined, kernel, pointer
 from bgb_analyse.common.threads import stop_if_abandoned
+from bgb_analyse.language.mistakes import Mistake
 from bgb_analyse.machine import memory
 from bgb_analyse.machine.following import fingerprints
 from bgb_analyse.machine.interpreter import ASKING, CUT_OFF, run
@@ -33,11 +34,13 @@ from bgb_analyse.machine.memory import (
 )
 from bgb_analyse.solve.graph import CHANCE, END, StateGraph
 
-COUNTS = ("turns", "rounds", "throws", "decisions", "seconds", "claims", "lies")
+COUNTS = ("turns", "rounds", "throws", "decisions", "seconds", "claims", "lies", "moves")
 """As they lie in memory, before the tallies."""
 
-_CHECKED_AT = (0.01, 0.05, 0.15, 0.4)
-"""Shares of the room."""
+_CHECKS = {0.01: 0.01, 0.05: 0.09, 0.15: 0.28, 0.4: 0.5}
+"""With this share of the room used, the share of the states met that should be listed. Early states
+are met the most, so it is the larger."""
+_LIMITS = (Mistake.NUMBER_TOO_LARGE, Mistake.TOO_MANY_ITEMS, Mistake.TOO_MUCH_MEMORY)
 _MOVES_FOR_A_STATE, _WORDS_FOR_A_STATE, _STEPS_FOR_A_STATE = 5, 16, 600
 _LABELS = 1 << 14
 _STEPS_AT_A_TIME = 2_000_000
@@ -91,22 +94,21 @@ class Explored:
 
 def explore(machine: Machine, most_states: int = limits.SCRIPT_STATES) -> Explored | None:
     """The graph, if it has room for no more than so many states."""
-    listing, checks = _empty_listing(machine, most_states), list(_CHECKED_AT)
+    listing, checks = _empty_listing(machine, most_states), dict(_CHECKS)
     (mem, streams), progress = machine.new_memory(memory.AT_MOVES), listing.progress
     room = most_states * np.array([1, _MOVES_FOR_A_STATE, _STEPS_FOR_A_STATE])
     while progress[_EXPANDED] < progress[_STATES]:
         stop_if_abandoned()
         used = (progress[[_STATES, _MOVES, _STEPS]] / room).max()
-        due, checks = (
-            bool(checks) and used > checks[0],
-            [share for share in checks if share >= used],
-        )
-        if progress[_FULL] or used > 1 or (due and _share_listed(machine, listing) < used):
+        due = [checks.pop(share) for share in list(checks) if share < used]
+        if progress[_FULL] or used > 1 or (due and _share_listed(machine, listing) < due[-1]):
             return None
         try:
             with machine.blaming(mem):
                 _expand(mem, machine.code, streams, listing, progress[_STEPS] + _STEPS_AT_A_TIME)
         except MatchError as error:
+            if mem[memory.MISTAKE] in _LIMITS:
+                return None  # a stake that may double for ever has no end of states
             moves = _moves_to(listing.came_from, int(progress[_EXPANDED]))
             error.which = Which(moves=moves + [int(progress[_OPTION])] * bool(progress[_EXPANDED]))
             raise
@@ -145,7 +147,6 @@ def _moves_to(came_from: NDArray[np.int32], state: int) -> list[int]:
 
 
 def _share_listed(machine: Machine, listing: _Listing) -> float:
-    """Early states are met the most, so this errs towards going on."""
     met: list[Memory] = []
     for path, _ in fingerprints(machine, 0, range(_SAMPLED_MATCHES)):
         met.append(path)

@@ -101,7 +101,7 @@ def _step(mem: Memory, code: Rows, streams: Streams) -> int:  # noqa: C901
         else:
             e, f = mem[code[row + E]], mem[code[row + F]]
             result = moves.choose(mem, streams, op, a, b, c, d, e, f)
-        if result == moves.ASKING:
+        if result == moves.STOPPED:
             return ASKING
     elif Op.STORE <= op <= Op.CLEAR or (op == Op.GROW and a & KIND and b & KIND):
         result = lists.change(mem, op, mode, a, b, c)

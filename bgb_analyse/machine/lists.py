@@ -311,7 +311,7 @@ def change(mem: Memory, op: int, mode: int, whole: int, b: int, c: int) -> int:
     elif op in (Op.POP, Op.REMOVE):
         return _take_out(mem, op, whole, b)
     elif whole & KIND == PILE:
-        put_in_pile(mem, whole, b)
+        put_in_pile(mem, whole, b, 1)
     elif op == Op.APPEND:
         push(mem, whole, b)
     else:

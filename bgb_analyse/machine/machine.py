@@ -82,23 +82,29 @@ class Machine:
             yield
         except MistakeError:
             step = self.program.steps[mem[memory.PC]]
-            line = getattr(step.node, "lineno", 1) + self.script.first_line - 1
-            error = MatchError(self._message(mem, step), path=self.script.path, line=line)
+            step, operand = step.guards or (step, int(mem[memory.BLAMED_OPERAND]))
+            line, caller = (
+                getattr(node, "lineno", 1) + self.script.first_line - 1
+                for node in (step.node, step.caller)
+            )
+            calls = [f"This function was reached from line {caller}."] * bool(step.caller)
+            message = self._message(mem, step, operand)
+            error = MatchError(message, *calls, path=self.script.path, line=line)
             error.players, error.which = self.players, which
             raise error from None
 
-    def _message(self, mem: Memory, step: Instruction) -> str:
-        mistake, operand, value = map(int, mem[memory.MISTAKE : memory.BLAMED_VALUE + 1])
-        if step.guards:
-            step, operand = step.guards
+    def _message(self, mem: Memory, step: Instruction, operand: int) -> str:
+        mistake, value = int(mem[memory.MISTAKE]), int(mem[memory.BLAMED_VALUE])
         sources = [*map(self.program.draft.sources.get, step.operands), None, None]
         kind = 1 << _kind(value)
         if mistake == Mistake.WRONG_KIND:
-            return wrong_kind(step.op, operand, sources[operand], kind)
+            return wrong_kind(step, operand, sources[operand], kind)
         if mistake == Mistake.WRONG_INDEX:
-            return wrong_index(sources[0], sources[1], 1 << _kind(mem[step.operands[0]]), kind)
+            return wrong_index(
+                step, sources[0], sources[1], 1 << _kind(mem[step.operands[0]]), kind
+            )
         text = Reader(self.words, self.program.draft.fields, mem).text(value, quote=True)
-        return described(Mistake(mistake), step.op, sources[operand], text, kind)
+        return described(Mistake(mistake), step, sources[operand], text, kind)
 
 
 _FIRST_KEPT = memory.PC

@@ -40,7 +40,7 @@ _REGISTERS = 2 * limits.SCRIPT_LETTERS
     PC,  # the row in hand, or -1 once the match is over
     STILL_IN,  # a bit for each seat
     MISSING,  # the seats that miss their next turn
-    LAST_SEAT,  # whose turn came last, if rounds are counted from turns
+    HAD_A_TURN,  # in this round, if rounds are counted from turns
     WINNERS,
     # Fixed for a game
     SEATS,
@@ -59,8 +59,8 @@ _REGISTERS = 2 * limits.SCRIPT_LETTERS
     TIDY_AT,
     STEPS,
     STEPS_AT_LAST_MOVE,
-    MOVES,
     MOVES_AT_LAST_LOOK,
+    FORCED,  # moves passed over since the last question
     # Talking to whoever drives the machine
     STOPS,
     ANSWER,
@@ -80,8 +80,9 @@ _REGISTERS = 2 * limits.SCRIPT_LETTERS
     SECONDS,
     CLAIMS,
     LIES,
+    MOVES,
     TALLIES,
-) = range(_REGISTERS, _REGISTERS + 40)
+) = range(_REGISTERS, _REGISTERS + 41)
 
 PACKED_SYSTEM = WINNERS + 1 - PC
 SCRATCH_WORDS = 2 * limits.SCRIPT_MEMORY
@@ -297,6 +298,6 @@ def begin_match(mem: Memory) -> None:
     """Clear the table."""
     for at in range(TURNS, STACK):
         mem[at] = 0
-    mem[PC], mem[STILL_IN], mem[LAST_SEAT] = mem[MATCH_STARTS], (1 << mem[SEATS]) - 1, mem[SEATS]
-    mem[MISSING] = mem[WINNERS] = mem[STEPS] = mem[STEPS_AT_LAST_MOVE] = mem[MOVES] = 0
+    mem[PC], mem[STILL_IN], mem[HAD_A_TURN] = mem[MATCH_STARTS], (1 << mem[SEATS]) - 1, 0
+    mem[MISSING] = mem[WINNERS] = mem[STEPS] = mem[STEPS_AT_LAST_MOVE] = mem[FORCED] = 0
     mem[TOP], mem[TIDY_AT], mem[ANSWER] = mem[FLOOR], mem[FLOOR] + _FIRST_TIDY, UNASKED

@@ -16,6 +16,7 @@ from bgb_analyse.machine.memory import (
     CLAIMS,
     DECISIONS,
     DICE,
+    FORCED,
     HIDDEN,
     KIND,
     LIES,
@@ -29,6 +30,7 @@ from bgb_analyse.machine.memory import (
     SECONDS,
     SECRETIVE,
     STEPS,
+    STILL_IN,
     STOPS,
     THROWS,
     UNASKED,
@@ -48,8 +50,10 @@ from bgb_analyse.machine.piles import observe, take_from_pile, unseen_by
 from bgb_analyse.machine.values import digest, find, hide_items, order, secrecy, sort
 from bgb_analyse.solve.graph import CHANCE
 
-ASKING = UNSET
+STOPPED = UNSET
 """What a move gives when it has stopped to ask."""
+_MOST_FORCED = 12
+"""In a row, so that a game in which all must pass for ever is a loop of states."""
 TOO_MANY = 1 << 55
 """Stands for the options of a throw that has this many or more."""
 
@@ -60,7 +64,9 @@ def _must_ask(mem: Memory, mover: int, options: int, is_claim: bool) -> bool:
         return False
     mem[MOVER], mem[OPTIONS] = mover, options
     # Passing over a forced move keeps a graph small, but might tell others that it was forced.
-    return options > 1 or is_claim or mem[SECRETIVE] != 0
+    asks = options > 1 or is_claim or mem[SECRETIVE] != 0 or mem[FORCED] == _MOST_FORCED
+    mem[FORCED] = 0 if asks else mem[FORCED] + 1
+    return asks
 
 
 @inlined
@@ -94,7 +100,7 @@ def roll(
     if times != NONE:
         return _roll_several(mem, streams, mode, faces, sides, dice, hidden, seconds)
     if _must_ask(mem, CHANCE, sides, False):
-        return ASKING
+        return STOPPED
     if mem[ANSWER] >= 0:
         mem[WAYS], mem[ALL_WAYS] = 1, sides
     face = _face(mem, faces, _pick(mem, streams, DICE, sides), hidden)
@@ -135,7 +141,7 @@ def _roll_several(
         all_ways = all_ways * sides if all_ways < TOO_MANY // sides else TOO_MANY
     options = _handfuls(sides, dice) if unordered and 1 < all_ways < TOO_MANY else all_ways
     if dice and _must_ask(mem, CHANCE, options, False):
-        return ASKING
+        return STOPPED
     result = new(mem, LIST, dice, 0)
     if dice and 0 <= mem[ANSWER] < options:
         mem[WAYS], mem[ALL_WAYS] = _set_dice(mem, result, unordered, faces, sides, dice), all_ways
@@ -185,7 +191,7 @@ def draw(mem: Memory, streams: Streams, pile: int, audience: int, seconds: int) 
     if count == 0:
         fail(mem, Mistake.EMPTY, 0, 0)
     if _must_ask(mem, CHANCE, count, False):
-        return ASKING
+        return STOPPED
     if mem[ANSWER] >= 0:
         mem[WAYS], mem[ALL_WAYS] = 1, count
     index = _pick(mem, streams, DICE, count)
@@ -207,6 +213,8 @@ def choose(
 ) -> int:
     """One of the options, or of the moves that claim nothing."""
     seat = player >> 32
+    if not mem[STILL_IN] >> seat & 1:
+        fail(mem, Mistake.IS_OUT, 0, player)
     if mem[SECRETIVE]:
         _must_know(mem, player, options, honest, instead)
     claims = _offer(mem, options, 0)
@@ -214,11 +222,11 @@ def choose(
     if count == 0:
         fail(mem, Mistake.NO_OPTION, 1, player)
     if _must_ask(mem, seat, count, op != Op.CHOOSE):
-        return ASKING
+        return STOPPED
     index = _pick(mem, streams, WHIMS, count)
     picked = mem[MENU + index]
     if op != Op.CHOOSE and index < claims:
-        lie = honest == NONE or find(mem, honest, picked)[0] < 0
+        lie = find(mem, honest, picked)[0] < 0
         mem[CLAIMS] += op == Op.CLAIM
         mem[LIES] += lie
     _made(mem, DECISIONS, seconds, 5)
@@ -245,5 +253,5 @@ def _offer(mem: Memory, items: int, count: int) -> int:
             mem[STEPS] += earlier & 3 == 0
         if earlier < MENU:
             mem[end], end = item, end + 1
-    mem[STEPS] += length(mem, items) // 4
+    spend(mem, length(mem, items) // 4)
     return end - MENU

@@ -38,6 +38,7 @@ def seats_of(mem: Memory, who: int, operand: int) -> int:
     if who & KIND == PLAYER:
         return 1 << (who >> 32)
     seats = 0
+    spend(mem, length(mem, who) // 4)
     for at in range(data(mem, who), data(mem, who) + length(mem, who)):
         if mem[at] & KIND != PLAYER:
             fail(mem, Mistake.WRONG_ITEM, operand, mem[at])
@@ -72,19 +73,19 @@ def observe(mem: Memory, event: int, hidden: int) -> None:
 def new_pile(mem: Memory, items: int, unseen: int) -> int:
     """A pile that some seats never see into."""
     pile = new(mem, PILE, length(mem, items), unseen << 32)
-    put_in_pile(mem, pile, items)
+    put_in_pile(mem, pile, items, 0)
     return pile
 
 
 @compiled
-def put_in_pile(mem: Memory, pile: int, more: int) -> None:
+def put_in_pile(mem: Memory, pile: int, more: int, operand: int) -> None:
     """Add an item, or those of a list. All see how many, and those who see the pile see which."""
     several, event = more & KIND >= LIST, 0
     count, hidden = (length(mem, more), veil(mem, more)) if several else (1, 0)
     for index in range(count):
         item = mem[data(mem, more) + index] if several else more
         if item & KIND >= LIST:
-            fail(mem, Mistake.WRONG_ITEM, 1, item)
+            fail(mem, Mistake.WRONG_ITEM, operand, item)
         event, hidden = event + mixed(0, item >> 16), hidden | item & HIDDEN
         push(mem, pile, item & ~(HIDDEN | TRUTH))
     sort(mem, pile, count, False)

@@ -37,6 +37,7 @@ from bgb_analyse.machine.memory import (
     PC,
     ROOM,
     STEPS,
+    STILL_IN,
     STOPS,
     TALLIES,
     THINGS,
@@ -174,7 +175,7 @@ def run_quickly(mem: Memory, code: Rows, streams: Streams) -> bool:  # noqa: C90
             mem[code[row + OUT]] = below_at_once(streams, DICE, a >> 32) + 1 << 32
             mem[MOVES], mem[THROWS] = mem[MOVES] + 1, mem[THROWS] + 1
         elif op == Quick.CHOOSE:
-            if mem[SHADOW] or mem[MOVES] >= most_moves:
+            if mem[SHADOW] or mem[MOVES] >= most_moves or not mem[STILL_IN] >> (a >> 32) & 1:
                 break
             mem[code[row + OUT]] = mem[data(mem, b) + below_at_once(streams, WHIMS, length(mem, b))]
             mem[MOVES], mem[DECISIONS] = mem[MOVES] + 1, mem[DECISIONS] + 1

@@ -9,9 +9,9 @@ from bgb_analyse.machine.memory import (
     EACH,
     FIRST_OUT,
     FLOOR,
+    HAD_A_TURN,
     HIDDEN,
     KIND,
-    LAST_SEAT,
     LIST,
     MISSING,
     MOVES,
@@ -70,14 +70,21 @@ def take_turn(mem: Memory, in_order: bool, passes_on: bool, player: int) -> int:
             seat = next_in(mem, seat, 1)
         while mem[MISSING] >> seat & 1:
             mem[MISSING] ^= 1 << seat
+            _pass_round(mem, seat)
             seat = next_in(mem, seat, 1)
     mem[TURNS] += 1
     if mem[TURNS] > limits.TURNS:
         mem[MOVES] = limits.SCRIPT_MOVES  # so the next throw or choice cuts the match off
-    if mem[ROUNDS_FROM_TURNS]:
-        mem[ROUNDS] += seat <= mem[LAST_SEAT]
-        mem[LAST_SEAT] = seat
+    _pass_round(mem, seat)
     return seat << 32 | PLAYER
+
+
+@inlined
+def _pass_round(mem: Memory, seat: int) -> None:
+    """A round lasts until everyone who is still in has had a turn, or missed one."""
+    if mem[ROUNDS_FROM_TURNS]:
+        had = mem[HAD_A_TURN] if mem[STILL_IN] & ~mem[HAD_A_TURN] else 0
+        mem[ROUNDS], mem[HAD_A_TURN] = mem[ROUNDS] + (had == 0), had | 1 << seat
 
 
 @compiled

@@ -16,6 +16,7 @@ from bgb_analyse.machine.memory import (
     SCRATCH,
     SCRATCH_WORDS,
     STACK,
+    STEPS,
     THING,
     THINGS,
     TRUTH,
@@ -100,6 +101,7 @@ def secrecy(mem: Memory, value: int) -> int:
     """The seats from which any part of a value is hidden."""
     if value & KIND < LIST:
         return value & HIDDEN
+    mem[STEPS] += length(mem, value) // 4
     hidden, flat = veil(mem, value), value & KIND != DICT
     for at in range(data(mem, value), data(mem, value) + length(mem, value)):
         hidden, flat = hidden | mem[at], flat & (mem[at] & KIND < LIST)

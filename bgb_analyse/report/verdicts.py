@@ -190,10 +190,10 @@ def _unpriced(result: Result) -> Verdict | None:
     if "insights" not in result.featured.studies or not result.rules.spec.script:
         return None  # it was not asked for
     duel = result.tables[2].studies["perfect"].notes if 2 in result.tables else ()
-    if not duel and 2 in result.rules.spec.sizes(result.rules.values):
-        duel = ("Try --players 2.",)
+    if 2 in result.rules.spec.sizes(result.rules.values):
+        duel += ("To get an idea, try --players 2 and --set a smaller deck or goal.",)
     needs = "A script's lying is priced by perfect play, in a game for two that is small enough."
-    return Verdict("Lying", "Not priced", (needs, *duel))
+    return Verdict("Lying", "Not priced", (result.what_is_a_lie, needs, *duel))
 
 
 def _expert(metrics: Mapping[str, Figure], table: str) -> str:

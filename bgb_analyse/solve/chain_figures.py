@@ -9,32 +9,36 @@ at most M turns are expected from any state, then by Markov's inequality each fu
 survived with a chance of at most 1/e.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from math import e, inf, log
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bgb_analyse.analysis.evidence import Evidence
+from bgb_analyse.analysis.evidence import Evidence, Finding
 from bgb_analyse.analysis.figure import exact
 from bgb_analyse.analysis.lengths import QUANTILES, distribution, quantile, seat_chances
+from bgb_analyse.analysis.wording import count_of, show
 from bgb_analyse.common import limits
 from bgb_analyse.common.arrays import Floats, Ints
 from bgb_analyse.solve.absorbing import Chain
 
 Costs = Mapping[str, NDArray[Any]]
-"""By label: what a step adds to `turns` and `seconds`, and perhaps `rounds` and `tally.NAME`."""
+"""By label: what a step adds to `turns`, `seconds`, and any `rounds`, `moves` and tallies."""
 
 _ALL_BUT_ROUNDING = 1 - 1e-9
 _MAY_PASS_THE_CAP = 1e-6
+_LOST_TO_ROUNDING = 1e-7
 _TAIL = 4
 """Few distributions die out within this many times their mean."""
 
 
 def chain_evidence(chain: Chain, labels: Ints, costs: Costs, work: float = inf) -> Evidence:
     """The figures of a chain whose steps have these labels. Each distribution may follow `work`
-    steps. Where no step counts a round, a round is as many turns as there are seats."""
+    steps. Without `rounds`, a round is as many turns as there are seats."""
+    if abs(chain.endings.sum() + chain.unfinished - 1) > _LOST_TO_ROUNDING:
+        return Evidence(notes=("Matches are too long for the chain to be solved.",))
     seats = chain.outcomes - chain.can_be_lost
     lost = float(chain.endings[seats:].sum())
     values = seat_chances(chain.endings[:seats]) | {"unfinished": min(chain.unfinished + lost, 1)}
@@ -44,12 +48,18 @@ def chain_evidence(chain: Chain, labels: Ints, costs: Costs, work: float = inf) 
     if chain.endings[:seats].any():
         turns = costs["turns"][labels]
         by_turns = _chances(chain, turns, work)
-        if 1 - by_turns.sum() > _MAY_PASS_THE_CAP and not _surely_short(chain, turns):
+        cap = ""
+        if 1 - by_turns.sum() > _MAY_PASS_THE_CAP and not _within(chain, turns, limits.TURNS):
+            cap = (
+                f"{'can' if len(by_turns) > limits.TURNS else 'might'} pass {limits.TURNS:,} turns"
+            )
+        elif "moves" in costs and not _within(chain, costs["moves"][labels], limits.SCRIPT_MOVES):
+            cap = f"might pass {limits.SCRIPT_MOVES:,} throws and choices"
+        if cap:
             values.clear()
             notes.append(
-                f"A match {'can' if len(by_turns) > limits.TURNS else 'might'} pass "
-                f"{limits.TURNS:,} turns. Played matches stop there and count as unfinished, and "
-                "the seats' chances come from them."
+                f"A match {cap}. Played matches stop there and count as unfinished, and the seats' "
+                "chances come from them."
             )
         values |= _means(chain, labels, costs)
         for name, lengths, chances in _distributions(chain, labels, costs, by_turns, work):
@@ -62,12 +72,25 @@ def chain_evidence(chain: Chain, labels: Ints, costs: Costs, work: float = inf) 
     return Evidence(figures, distributions, notes=tuple(notes))
 
 
+def trap_findings(chain: Chain, describe: Callable[[int], str]) -> tuple[Finding, ...]:
+    """That a match can get stuck, if it can. `describe` gives a sentence on the likeliest state."""
+    if not chain.unfinished:
+        return ()
+    size = count_of(chain.outcomes - chain.can_be_lost, "player")
+    detail = (
+        f"The chance is {show(exact(min(chain.unfinished, 1)), 'chance')} (exact), and lengths "
+        f"count only matches that finish. {describe(int((chain.visits * chain.trapped).argmax()))}"
+    )
+    headline = f"With {size}, a match can get stuck for ever."
+    return (Finding("unfinished", headline, detail.rstrip(), serious=True),)
+
+
 def _means(chain: Chain, labels: Ints, costs: Costs) -> dict[str, float]:
     means = {
         "length.turns.mean": chain.mean(costs["turns"][labels]),
         "length.minutes.mean": chain.mean(costs["seconds"][labels]) / 60,
     }
-    if _counts_rounds(costs):
+    if "rounds" in costs:
         means["length.rounds.mean"] = chain.mean(costs["rounds"][labels])
     tallies = (name for name in costs if name.startswith("tally."))
     return means | {f"{name}.mean": chain.mean(costs[name][labels]) for name in tallies}
@@ -80,7 +103,7 @@ def _distributions(
     if by_turns.sum() < _ALL_BUT_ROUNDING:
         return
     yield "length.turns", _counting(by_turns), by_turns
-    if _counts_rounds(costs):
+    if "rounds" in costs:
         by_rounds = _chances(chain, costs["rounds"][labels], work)
     else:
         rounds = -(-np.arange(len(by_turns)) // (chain.outcomes - chain.can_be_lost))
@@ -102,13 +125,9 @@ def _chances(chain: Chain, costs: Ints, work: float) -> Floats:
     return chain.distribution(costs, int(min(passes, limits.TURNS)))
 
 
-def _surely_short(chain: Chain, turns: Ints) -> bool:
-    stretch = e * chain.to_come(turns).max() + turns.max()
-    return bool(stretch * (1 - log(_MAY_PASS_THE_CAP)) <= limits.TURNS)
-
-
-def _counts_rounds(costs: Costs) -> bool:
-    return "rounds" in costs and bool(costs["rounds"].any())
+def _within(chain: Chain, costs: Ints, cap: int) -> bool:
+    stretch = e * chain.to_come(costs).max() + costs.max()
+    return bool(stretch * (1 - log(_MAY_PASS_THE_CAP)) <= cap)
 
 
 def _counting(chances: Floats) -> Floats:

@@ -60,7 +60,9 @@ def cut_at_public_states(graph: StateGraph) -> Cut:
     hidden = inside[graph.target]
     order, loops = last_first(sources[hidden], graph.target[hidden], states)
     if len(loops) <= states or (sources == graph.target)[hidden].any():
-        raise UnsolvableGameError("a secret can be kept while play goes round in a circle")
+        raise UnsolvableGameError(
+            "play can go round in a circle while a hand or other secret stays hidden"
+        )
     moves = graph.mover, graph.first, graph.target, graph.chance, graph.seen
     place = np.where(inside, _INSIDE, 0).astype(np.int32)
     lies = graph.adds_to("claims"), graph.adds_to("lies")

@@ -96,7 +96,7 @@ def test_a_trap_is_found_with_the_way_into_it(script):
 def test_a_game_too_large_to_list_is_sampled_and_says_so():
     result = analyse(SCRIPTS / "cheat.rules", Options(players=3, matches=400))
     assert result.featured.metrics["length.turns.mean"].method == "simulated"
-    assert any("too large to list" in finding.headline for finding in result.findings)
+    assert any("too large to work out exactly" in finding.headline for finding in result.findings)
     assert {verdict.topic: verdict.answer for verdict in verdicts(result)}["Lying"] == "Not priced"
 
 

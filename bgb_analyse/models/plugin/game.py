@@ -5,11 +5,10 @@ from functools import partial
 
 from bgb_analyse.analysis.budget import Budget
 from bgb_analyse.analysis.evidence import Evidence, Finding
-from bgb_analyse.analysis.figure import exact
 from bgb_analyse.analysis.game import Game, Matches, WinChances
 from bgb_analyse.analysis.metrics import TABLES
 from bgb_analyse.analysis.story import Move
-from bgb_analyse.analysis.wording import count_of, show
+from bgb_analyse.analysis.wording import count_of
 from bgb_analyse.common import limits
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.common.threads import once, stop_if_abandoned
@@ -21,8 +20,7 @@ from bgb_analyse.models.plugin.referee import Node, Referee
 from bgb_analyse.models.plugin.source import Source, quoted
 from bgb_analyse.models.plugin.stages import StagedGame
 from bgb_analyse.rules.setting import Values
-from bgb_analyse.solve.absorbing import Chain
-from bgb_analyse.solve.chain_figures import chain_evidence
+from bgb_analyse.solve.chain_figures import chain_evidence, trap_findings
 from bgb_analyse.solve.figures import BY_STAGES, duel_evidence
 from bgb_analyse.solve.solution import Solution, UnsolvableGameError
 
@@ -114,7 +112,7 @@ class PluginGame(Game[Player]):
             return Evidence(findings=(Finding("unlisted", headline, self._doubt()),), notes=notes)
         chain = graph.chain(graph.plan(self.player(self.style).odds))
         found = chain_evidence(chain, graph.sources, graph.costs(*self._pace))
-        traps = tuple(_traps(graph, chain))
+        traps = trap_findings(chain, lambda at: quoted("The likeliest trap", graph.nodes[at].state))
         return Evidence(found.figures, found.distributions, (), traps, found.notes + notes)
 
     def perfect(self) -> Evidence:
@@ -213,18 +211,6 @@ class PluginGame(Game[Player]):
             yield doubt
         if self._lies_are_forced:
             yield "At times every legal move is a lie. There even an honest player tells one."
-
-
-def _traps(graph: Graph, chain: Chain) -> Iterator[Finding]:
-    if chain.unfinished > 0:
-        likeliest = graph.nodes[int((chain.visits * chain.trapped).argmax())]
-        yield Finding(
-            "unfinished",
-            f"With {count_of(graph.players, 'player')}, a match can get stuck for ever.",
-            f"The chance is {show(exact(min(chain.unfinished, 1)), 'chance')} (exact), and lengths "
-            f"count only matches that finish. {quoted('The likeliest trap', likeliest.state)}",
-            serious=True,
-        )
 
 
 def _styles(source: Source, style: str) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,10 +11,10 @@ from numpy.typing import NDArray
 
 from bgb_analyse.analysis.budget import Budget
 from bgb_analyse.analysis.evidence import Evidence, Finding
-from bgb_analyse.analysis.figure import BATCHES, exact
+from bgb_analyse.analysis.figure import BATCHES
 from bgb_analyse.analysis.game import Game, Matches, WinChances
 from bgb_analyse.analysis.story import MatchError, Move, Told, Which
-from bgb_analyse.analysis.wording import count_of, show
+from bgb_analyse.analysis.wording import count_of
 from bgb_analyse.common import limits
 from bgb_analyse.common.threads import once
 from bgb_analyse.language.instructions import Op
@@ -26,6 +27,7 @@ from bgb_analyse.machine.telling import tell
 from bgb_analyse.models.script.progress import progress_charts
 from bgb_analyse.rules.setting import Values
 from bgb_analyse.solve.absorbing import Chain
+from bgb_analyse.solve.chain_figures import trap_findings
 from bgb_analyse.solve.figures import graph_evidence, perfect_evidence
 from bgb_analyse.solve.linear import UnsolvedError
 
@@ -102,13 +104,17 @@ class ScriptGame(Game[None]):
         """The exact chain, or a note that the game is too large for one."""
         if solved := self._chain():
             explored, evidence, chain = solved
-            return replace(evidence, findings=tuple(self._traps(explored, chain)))
+            return replace(evidence, findings=trap_findings(chain, partial(self._way_to, explored)))
+        if self._explored():
+            return Evidence(notes=("Matches are too long for the chain to be solved.",))
         size = count_of(self.players, "player")
-        headline = f"With {size} the game is too large to list, so its figures are sampled."
+        headline = f"With {size} the game is too large to work out exactly, so it is sampled."
         note = (
             "The game has too many states or moves to list, so its figures come from matches "
             "alone, and lead changes and comebacks are not measured."
         )
+        if self.players > 2 and self.budget.effort != "thorough":
+            note += " A greater --effort lists more."
         return Evidence(findings=(Finding("unlisted", headline),), notes=(note,))
 
     def perfect(self) -> Evidence:
@@ -185,18 +191,9 @@ class ScriptGame(Game[None]):
                 return explored, *graph_evidence(explored.graph, *self._pace, self.budget)
         return None
 
-    def _traps(self, explored: Explored, chain: Chain) -> Iterator[Finding]:
-        if chain.unfinished > 0:
-            moves = explored.moves_to(int((chain.visits * chain.trapped).argmax()))
-            told = tell(self._machine(telling=True), Which(moves=moves), stop=True)
-            after = f" It is likeliest after: {' '.join(_last(told.moves))}" * bool(moves)
-            yield Finding(
-                "unfinished",
-                f"With {count_of(self.players, 'player')}, a match can get stuck for ever.",
-                f"The chance is {show(exact(min(chain.unfinished, 1)), 'chance')} (exact), and "
-                f"lengths count only matches that finish.{after}",
-                serious=True,
-            )
+    def _way_to(self, explored: Explored, state: int) -> str:
+        told = tell(self._machine(telling=True), Which(moves=explored.moves_to(state)), stop=True)
+        return f"It is likeliest after: {_last(told.moves)}" * bool(told.moves)
 
     @contextmanager
     def _with_last_moves(self) -> Iterator[None]:
@@ -206,13 +203,13 @@ class ScriptGame(Game[None]):
             try:
                 tell(self._machine(telling=True), error.which)
             except MatchError as again:
-                moves = " ".join(_last(again.told.moves))
-                error.details = (f"The last moves: {moves}",) * bool(moves)
+                moves = _last(again.told.moves)
+                error.details += (f"The last moves: {moves}",) * bool(moves)
             raise
 
 
-def _last(moves: Sequence[Move]) -> list[str]:
-    return [move.text for move in moves if not move.heading][-_LAST_MOVES:]
+def _last(moves: Sequence[Move]) -> str:
+    return " ".join([move.text for move in moves if not move.heading][-_LAST_MOVES:])
 
 
 def _offset(count: int) -> int:

@@ -36,7 +36,10 @@ def _charts(machine: Machine, samples: Floats, won: Floats) -> Iterator[Chart]:
     """`samples` is `[match, share of the match, counter, seat]`."""
     for index, counter in enumerate((*machine.script.counters, _STILL_IN)):
         values = samples[:, :, index]
-        if not (np.abs(np.diff(values, axis=1)) > 0).any():
+        rises, falls = ((way * np.diff(values, axis=1) > 0).any((1, 2)) for way in (1, -1))
+        # The mean of a lone number that goes round, such as the rank to play, says nothing.
+        wanders = not (counter.by_player or counter.sized) and (rises & falls).mean() > 0.5
+        if not (rises | falls).any() or (wanders and index):
             continue
         groups = {"the winner": won, "the others": 1 - won} if counter.by_player else {"": won}
         lines = [line for who, seats in groups.items() if (line := _line(who, values, seats))]
@@ -47,7 +50,7 @@ def _charts(machine: Machine, samples: Floats, won: Floats) -> Iterator[Chart]:
                 section="progress",
                 title=f"On average, {name} {_course(lines)}",
                 method="simulated",
-                caption=f"The mean of {len(values):,} matches that were won.",
+                caption=f"The mean of {len(values):,} matches that were won, from the first turn.",
                 kind="lines",
                 x_label="How far through the match, %",
                 y_label=name.removeprefix("the "),

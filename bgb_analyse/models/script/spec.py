@@ -26,6 +26,11 @@ _RANDOM_PLAY = (
     "length and fairness are those of random play. People who play to win may get very different "
     "ones."
 )
+_NO_TURNS = "The script has no turns(…) or turn(…), so a match counts no turns."
+_OPEN_DRAW = (
+    "Line {} of the script shows everyone the item that it draws. To keep it secret, use deal, or "
+    'give draw a seen_by. If it is meant to be seen, write seen_by="all".'
+)
 _PLACEHOLDER = (
     "These figures are not your game's: {} still holds the placeholder that init --script wrote. "
     "Put your own rules in it."
@@ -52,7 +57,7 @@ def script_spec(source: ScriptText, guesses: Mapping[str, Sequence[Any]] = {}) -
         describe=lambda values: source.lines,
         sizes=lambda values: script.sizes,
         script=source,
-        caveats=(_RANDOM_PLAY,) * script.chooses,
+        caveats=(_RANDOM_PLAY,) * script.chooses + (_NO_TURNS,) * (not script.counts_turns),
     )
 
 
@@ -73,7 +78,7 @@ def script_of(source: ScriptText) -> "Script":
 
 def tally_metric(name: str) -> Metric:
     """The metric of one `tally`."""
-    return Metric(f"tally.{name}.mean", "count", f"Times in a match that the script counts {name}")
+    return Metric(f"tally.{name}.mean", "count", f"Average count of “{name}” in a match")
 
 
 def table_and_pace(*, chooses: bool = True, throws: bool = True) -> list[Setting]:
@@ -116,4 +121,5 @@ def _read(source: ScriptText, design: Design) -> Reading:
         )
     stated["players"] = Settled(sizes_value(script.sizes), "stated", origin=source.origin)
     warnings = (_PLACEHOLDER.format(source.origin),) * is_placeholder(source.text)
+    warnings += tuple(_OPEN_DRAW.format(line) for line in script.open_draws[:1])
     return Reading("configured", stated, warnings=warnings)
