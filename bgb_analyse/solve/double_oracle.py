@@ -46,6 +46,8 @@ _SMALL_STAGE_COST, _ROUND_COST = 10, 100_000
 """As exits unfolded: solving one exit of a small stage, and the fixed cost of the three steps."""
 _TOO_WIDE = 0.25
 """Bounds this far apart would only mislead."""
+_NO_PROGRESS = 0.95
+"""Bounds that are still this far apart after a tenth of the work will not close in the rest."""
 
 
 class Allowance(NamedTuple):
@@ -112,6 +114,8 @@ class _Search:
     def solve(self, allowance: Allowance) -> Solution:
         while self.work < allowance.exits:
             if self.gap < (allowance.enough if self.rough else NO_GAP):
+                break
+            if self.gap > _NO_PROGRESS and self.work > allowance.exits // 10:
                 break
             if self.rough and self.fits:
                 self.large = np.zeros_like(self.large)
