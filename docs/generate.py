@@ -75,6 +75,9 @@ def model_schema(spec: ModelSpec) -> dict[str, Any]:
             "title": "A setting that the script declares",
             "type": ["integer", "boolean", "string"],
         }
+        # In a file that does not say it is for a script, an unknown key is most likely a typo.
+        root["if"] = {"required": ["model"]}
+        root["else"] = {"propertyNames": {"enum": list(root["properties"])}}
     return root
 
 

@@ -36,7 +36,7 @@ from bgb_analyse.common.errors import InputError
 from bgb_analyse.common.progress import tracked, watcher
 from bgb_analyse.common.text import read_text, shortened
 from bgb_analyse.common.threads import in_parallel
-from bgb_analyse.design.scripts import is_script_name, scripts_beside
+from bgb_analyse.design.scripts import holds_script, is_script_name, scripts_beside
 from bgb_analyse.rules.choose import NotADesignError
 from bgb_analyse.rules.overrides import rules_file_for
 from bgb_analyse.rules.settle import Rules, where
@@ -132,12 +132,14 @@ def _without_flags(job: _Job) -> _Job:
 
 def _is_design(job: _Job) -> bool:
     """Markdown that cannot be read may be a damaged design, and so counts as one."""
+    if job.path.suffix.lower() == ".rules":
+        return holds_script(job.path)
     try:
         read_text(job.path)
     except InputError:
         damaged = job.path.suffix.lower() in MARKDOWN and not is_blank(job.path)
-        scripted = is_script_name(job.path) or bool(scripts_beside(job.path))
-        return damaged or scripted or rules_file_for(job.path).exists()
+        scripted = holds_script(job.path) if is_script_name(job.path) else scripts_beside(job.path)
+        return damaged or bool(scripted) or rules_file_for(job.path).exists()
     try:
         explain(job.path, job.options)
     except InputError as error:

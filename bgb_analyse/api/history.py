@@ -47,10 +47,14 @@ class Commit:
         with TemporaryDirectory() as folder:
             if not (copy := self._copy(path, Path(folder))):
                 return None
+            given = self._name_of(Path(options.rules)) if options.rules else None
             for beside in (rules_file_for(path), *script_names(path)):
-                self._copy(beside, Path(folder))
-            if options.rules and self._name_of(given := Path(options.rules)):
-                options = replace(options, rules=self._copy(given, Path(folder, "given")))
+                if self._name_of(beside) != given:  # two copies would pass for two files
+                    self._copy(beside, Path(folder))
+            if given:
+                options = replace(
+                    options, rules=self._copy(self.top / given, Path(folder, "given"))
+                )
             rules = explain(copy, options)
         for plugin in map(Path, options.plugins):
             if self._has_changed(plugin) and any(

@@ -63,3 +63,5 @@ class Design:
     """Blocks that the vocabulary lacks, as the file names them."""
     script: Passage | None = None
     """The rule script inside a `bgb-rules` fence, or the whole file if it is one."""
+    margins: tuple[Passage, ...] = field(default=(), compare=False)
+    """The rest: the builder's own paragraph and other sections, and headings with no text."""

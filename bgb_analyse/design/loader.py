@@ -23,7 +23,7 @@ from bgb_analyse.design.narrative import (
     our_fences,
 )
 from bgb_analyse.design.outline import BUILDER_HEADINGS, Section, heading_of, outline, plain_name
-from bgb_analyse.design.scripts import is_script_name, opens_like_a_script
+from bgb_analyse.design.scripts import is_script_name, looks_like_a_script, opens_like_a_script
 from bgb_analyse.design.state import State, find_state
 
 _SAVED_TITLE = "a board game designed in boardgamebuilder"
@@ -49,8 +49,9 @@ def parse_design(text: str, path: Path) -> Design:
 
 
 def _parse(text: str, path: Path) -> Design:
-    if is_script_name(path) or opens_like_a_script(text):
-        return Design(path, "script", path.stem, text, script=Passage(text, 1))
+    as_script = Design(path, "script", path.stem, text, script=Passage(text, 1))
+    if opens_like_a_script(text) or (is_script_name(path) and looks_like_a_script(text)):
+        return as_script
     lines = text.split("\n")
     state = find_state(lines)
     end = state.fence.start if state else len(lines)
@@ -79,7 +80,7 @@ def _parse(text: str, path: Path) -> Design:
     )
     headings = {plain_name(line) for line in lines}
     if not state and not headings & {"how to play", "its blocks", _SAVED_TITLE}:
-        return design
+        return as_script if path.suffix.lower() == ".rules" else design
     _blank(lines, narrative.start, narrative.stop)
     sections = outline(lines)
     design = _with_prose(replace(design, narrative=narrative.passage()), sections)
@@ -117,7 +118,13 @@ def _on_one_line(passages: Iterable[Passage]) -> tuple[Passage, ...]:
 
 
 def _with_prose(design: Design, sections: Sequence[Section]) -> Design:
-    header, introduction = _split_top(sections[0].items)
+    header, introduction, margins = _split_top(sections[0].items)
+    margins += _under(sections, *BUILDER_HEADINGS - {"what you need", "how to play"})
+    margins += [
+        Passage(section.heading, section.line)
+        for section in sections[1:]
+        if not section.items and section.name not in BUILDER_HEADINGS
+    ]
     added = [
         Step(section.heading, item.text, item.line)
         for section in sections[1:]
@@ -132,16 +139,17 @@ def _with_prose(design: Design, sections: Sequence[Section]) -> Design:
         needs=_on_one_line(_under(sections, "what you need")),
         steps=tuple(map(_step, _on_one_line(_under(sections, "how to play")))),
         added=tuple(added),
+        margins=tuple(margins),
     )
 
 
-def _split_top(items: Iterable[Passage]) -> tuple[dict[str, Passage], list[Passage]]:
-    """Tell the header rows from the introduction."""
+def _split_top(items: Iterable[Passage]) -> tuple[dict[str, Passage], list[Passage], list[Passage]]:
+    """Tell apart the header rows, the introduction and the builder's own paragraph."""
     header: dict[str, Passage] = {}
-    introduction = []
+    introduction, builders = [], []
     for item in items:
-        name, prose = "", []
-        for number, line in enumerate(item.text.split("\n"), item.line):
+        name, prose, lines = "", [], item.text.split("\n")
+        for number, line in enumerate(lines, item.line):
             label, colon, value = line.partition(":")
             if colon and plain_name(label) in _ROWS:
                 name, row = plain_name(label), Passage(value.lstrip("*_ "), number)
@@ -152,6 +160,7 @@ def _split_top(items: Iterable[Passage]) -> tuple[dict[str, Passage], list[Passa
                         line=number,
                     )
             elif _BUILDER_LINE.match(line):
+                builders.append(Passage("\n".join(lines[number - item.line :]), number))
                 break
             elif name:
                 header[name] = replace(header[name], text=f"{header[name].text} {line.strip()}")
@@ -159,7 +168,7 @@ def _split_top(items: Iterable[Passage]) -> tuple[dict[str, Passage], list[Passa
                 prose.append(line)
         if prose:
             introduction.append(Passage(" ".join(prose), item.line))
-    return header, introduction
+    return header, introduction, builders
 
 
 def _step(item: Passage) -> Step:

@@ -14,8 +14,8 @@ from bgb_analyse.common.errors import InputError
 from bgb_analyse.common.text import read_text, shortened
 from bgb_analyse.design.design import Design
 from bgb_analyse.design.fences import unfenced
-from bgb_analyse.design.scripts import is_script_name, opens_like_a_script, scripts_beside
-from bgb_analyse.rules.overrides import Layer, gather_layers, parse_toml
+from bgb_analyse.design.scripts import holds_script, namesakes, scripts_beside
+from bgb_analyse.rules.overrides import Layer, gather_layers
 from bgb_analyse.rules.settle import Rules, settle
 from bgb_analyse.rules.spec import SCRIPT, ModelSpec, ScriptText
 
@@ -40,11 +40,12 @@ class Settler:
         self, design: Design, given: Path | None, flags: Mapping[str, Any], *, sketch: bool
     ) -> Rules:
         """The rules of a design. `given` is the TOML or the script that `--rules` names."""
-        script = _script_in(given) if given else None
+        script = _tidied(read_text(given), given) if given and holds_script(given) else None
         rules_file = None if script else given
-        layers = gather_layers(design, rules_file, flags)
+        layers = list(_yielding(gather_layers(design, rules_file, flags), sketch=sketch))
         entrants = list(_own_scripts(design, given, len(layers) - 1 - bool(rules_file)))
         entrants += [_Entrant(script, len(layers) - 1, named=True)] if script else []
+        design = replace(design, notes=(*design.notes, *_passed_over(design, given)))
         return self._settle(design, entrants, layers, sketch=sketch)
 
     def _settle(
@@ -108,21 +109,21 @@ def _own_scripts(design: Design, given: Path | None, below_a_file: int) -> Itera
     yield from (_Entrant(script, below_a_file, named=False) for script in scripts[:1])
 
 
-def _script_in(path: Path) -> ScriptText | None:
-    """The script in a file, unless it holds TOML, which may go by any name."""
-    if not path.is_file() or not (path.stat().st_size or is_script_name(path)):
-        return None  # a pipe can be read only once, and empty TOML is no mistake
-    script = _tidied(read_text(path), path)
-    if opens_like_a_script(script.text) or (is_script_name(path) and not _is_toml(script)):
-        return script
-    return None
+def _passed_over(design: Design, given: Path | None) -> list[str]:
+    """A note, and not a warning, which would fail a strict check."""
+    files = (path for path in namesakes(design.path) if not _is_same(path, given))
+    return [
+        f"{path.name} was not read, as it is no script: a script starts with game(…)."
+        for path in files
+        if not holds_script(path)
+    ][:1]
 
 
-def _is_toml(script: ScriptText) -> bool:
-    try:
-        return bool(parse_toml(script.text, script.path))
-    except InputError:
-        return False
+def _yielding(layers: Sequence[Layer], *, sketch: bool) -> Iterator[Layer]:
+    """`model = "script"`, which `init` writes, gives way wherever a script does."""
+    for n, layer in enumerate(layers, 1):
+        beaten = sketch or any(map(_other_game, layers[n:]))
+        yield _without(layer, ["model"]) if beaten and layer.table.get("model") == SCRIPT else layer
 
 
 def _is_same(path: Path, other: Path | None) -> bool:

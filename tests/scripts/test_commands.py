@@ -9,11 +9,12 @@ from html import unescape
 from pathlib import Path
 
 import pytest
-from jsonschema import validate
+from jsonschema import ValidationError, validate
 
-from bgb_analyse import InputError, Options, explain
+from bgb_analyse import InputError, Options, explain, init
 from bgb_analyse.api.check import files_to_check
 from bgb_analyse.api.understand import analyst_for
+from bgb_analyse.common import limits
 from bgb_analyse.common.schemas import schema
 from tests.cli.conftest import bgb as bgb
 from tests.tweaks.conftest import commit as commit
@@ -37,6 +38,24 @@ for player in turns():
 DASH = RACE.replace("goal", "line").replace("12", "30").replace("sixes", "tops")
 DESIGN = "# Ours\n\n{}\n\n## How to play\n\n1. Shout.\n\n## Its blocks\n\n- Timing: take turns\n"
 TRACK = 'model = "track"\nlength = 20\nplayers = 3\n[pace]\nthrow = 2\ncard = 9\n'
+NO_SCRIPTS = {
+    "firestore": b"rules_version = '2';\nservice cloud.firestore {\n  allow read: if ok();\n}",
+    "udev": b'SUBSYSTEM=="usb", MODE="0666"\n',
+    "toml": TRACK.encode(),
+    "prose": b"Game (2 players)\nEach player\nroll(s) dice, and the best\nwin(s).\n",
+    "empty": b"",
+    "binary": bytes(range(256)),
+}
+FAULTY = {
+    "misspelt": RACE.replace("game(", "gmae("),
+    "headless": RACE.partition("\n")[2],
+    "chatty": f"Here is your script:\n\n{RACE}",
+    "capital": 'Game("Race")',
+    "unbracketed": 'game "Race", players=2',
+    "unfinished": "game(",
+    "damaged": f"{RACE}\0",
+    "huge": RACE + "#" * limits.FILE_BYTES,
+}
 
 
 @pytest.fixture(autouse=True)
@@ -122,6 +141,25 @@ class TestPlaces:
 
     def test_toml_may_still_go_by_any_name(self):
         assert explain(design(), Options(rules=write("ours.rules", TRACK))).model == "track"
+
+    @pytest.mark.parametrize("kind", NO_SCRIPTS)
+    @pytest.mark.parametrize("name", ["ours.rules", "ours.rules.txt"])
+    def test_a_namesake_that_is_no_script_gets_only_a_note(self, name, kind):
+        Path(name).write_bytes(NO_SCRIPTS[kind])
+        rules = explain(design(fence(TRACK, "bgb-analyse")))
+        assert (rules.model, rules.design.warnings) == ("track", ())
+        assert f"{name} was not read" in " ".join(rules.notes)
+
+    @pytest.mark.parametrize("kind", FAULTY)
+    def test_a_faulty_script_beside_a_design_is_an_error(self, kind):
+        write("ours.rules", FAULTY[kind])
+        with pytest.raises(InputError) as caught:
+            explain(design(fence(TRACK, "bgb-analyse")))
+        assert caught.value.path.name == "ours.rules"
+
+    @pytest.mark.parametrize("name", ["snakes.rules", "snakes.rules.txt"])
+    def test_a_design_may_go_by_any_name(self, examples, name):
+        assert explain(write(name, (examples / "snakes.md").read_text("utf-8"))).model == "track"
 
     def test_explain_loads_no_numpy(self):
         code = "import sys, bgb_analyse; bgb_analyse.explain('r.rules'); print(*sys.modules)"
@@ -214,8 +252,23 @@ class TestSettings:
         bgb("init", write("race.rules", RACE), "--set", "goal=9")
         text = Path("race.rules.toml").read_text(encoding="utf-8")
         assert "##  7      if die == 6:" in text
-        assert tomllib.loads(text) == {"goal": 9} and explain("race.rules").values["goal"] == 9
+        assert tomllib.loads(text) == {"model": "script", "goal": 9}
+        assert explain("race.rules").values["goal"] == 9
+
+    def test_the_model_that_init_writes_gives_way_as_the_script_does(self, examples):
+        path = write("ours.md", (examples / "canvas.md").read_text(encoding="utf-8"))
+        write("ours.rules", RACE)
+        init(path)
+        assert (explain(path).model, explain(path).design.warnings) == ("script", ())
+        for options in (Options(preset="pig"), Options(sketch=True)):
+            assert explain(path, options).model == "track"
+
+    def test_the_schema_takes_unknown_keys_only_for_a_script(self):
         validate({"goal": 9, "model": "script", "pace": {"throw": 2}}, schema("rules"))
+        validate({"table": {"style": "random"}, "pace": {"decision": 2}}, schema("rules"))
+        for typo in ({"dise": 3}, {"wild": True}, {"model": "track", "lenght": 9}):
+            with pytest.raises(ValidationError):
+                validate(typo, schema("rules"))
 
     def test_cache_keys_follow_the_text(self):
         texts = (RACE, RACE.replace("roll(6)", "roll(8)"))
@@ -239,11 +292,29 @@ class TestCheck:
             assert {path.name for path in files_to_check(given)} == {"ours.md", "lone.RULES"}
         assert [*files_to_check("ours.rules")] == [Path("ours.rules")]
 
-    @pytest.mark.parametrize("text", ["", "not a script ("])
-    def test_a_broken_script_in_a_folder_is_an_error(self, bgb, text):
-        write("broken.rules", text)
+    @pytest.mark.parametrize("kind", FAULTY)
+    @pytest.mark.parametrize("name", ["broken.rules", "broken.rules.txt"])
+    def test_a_broken_script_in_a_folder_is_an_error(self, bgb, name, kind):
+        write(name, FAULTY[kind])
         done = bgb("check", ".", "--no-reports")
-        assert done.code == 2 and "ERROR broken.rules" in done.out
+        assert done.code == 2 and f"ERROR {name}" in done.out
+
+    def test_other_programs_rules_files_are_passed_over(self, bgb):
+        design(fence(TRACK, "bgb-analyse"))
+        write("firestore.md", "# How we store things")
+        for kind, data in NO_SCRIPTS.items():
+            for name in (f"{kind}.rules", f"{kind}.rules.txt"):
+                Path(name).write_bytes(data)
+        rule = ("--require", "unfinished <= 50%", "--strict", "--no-reports")
+        assert bgb("check", ".", *rule, *CHEAP).code == 0
+
+    def test_against_compares_toml_that_is_named_as_a_script_is(self, bgb, commit):
+        design()
+        write("ours.rules", TRACK)
+        commit()
+        write("ours.rules", TRACK.replace("20", "60"))
+        rule = ("--require", "change(length.turns.mean) <= 1", "--against", "HEAD", "--no-reports")
+        assert bgb("check", "ours.md", "--rules", "ours.rules", *rule, *CHEAP).code == 1
 
     def test_the_hook_sees_scripts(self, examples):
         hook = (examples.parent / ".pre-commit-hooks.yaml").read_text(encoding="utf-8")
