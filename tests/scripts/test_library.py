@@ -120,6 +120,16 @@ def test_what_the_release_analysed_keeps_its_model(corpus, text_of, tmp_path):
         lambda text: text.replace("**", "").replace("–", "-"),
         lambda text: STEP.sub(lambda step: step[0].replace(", ", ",\n   "), text),
         lambda text: re.sub(r"^# .*", "# Our own name", text),
+        lambda text: re.sub(r"^# .*? —", "# Our own name:", text),
+        lambda text: re.sub(r"- Made by: .*", "- Made by: Ann and Bo", text),
+        lambda text: re.sub(r"- Players: [\d–]+", "- Players: two", text),
+        lambda text: re.sub(r"- Time: .*", "- Time: about 1.5 to 20 minutes", text),
+        lambda text: re.sub(r"\d+\.\d+\.\d+", "1.x", text),
+        lambda text: re.sub(r"\d+\.\d+\.\d+", "2.0.1-beta.3", text),
+        lambda text: re.sub(r"(?m)^(- Players: .*) \(.*", r"\1", text),
+        lambda text: re.sub(r"(?m)^(Made with|- From|- Time).*", "", text),
+        lambda text: re.sub(r"## (What it|After|Where)[^#]*", "", text),
+        lambda text: text.replace("## Its blocks", "- https://example.org/1\n\n## Its blocks"),
         lambda text: text.replace("five", "5").replace(" 20 ", " twenty "),
     ],
 )
@@ -205,11 +215,55 @@ def test_a_changed_added_moved_or_missing_step_is_quoted(game, text_of):
         ("## What it shows", "Losers sing.\n\n"),
         ("- Made by", "- Twist: Losers sing\n"),
         ("\n\n- From", ", where 2 Losers sing"),
+        ("## Its blocks", "## Losers sing\n\n"),
     ],
 )
 def test_a_rule_outside_the_steps_is_quoted(game, text_of, before, added):
     found = quick_reading(text_of(game).replace(before, added + before))
     assert found.basis == "partial" and "Losers sing" in found.not_modelled[0].text
+
+
+@every_game
+@pytest.mark.parametrize("joint", [" ", "\n", "\n\n"])
+def test_no_line_can_gain_a_rule_unnoticed(game, text_of, joint):
+    lines = text_of(game).split("\n")
+    for at, line in enumerate(lines):
+        in_state = line.startswith(("```json", "{")) or (line == "```" and joint == " ")
+        if in_state or (line.startswith("## ") and joint == " "):
+            continue
+        edited = [*lines[:at], f"{line}{joint}Losers sing".lstrip(" "), *lines[at + 1 :]]
+        found = quick_reading("\n".join(edited))
+        assert found.basis == "partial", line
+        assert any("Losers sing" in each.text for each in found.not_modelled), line
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (r"- Players: .*", "- Players: 2–4 players in two teams that share a score"),
+        (r"- Time: .*", "- Time: 5 min, then the leader wins"),
+        (r"- Made by: .*", "- Made by: Sixes bust"),
+        (r"# .*", "# Pig: evens are free"),
+        (r"# .*", "# Pig without banking"),
+        (r"# .*", "# Team Pig"),
+    ],
+)
+def test_a_rule_in_place_of_a_title_or_row_is_quoted(text_of, old, new):
+    [omission] = quick_reading(re.sub(old, new, text_of("pig"), count=1)).not_modelled
+    assert new.endswith(omission.text)
+
+
+@pytest.mark.parametrize(
+    ("game", "words"),
+    [
+        ("pig", ["must bank"]),
+        ("cheat", ["whose_call"]),
+        ("liars-dice", ["straights", "kickers", "next_caller"]),
+    ],
+)
+def test_the_notes_name_what_the_text_leaves_open(text_of, game, words):
+    notes = " ".join(rules_of(text_of(game)).notes)
+    assert all(word in notes for word in words)
 
 
 def test_a_table_that_the_rules_do_not_cover_is_quoted(text_of):
@@ -230,9 +284,8 @@ def test_none_of_the_builders_sentences_is_in_the_library(game, text_of):
     files = GAMES[game].script.path.parent.glob(f"{game}.*")
     ours = bare_words(" ".join(path.read_text(encoding="utf-8") for path in files))
     design = parse_design(text_of(game), Path("game.md"))
-    words = bare_words(
-        " ".join(each.text for each in (*design.steps, *design.introduction))
-    ).split()
+    parts = (*design.steps, *design.introduction, *design.margins)
+    words = bare_words(" ".join(each.text for each in parts)).split()
     runs = (" ".join(words[at : at + 6]) for at in range(len(words) - 5))
     assert [run for run in runs if f" {run} " in ours] == []
 

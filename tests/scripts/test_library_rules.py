@@ -88,41 +88,69 @@ class TestCheat:
     def test_odd_cards_go_to_the_first_seats(self):
         assert self.rigged([1] * 4, "pass", players=3) == (2, 2)
 
+    def test_the_nearest_or_the_quickest_call_counts(self):
+        edits = {'tally("calls")': "win(doubter)", '["pass", "call"]': '["call"]'}
+        for whose, seats in (("nearest", [0, 1, 0]), ("quickest", [0, 1, 1])):
+            played = play(SCRIPTS["cheat"].text, edits, 3, 50, whose_call=whose)
+            assert list(played.wins.any(axis=0)) == seats
+
 
 class TestLiarsDice:
-    def test_all_hands_rank_as_in_poker_dice(self):
-        def strength(dice):
-            sets = sorted(((n, face + 6 * (face == 1)) for face, n in Counter(dice).items()))[::-1]
-            return [n for n, _ in sets], [face for _, face in sets]
+    RULES = SCRIPTS["liars-dice"].text.partition("\ncaller = ")[0]
 
-        hands = sorted(map(list, combinations_with_replacement(range(1, 7), 5)), key=strength)
-        rules = SCRIPTS["liars-dice"].text.partition("\nwhile True:")[0]
-        holds = f"[rank_of(dice) for dice in {hands}] == list(range(len(HANDS)))"
-        assert play(f"{rules}\nwin(players[0 if {holds} else 1])").wins[0, 0] == 1
+    @pytest.mark.parametrize("straights", [False, True])
+    @pytest.mark.parametrize("kickers", [False, True])
+    def test_all_hands_rank_as_in_poker_dice(self, straights, kickers):
+        def strength(dice):
+            if straights and dice in ([1, 2, 3, 4, 5], [2, 3, 4, 5, 6]):
+                return (3, 1, 2), (dice[0],)  # between three alike and a full house
+            sets = sorted(((n, face + 6 * (face == 1)) for face, n in Counter(dice).items()))[::-1]
+            faces = [face for n, face in sets if n > 1 or kickers] or [sets[0][1]]
+            return tuple(n for n, _ in sets), tuple(faces)
+
+        hands = list(map(list, combinations_with_replacement(range(1, 7), 5)))
+        order = sorted({strength(dice) for dice in hands})
+        ranks = [order.index(strength(dice)) for dice in hands]
+        holds = f"[rank_of(dice) for dice in {hands}] == {ranks} and len(HANDS) == {len(order)}"
+        text = f"{self.RULES}\nwin(players[0 if {holds} else 1])"
+        assert play(text, straights=straights, kickers=kickers).wins[0, 0] == 1
+
+    def test_a_beaten_hand_is_offered_a_roll_and_a_lift_beside_the_lies(self):
+        """In one claim, so that a seat which may not lie cannot talk its way into having to."""
+        edits = {"return claim(": "tally('claims')\n    return claim("}
+        played = play(SCRIPTS["liars-dice"].text, edits, matches=200)
+        claims, rerolls = (played.averages[f"tally.{name}.mean"] for name in ("claims", "rerolls"))
+        assert (claims == played.lengths["turns"] + rerolls).all()
+        assert 4 < played.lengths["turns"].mean() < 8
+
+    @pytest.mark.parametrize(("who", "turns"), [("winner", 6), ("loser", 4)])
+    def test_who_calls_next(self, who, turns):
+        # The caller always overstates, and so loses the round.
+        edits = {"player, better, honest": "player, better[-1:], honest", "roll(6, ": "roll([2], "}
+        edits["[11111 * s for s in FACES]\n)"] = "[11111 * s for s in FACES] + [0]\n)"
+        assert winner_and_turns("liars-dice", edits, rounds_to_win=2, next_caller=who)[1] == turns
 
     @pytest.mark.parametrize(("said", "winner"), [(33366, 1), (33311, 1), (44422, 2), (22223, 2)])
     def test_a_lift_beats_only_an_overstated_hand(self, said, winner):
         edits = {
             "caller = higher_die()": "caller = players[0]",
             "roll(6, times=5, seen_by=player)": "[1, 3, 1, 3, 3]",
-            "HANDS[announced + 1 :]": f"[{said}]",
-            "choose(player, answers,": "choose(player, answers[-1:],",
+            "HANDS[announced + 1 :]": f"[{said}] if announced < 0 else []",
         }
         assert winner_and_turns("liars-dice", edits) == (winner, 2)
 
     @pytest.mark.parametrize(("first", "second", "seat"), [(1, 6, 0), (5, 6, 1)])
     def test_the_higher_die_calls_and_an_ace_is_highest(self, first, second, seat):
-        rules = SCRIPTS["liars-dice"].text.partition("\nwhile True:")[0]
+        rules = self.RULES
         for face in (first, second):
             rules = rules.replace("roll(6)", f"roll([{face}])", 1)
         assert play(f"{rules}\nwin(higher_die())").wins[0, seat] == 1
 
     @pytest.mark.parametrize("rolls", [1, 3])
     def test_rolls_run_out(self, rolls):
-        eager = '["roll"] if "roll" in answers else answers[-1:]'
         edits = {
-            "choose(player, answers,": f"choose(player, {eager},",
-            "HANDS[announced + 1 :]": "[HANDS[announced + 1]]",
+            "claim(player, better,": "claim(player, [] if moves else better[:1],",
+            "instead=moves": "instead=moves[:1]",
         }
         played = play(SCRIPTS["liars-dice"].text, edits, rolls=rolls)
         assert played.averages["tally.rerolls.mean"][0] == 2 * (rolls - 1)
