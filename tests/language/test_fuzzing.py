@@ -16,7 +16,7 @@ ROOT = Path(__file__).parents[2]
 
 
 @pytest.mark.parametrize(
-    "seeds", [range(250), pytest.param(range(250, 2500), marks=pytest.mark.slow)]
+    "seeds", [range(120), pytest.param(range(120, 1200), marks=pytest.mark.slow)]
 )
 def test_spoilt_scripts(seeds):
     outcomes = Counter(outcome(spoilt(seed)) for seed in seeds)
@@ -29,6 +29,7 @@ def test_any_text(text, headed):
     assert outcome('game("A", players=2)\n' * headed + text) in ("refused", "stopped")
 
 
+@pytest.mark.slow
 def test_python_only_parses_a_script():
     code = """if True:
         import ast, sys

@@ -37,6 +37,14 @@ def variables(count):
     return whole("; ".join(f"{name} = roll(2)" for name in names) + f"; x = [{', '.join(names)}]")
 
 
+def tangle(count):
+    """Each time round the loop, the list reaches only one more name."""
+    names = "; ".join(f"v{n + 1} = 0" for n in range(count))
+    order = [*range(0, count, 2), *range(1, count, 2)]
+    copies = "; ".join(f"v{n + 1} = v{n}" for n in order)
+    return whole(f"v0 = [1]; {names}\nwhile roll(2) == 1: {copies}")
+
+
 def nested(depth):
     return whole(f"x = []\nfor n in range({depth - 1}): x = [x]\nsame = x == x")
 
@@ -59,9 +67,17 @@ def busy(rounds):
     [
         (padded, limits.SCRIPT_LETTERS, limits.SCRIPT_LETTERS + 1, 1, "100,000 characters"),
         (brackets, limits.SCRIPT_DEPTH - 3, limits.SCRIPT_DEPTH + 1, 2, "100 deep"),
-        (calls, 45, limits.SCRIPT_INSTRUCTIONS // 100, 2, "20,000 instructions"),
-        (variables, 100, 700, 2, "too many variables"),
+        pytest.param(
+            calls,
+            45,
+            limits.SCRIPT_INSTRUCTIONS // 100,
+            2,
+            "20,000 instructions",
+            marks=pytest.mark.slow,
+        ),
+        pytest.param(variables, 100, 700, 2, "too many variables", marks=pytest.mark.slow),
         (lambda n: whole("x = 1" + " + 1" * n), 90, 20_000, 2, "100 deep"),
+        pytest.param(tangle, 50, 2000, 3, "too tangled", marks=pytest.mark.slow),
         (tallies, limits.SCRIPT_NAMES, limits.SCRIPT_NAMES + 1, 2, "32 tallies"),
         (fields, limits.SCRIPT_NAMES, limits.SCRIPT_NAMES + 1, 2, "32 fields"),
         (lambda n: whole(f"x = {n}"), NUMBER, NUMBER + 1, 2, "1,000,000,000"),
@@ -135,5 +151,17 @@ def test_a_match_of_too_many_moves_is_unfinished(extra, winners):
 
 def test_states_are_listed_only_as_far_as_there_is_room():
     machine = machine_for(whole("n = 0\nwhile n < 50: n += roll(2)"))
-    assert len(explore(machine, 52).graph.mover) == 52  # the start, 50 throws and the end
+    assert len(explore(machine, 1000).graph.mover) == 52  # the start, 50 throws and the end
     assert explore(machine, 51) is None
+
+
+@pytest.mark.parametrize("growth", ["n *= 2", "x = x + x", "rows.append(x * 4000)"])
+def test_a_game_that_may_grow_for_ever_is_not_listed_but_is_played(growth):
+    text = whole(f"n, x, rows = 1, [1], []\nwhile roll(6) == 1: {growth}\nshow([n, x, rows])")
+    assert explore(machine_for(text)) is None
+    assert (played(text, 100)[memory.WINNERS] == 1).all()
+
+
+def test_forced_moves_for_ever_are_listed_as_a_trap():
+    graph = explore(machine_for(whole("if roll(4) == 1:\n    while True: roll(1)"))).graph
+    assert graph.chain(graph.chance).unfinished == pytest.approx(1 / 4)

@@ -73,6 +73,7 @@ BEFORE_PLAY = [
     ("x = true", "Nothing gives `true`", "`True`"),
     ("x += 1", "`x` has no value yet", "earlier line"),
     ("n = 0\ndef f():\n    n += 1 #\nf()", "`n` has no value yet", "its own"),
+    ("n = 0\ndef f():\n    n = 1 #\nf()", "does not change the `n` outside", "in a list"),
     ("new_round", "until it is called", "new_round(…)"),
     ("players = 2", "built in", "another name"),
     ("def f(players): return players #\nf(1)", "built in", "another name"),
@@ -92,6 +93,7 @@ BEFORE_PLAY = [
     ("[1].sort()", "no method `sort`", "sorted(items)"),
     ("[1].insert(0, 1)", "no method `insert`", "append"),
     ("[1][0](2)", "`[1][0]` is no function", "brackets"),
+    ("roll(1, 6)", "too many values", "times=2"),
     ("len(1, 2)", "too many values", "len(items)"),
     ("roll(6, time=2)", "no `time`", "`times`"),
     ("roll(6, faces=2)", "`faces` is given twice", "roll(faces"),
@@ -132,6 +134,7 @@ BEFORE_PLAY = [
     ("x = [0, 0]\nx[players[0]] = 1", "is a player, but `x` is a list", "each(…)"),
     ("s = each(0)\nx = s[0]", "`0` is a number", "needs a player"),
     ("x = players[0] == 1", "A player is no number", "players[0]"),
+    ("x = players == players[0]", "A list is never a player", "`player in`"),
     # Secrets
     ('s = roll(6, seen_by="nobody")\nif s > 3: pass', "`s` is secret", "show(s)"),
     ('s = roll(6, seen_by="nobody")\nfor n in range(s): pass', "is secret", "show(range(s))"),
@@ -148,7 +151,7 @@ IN_PLAY = [
     ("x = [1] + 1", "cannot join a number with a list", "square brackets"),
     ("x = [n for n in [1] if n in 3]", "`3` is a number, but `in` needs", "=="),
     ("if roll(2) == 1:\n    x = 1\ny = x", "`x` has no value yet", "earlier line"),
-    ("if 0 > 1:\n    y = [1]\nroll(y) #\nz = len(y) // len(y)", "`y` has no value yet", "earlier"),
+    ("if 0 > 1:\n    y = [1]\nroll(y); z = len(y) // len(y)", "`y` has no value yet", "earlier"),
     ("x = (things(a=[1]) + things(b=[2]))[1].a", "(b 2), which has no such field", "Check"),
     ('d = {"a": 1}\nx = d["b"]', '`d` has no entry for "b"', "`in` first"),
     ('x = max([1, "a"])', "ranked against another kind", "numbers with numbers"),
@@ -208,10 +211,24 @@ def test_a_mistake_that_is_met_in_play(lines, cause, fix):
     says(refused_in_play(whole(lines)), line_at_fault(lines), cause, fix)
 
 
-def test_how_many_is_not_a_range():
+@pytest.mark.parametrize(
+    ("line", "phrase"),
+    [
+        ("choose(players[0], [1, 2], how_many=range(1, 3))", "how_many"),
+        ("claim(players[0], [1, 2], honest=None)", "None"),
+        ("claim(players[0], [1, 2], honest=None, how_many=1)", "None"),
+    ],
+)
+def test_a_wrong_value_for_a_choice(line, phrase):
     with pytest.raises(InputError) as caught:
-        played(whole("choose(players[0], [1, 2], how_many=range(1, 3))"))
-    says(caught.value, 2, "how_many")
+        played(whole(line))
+    says(caught.value, 2, phrase)
+
+
+def test_a_mistake_in_a_function_names_the_line_that_called_it():
+    error = refused_in_play(whole("def f(n):\n    return 1 // n\nf(roll(2))\nf(roll([0]))"))
+    says(error, 3, "is 0")
+    assert "reached from line 5" in str(error)
 
 
 def test_running_off_the_end():

@@ -227,7 +227,9 @@ class _Writer:
 
     def function(self, name, returns, banned, pure):
         self.banned, self.pure = banned, pure
-        body = ["b = 2", "c = a", "xs = [a, 1]"] + ["ys = list(ys)"] * (self.rng.random() < 0.7)
+        body = ["xs = [a, 1]", "b = len(xs)", "c = a * b", "a = c // b"] + ["ys = list(ys)"] * (
+            self.rng.random() < 0.7
+        )
         body += [
             *self.block(self.rng.randint(0, 3), 1, (), returns),
             self.line([f"return {returns}"]),

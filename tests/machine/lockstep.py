@@ -19,6 +19,8 @@ from tests.machine.plain_python import Player, Table, Thing, as_data
 EXAMPLES = Path(__file__).parents[2] / "examples" / "scripts"
 GAMES = {path.stem: path.read_text(encoding="utf-8") for path in sorted(EXAMPLES.glob("*.rules"))}
 UNKNOWN_TO_PYTHON = ("limit", "secret", "is hidden from")
+MOST_PASSED_OVER = 12
+"""Forced moves in a row, before the machine asks anyway."""
 
 
 def machine_for(text, players=2, settings=None, telling=False):
@@ -40,6 +42,7 @@ class Lockstep:
         """How it ended: "over", "failed" in both, "refused" by the machine alone, or "long"."""
         self.pick, self.moves_left, self.error = pick, most_moves, None
         self.table = Table(self.machine.players, self.settings, self._source)
+        self.passed_over = 0
         memory.begin_match(self.mem)
         try:
             self._resume()
@@ -89,7 +92,10 @@ class Lockstep:
 
     def _source(self, move):
         sides = len(move.options)
-        if sides == 1 and not move.is_claim and not self.machine.program.secretive:
+        forced = sides == 1 and not move.is_claim and not self.machine.program.secretive
+        passes = forced and self.passed_over < MOST_PASSED_OVER
+        self.passed_over = self.passed_over + 1 if passes else 0
+        if passes:
             return [0] * move.dice if move.dice else 0
         assert not self.error, f"only the machine fails: {self.error}"
         assert self.status == ASKING

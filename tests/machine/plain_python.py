@@ -103,7 +103,7 @@ class Table:
         self.settings, self.source = settings, source
         self.still_in, self.missing, self.winners = list(self.seated), set(), set()
         self.counts, self.tallies = Counter(), Counter()
-        self.last_seat, self.things = seats, itertools.count()
+        self.had_a_turn, self.things = set(), itertools.count()
         self.seen = [[] for _ in self.seated]
 
     def play(self, text):
@@ -130,6 +130,7 @@ class Table:
     def ask(self, move):
         if not move.options:
             raise ValueError("nothing to pick")
+        self.counts["moves"] += 1
         answer = self.source(move)
         picked = [move.options[n] for n in answer] if move.dice else move.options[answer]
         self.see(picked, move.watchers)
@@ -206,6 +207,7 @@ class Table:
         while True:
             if player in self.missing:
                 self.missing.remove(player)
+                self._pass_round(player)
             else:
                 self.word_turn(player)
                 yield player
@@ -213,8 +215,13 @@ class Table:
 
     def word_turn(self, player):
         self.counts["turns"] += 1
-        self.counts["rounds"] += not self.counts_rounds and player.seat <= self.last_seat
-        self.last_seat = player.seat
+        self._pass_round(player)
+
+    def _pass_round(self, player):
+        if self.had_a_turn >= set(self.still_in):
+            self.had_a_turn = set()
+        self.counts["rounds"] += not self.counts_rounds and not self.had_a_turn
+        self.had_a_turn.add(player)
 
     def word_miss_turn(self, player):
         self.missing.add(player)
@@ -237,7 +244,7 @@ class Table:
 
     # Chance
 
-    def word_roll(self, faces, times=None, seen_by="all", seconds=None):
+    def word_roll(self, faces, *, times=None, seen_by="all", seconds=None):
         if times is not None and times < 0:
             raise ValueError("too few dice")
         if times == 0:
@@ -274,6 +281,8 @@ class Table:
             watchers = self.audience(audience) | {player}
             return self.ask(Move(player.seat, distinct(offered), watchers, None, is_claim))
 
+        if player not in self.still_in:
+            raise ValueError("the player is out")
         rest, is_claim = list(options), honest is not None
         self.spend("decisions", seconds)
         if how_many is None:

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from random import Random
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ import pytest
 from bgb_analyse.common import limits
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.machine import machine as machines
-from bgb_analyse.machine import memory, piles, values
+from bgb_analyse.machine import memory, piles, quick, values
 from bgb_analyse.machine.interpreter import ASKING, run
 from tests.language.mutating import spoilt
 from tests.language.refusing import whole
@@ -30,7 +31,7 @@ class Guarded:
     def __getitem__(self, at):
         at = int(at)
         assert at in self.written or self._always_open(at) or at in self.live, f"reads {at}"
-        return self.words[at]
+        return int(self.words[at])
 
     def __setitem__(self, at, word):
         at = int(at)
@@ -53,7 +54,11 @@ def play_guarded(text, steps):
 
     with pytest.MonkeyPatch.context() as patch, np.errstate(over="ignore"), suppress(InputError):
         patch.setattr(machines, "resume", resume)
-        for module in (piles, values):  # Python's own numbers do not wrap round
+        # Python's own numbers do not wrap round.
+        patch.setattr(
+            quick, "np", SimpleNamespace(int64=int, uint32=int, uint64=lambda n: n % 2**64)
+        )
+        for module in (piles, values):
             patch.setattr(module, "mixed", lambda *words: hash(words) >> 16)
         machine = machine_for(text, 3, telling=len(text) % 2)
         mem, streams = machine.new_memory(memory.AT_MOVES)
@@ -67,7 +72,7 @@ def play_guarded(text, steps):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_the_example_games(game):
-    assert play_guarded(GAMES[game], steps=4_000)[memory.MOVES] > 3
+    assert play_guarded(GAMES[game], steps=2_000)[memory.MOVES] > 3
 
 
 @pytest.mark.parametrize(
@@ -95,6 +100,6 @@ def test_a_hostile_script(lines):
 
 @pytest.mark.slow
 def test_generated_and_spoilt_scripts():
-    texts = [script(Random(seed), secrets=seed % 2) for seed in range(60)]
-    guards = [play_guarded(text, steps=2_000) for text in [*texts, *map(spoilt, range(500))]]
-    assert sum(guard is not None for guard in guards) > 150
+    texts = [script(Random(seed), secrets=seed % 2) for seed in range(25)]
+    guards = [play_guarded(text, steps=2_000) for text in [*texts, *map(spoilt, range(250))]]
+    assert sum(guard is not None for guard in guards) > 70

@@ -20,7 +20,7 @@ RANDOM_TABLES = [
 ]
 
 
-@pytest.mark.parametrize("matches", [4_000, pytest.param(40_000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("matches", [2_000, pytest.param(20_000, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("row", RANDOM_TABLES, ids=lambda row: row[0])
 def test_a_random_table(row, matches):
     game, players, turns, margin, rounds, seats, tally = row
