@@ -29,6 +29,7 @@ _ORDER_BLIND = frozenset(
 )
 _PASSES_ON = frozenset({Op.MOVE, Op.SHOW, Op.SEAL, Op.KNOW})
 _HANDS_ON = frozenset({Op.MOVE, Op.SEAL, Op.SEAL_LENGTH, Op.GROW})
+_MAY_FAIL = frozenset({Op.QUOTIENT, Op.REMAINDER, Op.POWER, Op.INDEX, Op.FIND, Op.MIN, Op.MAX})
 _SEATING = frozenset({Op.PLAYERS, Op.AROUND, Op.OTHERS, Op.AFTER, Op.BEFORE})
 
 
@@ -77,8 +78,11 @@ def _needless_checks(draft: Draft, code: Code) -> set[Instruction]:
     """Refuse a variable that cannot have a value yet, and find those that must have one."""
     has_value = draft.registers  # the lower bits say that a register may have none
 
+    checked = bits(step.operands[0] for step in code if step.op is Op.DEFINED)
+
     def after(step: Instruction, facts: int, sets: bool) -> int:
-        written = bits(step.writes) if sets else 0
+        if not sets or not (written := bits(step.writes) & checked):
+            return facts
         if step.op is Op.FORGET:
             return facts & ~(written << has_value) | written
         return facts & ~written | written << has_value
@@ -182,13 +186,16 @@ def _with_fixed_blocks_first(
         changed_twice |= changed_once & (changed := _changed(block, types))
         changed_once |= changed
     fixed = {SHADOW, *draft.constants.values(), *draft.settings.values()}
-    early, late, all_in = [], [], True
+    early, late, barred = [], [], EFFECTS | {Op.END, Op.DEFINED}
     for block in blocks:
         written, ops = _written(block) - fixed, {step.op for step in block}
         made = reduce(or_, (types.made_by.get(step, 0) for step in block), 0)
-        changed, all_in = _changed(block, types), all_in and Op.OUT not in ops
+        changed = _changed(block, types)
+        if ops & {Op.OUT, Op.WIN, Op.LOSE}:
+            # What comes later may count on the match having ended, or on who is left.
+            barred |= _MAY_FAIL | (_SEATING if Op.OUT in ops else frozenset())
         if (
-            not ops & (EFFECTS | {Op.END, Op.DEFINED} | (set() if all_in else _SEATING))
+            not ops & barred
             and all(writers[at] == 1 for at in written)
             and {at for step in block for at in step.reads} <= fixed | written
             and not (changed & ~made or made & (changed_twice | changed_once & ~changed))

@@ -16,9 +16,11 @@ from bgb_analyse.language.syntax import mistake, quoted
 _TOLD_ALREADY = ("roll", "draw", "choose", "claim")
 
 
-def compile_script(statements: Sequence[ast.stmt], settings: Sequence[str]) -> Draft:
+def compile_script(
+    statements: Sequence[ast.stmt], calls: Sequence[ast.Call], settings: Sequence[str]
+) -> Draft:
     """Compile all that follows the `game` line, less the settings."""
-    return _Compiler(statements, settings).script()
+    return _Compiler(statements, calls, settings).script()
 
 
 @dataclass
@@ -33,14 +35,16 @@ class _Frame:
 
 
 class _Compiler(Calls):
-    def __init__(self, statements: Sequence[ast.stmt], settings: Sequence[str]) -> None:
+    def __init__(
+        self, statements: Sequence[ast.stmt], calls: Sequence[ast.Call], settings: Sequence[str]
+    ) -> None:
         super().__init__()
         self.statements, self.frames, self.naming, self.functions = statements, [_Frame()], {}, {}
         draft = self.draft
         draft.settings = {name: self.register() for name in settings}
         draft.variables = {name: self.register() for name in names_set(*statements)}
         draft.variables |= draft.settings
-        for node in (node for statement in statements for node in ast.walk(statement)):
+        for node in (*statements, *calls):
             if isinstance(node, ast.FunctionDef):
                 self._define(node)
             elif call := called(node, "things"):
@@ -53,13 +57,10 @@ class _Compiler(Calls):
             raise mistake(function, f"There is already a function `{function.name}`. Rename one.")
         if "players" in parameters(function):
             raise mistake(function, "`players` is built in. Use another name for this value.")
-        read = {
-            n.id
-            for n in ast.walk(function)
-            if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)
-        }
-        for node in ast.walk(function):
-            name = quoted(node.targets[0]) if isinstance(node, ast.Assign) else ""
+        nodes = list(ast.walk(function))
+        read = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
+        for node in nodes:
+            name = getattr(node.targets[0], "id", "") if isinstance(node, ast.Assign) else ""
             if name in self.draft.variables and name not in read:
                 raise mistake(node, f"This does not change the `{name}` outside. {OWN_NAMES}")
         for default in filter(None, (*function.args.defaults, *function.args.kw_defaults)):

@@ -17,7 +17,10 @@ _MOST_VISITS = 400_000
 
 def bits(members: Iterable[int]) -> int:
     """A set of numbers as one."""
-    return sum(1 << member for member in set(members))
+    number = 0
+    for member in members:
+        number |= 1 << member
+    return number
 
 
 def members(number: int) -> Iterator[int]:
@@ -31,11 +34,12 @@ def members(number: int) -> Iterator[int]:
 def ways_on(code: Code) -> list[list[tuple[int, bool]]]:
     """For each instruction, where it may lead, and whether it sets its registers on that way."""
     position = {step: index for index, step in enumerate(code)}
-    return [
-        [(index + 1, step.op is not Op.NEXT)] * (step.op not in ENDINGS)
-        + ([(position[step.target], step.op is not Op.FIRST)] if step.target else [])
-        for index, step in enumerate(code)
-    ]
+    ways = [[] if step.op in ENDINGS else [(index + 1, True)] for index, step in enumerate(code)]
+    for index, step in enumerate(code):
+        if step.target:
+            ways[index] = [(after, step.op is not Op.NEXT) for after, _ in ways[index]]
+            ways[index].append((position[step.target], step.op is not Op.FIRST))
+    return ways
 
 
 def _in_order(waiting: list[int], code: Code) -> Iterator[int]:
@@ -75,14 +79,16 @@ def live_registers(code: Code, always: int) -> list[int]:
     for index, onwards in enumerate(ways):
         for following, _ in onwards:
             earlier[following].append(index)
+    writes, reads = [bits(step.writes) for step in code], [bits(step.reads) for step in code]
+    copies = [step.op is Op.MOVE for step in code]
     live, waiting = [0] * len(code), list(range(1 - len(code), 1))
     for index in _in_order(waiting, code):
-        step, needed = code[index], always
+        needed = always
         for following, sets in ways[index]:
-            needed |= live[following] & ~bits(step.writes) if sets else live[following]
+            needed |= live[following] & ~writes[index] if sets else live[following]
         # Copying a value that nobody needs is no need of it.
-        if step.op is not Op.MOVE or live[index + 1] & bits(step.writes):
-            needed |= bits(step.reads)
+        if not copies[index] or live[index + 1] & writes[index]:
+            needed |= reads[index]
         if needed != live[index]:
             live[index] = needed
             for before in earlier[index]:

@@ -204,7 +204,8 @@ EFFECTS = frozenset(op for op in Op if Op.NEW_PILE <= op <= Op.LOSE)
 """What happens at the table, where everyone sees that it happens."""
 CHANGES = frozenset(op for op in Op if Op.STORE <= op <= Op.CLEAR) | {Op.GROW, Op.DRAW}
 """These may change what their first operand holds."""
-BRANCHES = frozenset({Op.JUMP_IF, Op.JUMP_IF_COMPARE, Op.FIRST, Op.NEXT})
+_LOOPS = frozenset({Op.FIRST, Op.NEXT})
+BRANCHES = _LOOPS | {Op.JUMP_IF, Op.JUMP_IF_COMPARE}
 ENDINGS = frozenset({Op.JUMP, Op.WIN, Op.LOSE, Op.END})
 """The next instruction is never reached from one of these."""
 
@@ -241,11 +242,11 @@ class Instruction:
     @property
     def writes(self) -> tuple[int, ...]:
         """The registers that it sets. A loop also sets its counter."""
-        if self.op in (Op.FIRST, Op.NEXT):
+        if self.op in _LOOPS:
             return self.operands[1], self.out or 0
         return () if self.out is None else (self.out,)
 
     @property
     def reads(self) -> tuple[int, ...]:
         """The registers whose values it needs."""
-        return self.operands[:1] if self.op is Op.FIRST else self.operands
+        return self.operands[:1] if self.target and self.op is Op.FIRST else self.operands

@@ -97,7 +97,7 @@ def read_script(text: str, path: Path, first_line: int = 1) -> Script:
 
 
 def _read(text: str, path: Path, first_line: int) -> Script:
-    tree = parse(text)
+    tree, calls = parse(text)
     first, *rest = tree.body[bool(ast.get_docstring(tree)) :] or [ast.Pass(lineno=1)]
     title, sizes, lie = read_game(first)
     settings: dict[str, ScriptSetting] = {}
@@ -107,18 +107,18 @@ def _read(text: str, path: Path, first_line: int) -> Script:
             statements.append(statement)
         elif settings.setdefault(setting.name, setting) is not setting:
             raise mistake(statement, f"There is already a setting `{setting.name}`. Keep one.")
-    draft = compile_script(statements, list(settings))
+    draft = compile_script(statements, calls, list(settings))
     checked = check(draft, {name: setting.default for name, setting in settings.items()})
     counters = _counters(checked, statements)
-    draws = tuple(line + first_line - 1 for line in _open_draws(tree) if checked.secretive)
+    draws = tuple(line + first_line - 1 for line in _open_draws(calls) if checked.secretive)
     declared, program = tuple(settings.values()), assemble(checked, telling=False)
     return Script(
         text, path, first_line, title, sizes, lie, declared, counters, draws, checked, program
     )
 
 
-def _open_draws(tree: ast.Module) -> Iterator[int]:
-    for node in ast.walk(tree):
+def _open_draws(calls: list[ast.Call]) -> Iterator[int]:
+    for node in calls:
         match node:
             case ast.Call(
                 func=ast.Attribute(attr="add", value=ast.Subscript()),

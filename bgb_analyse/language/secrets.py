@@ -35,6 +35,7 @@ _AUDIENCE = {
 }
 """Which operand says who sees it."""
 _PRIVATE = ("nobody", "owner", "others")
+_NO_BEARING = frozenset({Op.LABEL, Op.JUMP, Op.NOTE, Op.DEFINED})
 _ITEMS_UNREAD = frozenset({Op.LEN, Op.NOT, Op.JUMP_IF, Op.FIRST, Op.NEXT})
 
 
@@ -78,11 +79,17 @@ class Secrets:
         return audience in self._private_words or self._types.of[audience] == PLAYER
 
     def _secret(self, facts: int, register: int, *, items: bool = True) -> bool:
+        if facts >> register & 1:
+            return True
         boxes = self._types.boxes(register)
-        parts = (self._length_at, self._items_at)[: 1 + items] if boxes else ()
-        return bool(facts >> register & 1) or any(facts >> at & boxes == boxes for at in parts)
+        return bool(boxes) and (
+            facts >> self._length_at & boxes == boxes
+            or (items and facts >> self._items_at & boxes == boxes)
+        )
 
     def _after(self, step: Instruction, facts: int, sets: bool) -> int | None:
+        if step.op in _NO_BEARING:
+            return facts
         if step.op is Op.FIRST and not sets:
             return None  # a loop that shows each player's cards is taken to run
         if step.op in BRANCHES and step.mode & PEEK:

@@ -4,7 +4,9 @@ import ast
 import re
 import textwrap
 import warnings
+from collections.abc import Iterator
 from difflib import get_close_matches
+from functools import cache
 
 from bgb_analyse.common import limits
 from bgb_analyse.common.errors import InputError
@@ -58,8 +60,8 @@ def nearest(name: str, known: list[str]) -> str:
     return f" Did you mean `{found[0]}`?" if found else ""
 
 
-def parse(text: str) -> ast.Module:
-    """The script's tree."""
+def parse(text: str) -> tuple[ast.Module, list[ast.Call]]:
+    """The script's tree, and every call in it."""
     if len(text) > limits.SCRIPT_LETTERS:
         raise InputError(f"The script is over {limits.SCRIPT_LETTERS:,} characters. Shorten it.")
     if odd := re.search("[\0\ud800-\udfff]", text):
@@ -75,9 +77,9 @@ def parse(text: str) -> ast.Module:
     except (RecursionError, MemoryError):
         longest = max(lines := text.split("\n"), key=len)
         raise InputError(TOO_DEEP, line=lines.index(longest) + 1) from None
-    _check_nodes(tree)
-    _check_words(tree)
-    return tree
+    nodes = list(_checked_nodes(tree))
+    _check_words(nodes)
+    return tree, [node for node in nodes if isinstance(node, ast.Call)]
 
 
 def _python(text: str) -> ast.Module:
@@ -95,7 +97,7 @@ def _explained(error: SyntaxError) -> str:
     return f"This line cannot be read: {cause[:200]}{'.' * (not cause.endswith('?'))} {fix}"
 
 
-def _check_nodes(tree: ast.Module) -> None:
+def _checked_nodes(tree: ast.Module) -> Iterator[ast.AST]:
     waiting: list[tuple[ast.AST, ast.AST, int]] = [(tree, tree, 0)]
     while waiting:
         node, place, depth = waiting.pop()
@@ -104,6 +106,7 @@ def _check_nodes(tree: ast.Module) -> None:
             raise mistake(place, TOO_DEEP)
         if why := _why_not(node, depth):
             raise mistake(place, why)
+        yield node
         waiting += [(child, place, depth + 1) for child in ast.iter_child_nodes(node)][::-1]
 
 
@@ -121,12 +124,16 @@ def _why_not(node: ast.AST, depth: int) -> str:
             return "A script has no *, ** or @ for functions. Name each value."
         case ast.Name(id=name) if name.startswith("__"):
             return "A script cannot reach into Python. Use a name that does not start with __."
-    return next((why for kinds, why in _LACKING.items() if isinstance(node, kinds)), "")
+    return _why_lacking(type(node))
 
 
-def _check_words(tree: ast.Module) -> None:
+@cache
+def _why_lacking(kind: type) -> str:
+    return next((why for kinds, why in _LACKING.items() if issubclass(kind, kinds)), "")
+
+
+def _check_words(nodes: list[ast.AST]) -> None:
     """A misspelt word in a comparison would silently make another game."""
-    nodes = list(ast.walk(tree))
     compared = {
         side
         for node in nodes

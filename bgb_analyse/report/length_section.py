@@ -67,7 +67,7 @@ def _lengths(result: Result) -> Iterator[Exhibit]:
     }
     spread = span(means.values(), "minutes", time_limits(rules))
     title = f"A match averages {spread}" if means else "How matches end"
-    caption = "Turns, rounds and cards are averages over a whole match, all seats together."
+    caption = "Counts are averages over a whole match, all seats together."
     yield from by_size(result, "length", title, caption, columns)
 
 

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from bgb_analyse.analysis.wording import listed
 from bgb_analyse.common.text import shortened
+from bgb_analyse.common.toml import as_toml
 from bgb_analyse.design.design import Design, Passage
 from bgb_analyse.models.script.library.digests import Sentence, other_passages, sentences_of
 from bgb_analyse.models.script.library.download import Download, KnownStep, downloads
-from bgb_analyse.models.script.spec import script_spec
+from bgb_analyse.models.script.spec import script_of, script_spec
 from bgb_analyse.rules.evidence import Evidence, Part, Statement
 from bgb_analyse.rules.header import read_header
 from bgb_analyse.rules.shared import table_sizes
@@ -152,10 +153,11 @@ class _Edits:
             self._leave_out(row, "The download's rules do not cover all of these table sizes.")
 
     def _notes(self) -> Iterator[str]:
+        defaults = {each.name: each.default for each in script_of(self.game.script).settings}
         if self.game.guesses:
             yield (
                 "The text leaves some things open. Unless you set them, these are assumed: "
-                f"{listed(list(self.game.guesses))}."
+                f"{listed([f'{name} = {as_toml(defaults[name])}' for name in self.game.guesses])}."
             )
         yield from self.game.notes
 
