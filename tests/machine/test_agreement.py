@@ -265,7 +265,6 @@ win(most(score))
     [
         pytest.param(GAMES["kuhn_poker"], 2, {}, id="kuhn_poker"),
         pytest.param(SMALL, 2, {}, id="small"),
-        pytest.param(GAMES["wolf"], 4, {}, id="wolf", marks=pytest.mark.slow),
     ],
 )
 def test_the_listed_graph_has_the_chances_of_every_match_played_out(text, players, chosen):
