@@ -12,7 +12,7 @@ TOO_TANGLED = (
     "By here the script is too tangled to check: values pass through too many names and lists. "
     "Keep them in a few lists."
 )
-_MOST_VISITS = 400_000
+_MOST_VISITS = 150_000
 
 
 def bits(members: Iterable[int]) -> int:

@@ -35,7 +35,7 @@ from bgb_analyse.language.mistakes import wrong_index, wrong_kind
 from bgb_analyse.language.syntax import mistake
 
 KINDS = (1 << len(Kind)) - 1
-_MOST_WORK = 2_000_000
+_MOST_WORK = 1_200_000
 _FIELDS = 0
 """No box has this number, so it stands for the fields of all things."""
 _OF_CONSTANT = {int: NUMBER, bool: NUMBER, str: WORD, type(None): NONE, type(...): UNSET}
@@ -118,7 +118,7 @@ class Types:
             raise mistake(step.node, TOO_TANGLED)
 
     def _boxes_in(self, whole: int) -> Iterator[int]:
-        self.spend(self._step, whole.bit_count())
+        self.spend(self._step, 2 + whole.bit_count())
         return members(whole & ~KINDS)
 
     def _infer(self, step: Instruction) -> None:

@@ -124,11 +124,12 @@ def _why_not(node: ast.AST, depth: int) -> str:
             return "A script has no *, ** or @ for functions. Name each value."
         case ast.Name(id=name) if name.startswith("__"):
             return "A script cannot reach into Python. Use a name that does not start with __."
-    return _why_lacking(type(node))
+    return _why_lacking(type(node).__name__)
 
 
 @cache
-def _why_lacking(kind: type) -> str:
+def _why_lacking(name: str) -> str:
+    kind = getattr(ast, name)
     return next((why for kinds, why in _LACKING.items() if issubclass(kind, kinds)), "")
 
 

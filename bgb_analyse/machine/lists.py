@@ -18,6 +18,7 @@ from bgb_analyse.machine.memory import (
     PILE,
     SEATS,
     SIZE,
+    STAND_IN,
     THING,
     THINGS,
     THINGS_MADE,
@@ -292,6 +293,8 @@ def may_change(mem: Memory, whole: int, mode: int) -> None:
     elif mem[SHADOW]:
         fail(mem, Mistake.UNDER_A_SECRET, 0, 0)
     elif whole & HIDDEN:
+        fail(mem, Mistake.WHICH_IS_SECRET, 0, 0)
+    if whole & STAND_IN:
         fail(mem, Mistake.WHICH_IS_SECRET, 0, 0)
     if whole >> 32 < mem[FLOOR]:
         fail(mem, Mistake.FIXED, 0, 0)

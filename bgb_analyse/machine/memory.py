@@ -28,6 +28,8 @@ Rows = NDArray[np.uint32]
 HIDDEN = (1 << limits.PLAYERS) - 1
 TRUTH = 1 << 15
 """Marks a number as `True` or `False`, for a replay alone."""
+STAND_IN = 1 << 14
+"""Marks the copy that was shown of a list, when it is a secret which list that is."""
 KIND = 15 << 16
 NUMBER, NONE, WORD, PLAYER, THING, UNSET, LIST, PILE, EACH, DICT = (kind << 16 for kind in Kind)
 

@@ -36,6 +36,7 @@ from bgb_analyse.machine.memory import (
     MOVES,
     PC,
     ROOM,
+    STAND_IN,
     STEPS,
     STILL_IN,
     STOPS,
@@ -127,7 +128,7 @@ def run_quickly(mem: Memory, code: Rows, streams: Streams) -> bool:  # noqa: C90
         elif op == Quick.INDEX_EACH:
             mem[code[row + OUT]] = mem[(a >> 32) + HEADER + (b >> 32)] | (a | b) & HIDDEN
         elif op == Quick.STORE_EACH:
-            if (a | b | mem[SHADOW]) & HIDDEN:
+            if (a | b | mem[SHADOW]) & (HIDDEN | STAND_IN):
                 break
             mem[(a >> 32) + HEADER + (b >> 32)] = mem[code[row + C]]
         elif op == Quick.INDEX_LIST:

@@ -22,14 +22,19 @@ from bgb_analyse.machine.memory import (
     SCRATCH,
     SEATS,
     SECONDS,
+    SIZE,
+    STAND_IN,
     STILL_IN,
     STOPS,
+    TOP,
     TURNS,
     WINNERS,
     Memory,
+    copy_held,
     fail,
     new,
     push,
+    reserve,
 )
 from bgb_analyse.machine.piles import new_pile, observe, seats_of, unseen_by
 from bgb_analyse.machine.values import digest, flatten, secrecy, slot_of
@@ -100,7 +105,8 @@ def act(mem: Memory, op: int, a: int, b: int, c: int) -> int:
         return _show(mem, a, b)
     elif op == Op.KNOW:
         # What was shown stays known where it is kept, unless the place itself is a secret.
-        if a & KIND in (LIST, EACH) and a != b and not (a | b) & HIDDEN and a >> 32 >= mem[FLOOR]:
+        plain = a != b and not (a | b) & HIDDEN and not c & STAND_IN
+        if plain and a & KIND in (LIST, EACH) and a >> 32 >= mem[FLOOR]:
             slot, _ = slot_of(mem, a, b)
             mem[slot] &= c | ~HIDDEN
         return c
@@ -116,6 +122,11 @@ def act(mem: Memory, op: int, a: int, b: int, c: int) -> int:
 
 @inlined
 def _show(mem: Memory, value: int, audience: int) -> int:
+    if value & KIND >= LIST and value & HIDDEN:
+        slot = reserve(mem, 1)
+        mem[slot] = value
+        mem[TOP] = copy_held(mem, slot, slot + 1, SIZE, 0)
+        value = mem[slot] | STAND_IN
     shown_to = HIDDEN & ~unseen_by(mem, audience, 1, 0)
     if mem[STOPS] & AT_MOVES:
         observe(mem, digest(mem, value, shown_to), secrecy(mem, value & ~shown_to))

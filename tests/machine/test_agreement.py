@@ -173,12 +173,7 @@ def test_a_corner_of_the_language(lines):
     "ending",
     [
         "lose()",
-        pytest.param(
-            "if n == 0:\n    lose()",
-            marks=pytest.mark.xfail(
-                reason="What is the same in every match is worked out first", strict=True
-            ),
-        ),
+        "if n == 0:\n    lose()",
     ],
 )
 def test_lines_that_no_match_reaches_are_not_run(ending):

@@ -123,12 +123,7 @@ WORKED_OUT = [
     "def f():\n    a = []\n    mark(a)\n    return len(a)\nx = f()",
     "def mark(a):\n    a.append(1)\n"
     "def f():\n    a = []\n    mark([a, []][s])\n    return len(a)\nx = f()",
-    pytest.param(
-        "a = [0]\nb = [0]\nshow([a, b][s]).append(1)\nx = len(a) - 1",
-        marks=pytest.mark.xfail(
-            reason="Showing one of two equal lists gives away which", strict=True
-        ),
-    ),
+    "a = [0]\nb = [0]\nshow([a, b][s]).append(1)\nx = len(a) - 1",
 ]
 ACTED_ON = [
     "while s:\n    break",
