@@ -186,14 +186,19 @@ class _Compiler(Calls):
         first = self.expression(bind(word_named("turns"), call)["first"])
         if first == self.constant(None):
             first = self.value(Op.INDEX, self.value(Op.PLAYERS), self.constant(0))
-        player, start, again = self.value(Op.TURN_FROM, first), self.label(), self.label()
+        name = getattr(node.target, "id", None)
+        steady = name and name not in names_set(*node.body)
+        player = self.variable(str(name)) if steady else self.register()
+        self.emit(Op.TURN_FROM, first, out=player)
+        self.emit(Op.JUMP, target=(start := self.label()))
+        self.code.append(again := self.label())
+        self.emit(Op.TURN_AFTER, player, out=player)
         self.code.append(start)
         self.note(Note("turn", ("", "")), player)
-        self.assign(node.target, player, quietly=True)
+        if not steady:
+            self.assign(node.target, player, quietly=True)
         self._repeated(node.body, again, done)
-        self.code.append(again)
-        self.emit(Op.TURN_AFTER, player, out=player)
-        self.emit(Op.JUMP, target=start)
+        self.emit(Op.JUMP, target=again)
 
     def _repeated(self, body: list[ast.stmt], again: Instruction, done: Instruction) -> None:
         self.frames[-1].loops.append((again, done))

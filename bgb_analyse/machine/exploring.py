@@ -147,13 +147,15 @@ def _moves_to(came_from: NDArray[np.int32], state: int) -> list[int]:
 
 
 def _share_listed(machine: Machine, listing: _Listing) -> float:
-    met: list[Memory] = []
+    met: set[int] = set()
     for path, _ in fingerprints(machine, 0, range(_SAMPLED_MATCHES)):
-        met.append(path)
-        if sum(map(len, met)) > _SAMPLED_STATES:
+        met.update(path.tolist())
+        if len(met) > _SAMPLED_STATES:
             break
-    listed = listing.keys[: listing.progress[_STATES], 0]
-    return float(np.isin(np.unique(np.concatenate(met)), listed).mean())
+    keys, listed = np.array(sorted(met)), listing.keys[: listing.progress[_STATES], 0]
+    return float(
+        (keys.take(np.searchsorted(keys, listed), mode="clip") == listed).sum() / len(keys)
+    )
 
 
 def _explored(machine: Machine, listing: _Listing) -> Explored:
@@ -251,7 +253,8 @@ def _add_move(mem: Memory, listing: _Listing, target: int) -> None:
 def _label(mem: Memory, listing: _Listing) -> int:
     counts, width, label = listing.counts, listing.counts.shape[1] - 1, 0
     for index in range(width):
-        label = mixed(label, mem[memory.TURNS + index])
+        label = 31 * label + mem[memory.TURNS + index]
+    label = mixed(0, label)
     for _ in range(100):
         label, same = label + 1 & _LABELS - 1, True
         for index in range(width):

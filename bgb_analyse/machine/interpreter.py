@@ -15,6 +15,7 @@ from bgb_analyse.language.instructions import (
     OP,
     OUT,
     PEEK,
+    QUICK,
     RANKED,
     SHADOW,
     TARGET,
@@ -69,11 +70,11 @@ _STEPS_FOR_A_NOTE = 50
 def run(mem: Memory, code: Rows, streams: Streams) -> int:
     """Run on from `PC`, until there is a reason to come back."""
     while True:
-        if run_quickly(mem, code, streams):
+        if not code[mem[PC] * WIDTH + QUICK] or run_quickly(mem, code, streams):
             status = _step(mem, code, streams)
             if status != GOING:
                 return status
-        spend(mem, 0)
+        spend(mem, 1)
 
 
 @inlined

@@ -39,7 +39,6 @@ from bgb_analyse.machine.memory import (
 )
 from bgb_analyse.machine.piles import put_in_pile, take_from_pile
 from bgb_analyse.machine.values import (
-    field_of,
     find,
     hide_items,
     number,
@@ -175,21 +174,25 @@ def sift(mem: Memory, mode: int, whole: int, field: int, other: int) -> int:
     result, like = new(mem, LIST, count, 0), 0 if mode & AMONG else other
     hidden, unlike = veiled | secrecy(mem, other), 0
     end = first = data(mem, result)
+    column, fields = THINGS + (field >> 32), mem[FIELDS]
     for index in range(count):
-        tested = mem[start + index] if field == NONE else field_of(mem, mem[start + index], field)
-        mem[first + index], hidden, unlike = tested, hidden | tested, unlike | tested ^ like
+        item = tested = mem[start + index]
+        if field != NONE:
+            tested = mem[column + (item >> 32) * fields] if item & KIND == THING else UNSET
+            if tested == UNSET:
+                fail(mem, Mistake.NO_FIELD, 0, item)
+        mem[first + index], hidden, unlike = tested, hidden | item, unlike | tested ^ like
     small = _small_numbers(mem, other) if count and mode & AMONG and not unlike & _NOT_SMALL else -1
     plain = not mode & AMONG and not unlike & KIND and other & KIND < LIST
-    for index in range(count):
-        tested = mem[first + index]
-        if plain:
-            outcome = BELOW << (tested >> 32 >= other >> 32) + (tested >> 32 > other >> 32)
-        elif small >= 0:
-            outcome = BELOW << (small >> (tested >> 32) & 1)
-        else:
-            outcome, veiled = _weighed(mem, mode, tested, other)
-            hidden |= veiled
-        mem[end], end = mem[start + index], end + (outcome & mode != 0)
+    if plain or small >= 0:
+        for index in range(count):
+            value, bound = mem[first + index] >> 32, other >> 32
+            above = (value >= bound) + (value > bound) if plain else small >> value & 1
+            mem[end], end = mem[start + index], end + (mode >> above & 1)
+    else:
+        for index in range(count):
+            outcome, veiled = _weighed(mem, mode, mem[first + index], other)
+            mem[end], end, hidden = mem[start + index], end + (outcome & mode != 0), hidden | veiled
     spend(mem, count)
     mem[(result >> 32) + VEIL], mem[(result >> 32) + LENGTH] = hidden & HIDDEN, end - first << 32
     return result

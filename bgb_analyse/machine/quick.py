@@ -188,5 +188,5 @@ def run_quickly(mem: Memory, code: Rows, streams: Streams) -> bool:  # noqa: C90
             break
         row += WIDTH
         left -= 1
-    mem[PC], mem[STEPS] = np.uint32(row) // np.uint32(WIDTH), mem[STEPS] + 1 + _AT_A_TIME - left
+    mem[PC], mem[STEPS] = np.uint32(row) // np.uint32(WIDTH), mem[STEPS] + _AT_A_TIME - left
     return left > 0

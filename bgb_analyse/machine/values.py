@@ -7,7 +7,6 @@ from bgb_analyse.language.mistakes import Mistake
 from bgb_analyse.machine.memory import (
     DICT,
     EACH,
-    FIELDS,
     HIDDEN,
     KIND,
     LIST,
@@ -17,8 +16,6 @@ from bgb_analyse.machine.memory import (
     SCRATCH_WORDS,
     STACK,
     STEPS,
-    THING,
-    THINGS,
     TRUTH,
     UNSET,
     VEIL,
@@ -157,16 +154,6 @@ def find(mem: Memory, whole: int, item: int) -> tuple[int, int]:
         if outcome == EQUAL:
             return index, hidden
     return -1, hidden
-
-
-@inlined
-def field_of(mem: Memory, thing: int, field: int) -> int:
-    """Such as `card.rank`."""
-    is_thing = thing & KIND == THING
-    value = mem[THINGS + (thing >> 32) * mem[FIELDS] + (field >> 32)] if is_thing else UNSET
-    if value == UNSET:
-        fail(mem, Mistake.NO_FIELD, 0, thing)
-    return int(value | thing & HIDDEN)
 
 
 @inlined
