@@ -165,7 +165,16 @@ def test_the_steps_win_over_a_row_that_disagrees(text_of):
     rules = rules_of(text_of("pig").replace("bank 20", "bank 50"))
     assert (rules.basis, rules.values["goal"]) == ("partial", 50)
     assert [each.line for each in rules.not_modelled] == [rules.design.header["this version"].line]
-    assert len(rules_of(text_of("cheat").replace("to 8", "to 9")).not_modelled) == 2
+    rows = rules_of(text_of("cheat").replace("to 8", "to 9")).not_modelled
+    assert [row.reason.endswith("That makes 36 here, not 32.") for row in rows] == [True, True]
+
+
+def test_a_copy_of_the_script_marks_what_was_guessed(text_of, tmp_path):
+    path = tmp_path / "game.md"
+    path.write_text(text_of("pig"), encoding="utf-8")
+    lines = init(path, script=True).read_text(encoding="utf-8").split("\n")
+    marked = {line.split()[0] for line in lines if "# a guess" in line}
+    assert marked == {"games_to_win", "bust_costs"}
 
 
 def test_steps_that_disagree_are_refused(text_of):

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from bgb_analyse.language.script import Script
 
 _RANDOM_PLAY = (
-    "For now a script's “typical” player picks among the legal moves at random, so the figures of "
+    "A script's “typical” player picks among the legal moves at random, so the figures of "
     "length and fairness are those of random play. People who play to win may get very different "
     "ones."
 )

@@ -143,6 +143,8 @@ class _Edits:
             if statement.value != factor * value:
                 source = f", as line {first[name].line} says" if name in first else ""
                 reason = f"It disagrees with {name} = {value}, which is played{source}."
+                if factor > 1:
+                    reason += f" That makes {factor * value} here, not {statement.value}."
                 self.evidence.leave_out(statement, reason)
         return {name: statement.settled for name, statement in first.items()}
 
