@@ -85,5 +85,5 @@ def rows() -> Iterator[Row]:
         aim=3,
     )
     yield compiling()
-    yield from scaling("Mia as a script", player_of("scripts/mia.rules", 4), 200_000)
+    yield from scaling("Mia as a script", player_of("scripts/mia.rules", 4), 500_000)
     yield from solving()
