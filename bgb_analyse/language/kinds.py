@@ -64,13 +64,10 @@ class Types:
         self._items: dict[int, int] = defaultdict(int)
         """By box. A dictionary's items are its keys."""
         self._values: dict[int, int] = {}
-        self._draft, self._grew, self._step, self._work = draft, True, code[0], 0
+        self._draft, self._grew, self._blamed, self._work = draft, False, code[0], 0
         self.of |= {at: _OF_CONSTANT[kind] for (kind, _), at in draft.constants.items()}
         self.of |= {at: _OF_CONSTANT[type(defaults[name])] for name, at in draft.settings.items()}
-        while self._grew:
-            self._grew = False
-            for step in code:
-                self._infer(step)
+        while [step for step in code if self._learns_from(step)]:
             code = code[::-1]
 
     def boxes(self, register: int) -> int:
@@ -113,16 +110,18 @@ class Types:
 
     def spend(self, step: Instruction, work: int) -> None:
         """Count work on an instruction towards the limit."""
-        self._step, self._work = step, self._work + work
+        self._blamed, self._work = step, self._work + work
         if self._work > _MOST_WORK:
             raise mistake(step.node, TOO_TANGLED)
 
     def _boxes_in(self, whole: int) -> Iterator[int]:
-        self.spend(self._step, 2 + whole.bit_count())
+        self.spend(self._blamed, 2 + whole.bit_count())
         return members(whole & ~KINDS)
 
-    def _infer(self, step: Instruction) -> None:
-        self.spend(step, 3)
+    def _learns_from(self, step: Instruction) -> bool:
+        """Whether a type grew. Too much work is blamed on the last instruction at which one did."""
+        self._grew = False
+        self.spend(self._blamed, 3)
         given = [self.of[register] for register in step.operands]
         if step.op in (Op.COLLECT, Op.APPEND, Op.ADD, Op.STORE):
             self._put(given[0], given[-1])
@@ -132,6 +131,9 @@ class Types:
             self._widen(self._items, _FIELDS, self.inside(self.inside(given[0])))
         if step.out is not None:
             self._widen(self.of, step.out, self._result(step, given))
+        if self._grew:
+            self._blamed = step
+        return self._grew
 
     def _result(self, step: Instruction, given: list[int]) -> int:
         op = step.op
