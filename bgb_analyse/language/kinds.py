@@ -67,6 +67,7 @@ class Types:
         self._draft, self._grew, self._blamed, self._work = draft, False, code[0], 0
         self.of |= {at: _OF_CONSTANT[kind] for (kind, _), at in draft.constants.items()}
         self.of |= {at: _OF_CONSTANT[type(defaults[name])] for name, at in draft.settings.items()}
+        # A list, since `any` would end each pass at the first type that grew.
         while [step for step in code if self._learns_from(step)]:
             code = code[::-1]
 
