@@ -31,7 +31,10 @@ class Matches:
     """Further metrics by id, each the mean of its array. NaN leaves a match out. An id that does
     not end in `.mean` is a chance."""
     claims: NDArray[Any] | None = None
-    """`[match, seat]` holds three counts: claims made, lies among them, and false ones."""
+    """`[match, seat]` counts claims made, lies among them and, if the game can tell, false ones."""
+    trainings: int = 1
+    """A player who was trained several times over plays match m as training `m % trainings` left
+    them. It divides `BATCHES`, so that batches show the luck of training."""
 
     @property
     def finished(self) -> NDArray[np.bool_]:
@@ -74,6 +77,12 @@ class Game(ABC, Generic[Player]):
 
     solves_elsewhere: bool = False
     """Whether `perfect` is long work with kernels of its own, and so worth another process."""
+
+    costly: frozenset[str] = frozenset()
+    """Studies that must train. Unless asked for, they are made at only two table sizes."""
+
+    heeds_solver: bool = True
+    """Whether strong play is perfect play where that is solved. `table.strong` can say no."""
 
     def __init__(self, players: int, style: str, budget: Budget) -> None:
         self.players = players
@@ -120,6 +129,27 @@ class Game(ABC, Generic[Player]):
         game has no expert.
         """
         return [self.player("honest" if honest else "typical")]
+
+    def adapted(self, honest_seat: int | None = None) -> Sequence[Player]:
+        """Strong players by seat, who have adapted to each other and to any seat that they know to
+        be honest. With none, the game has no such players."""
+        return []
+
+    def rival(self) -> Player | None:
+        """A player trained only to beat the free `adapted` table, from any seat: the audit."""
+        return None
+
+    def adapted_to(self, player: Player) -> Player | None:
+        """A strong player who has practised at tables where one seat is this player."""
+        return None
+
+    def matches_for(self, seats: Sequence[Player]) -> int:
+        """How many matches a figure on these players rests on. Some tables take far longer."""
+        return self.matches
+
+    def lies(self) -> Evidence:
+        """When `adapted` players lie, by how much, and how often they are caught."""
+        return Evidence()
 
     def with_habits(self, lie_rate: float, challenge_rate: float | None) -> Player | None:
         """The typical player with other rates; a `challenge_rate` of `None` keeps their own."""
