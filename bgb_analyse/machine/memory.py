@@ -68,6 +68,8 @@ _REGISTERS = 2 * limits.SCRIPT_LETTERS
     ANSWER,
     MOVER,
     OPTIONS,
+    CLAIMS_OFFERED,  # the options that are claims come first
+    SECRETS_SHOWN,  # counted only for a driver that stops at choices
     WAYS,  # the last throw came up in this many ways
     ALL_WAYS,  # of this many
     MATCH,
@@ -84,7 +86,7 @@ _REGISTERS = 2 * limits.SCRIPT_LETTERS
     LIES,
     MOVES,
     TALLIES,
-) = range(_REGISTERS, _REGISTERS + 41)
+) = range(_REGISTERS, _REGISTERS + 43)
 
 PACKED_SYSTEM = WINNERS + 1 - PC
 SCRATCH_WORDS = 2 * limits.SCRIPT_MEMORY
@@ -115,8 +117,10 @@ SCRATCH_WORDS = 2 * limits.SCRIPT_MEMORY
     )
 )
 
-AT_MOVES, AT_NOTES = 1, 2
-"""Bits of `STOPS`."""
+AT_MOVES, AT_NOTES, AT_CHOICES, AT_THROWS = 1, 2, 4, 8
+"""Bits of `STOPS`. The first stops at both of the last two, and also hashes what each seat sees.
+Whoever stops `AT_CHOICES` must leave the menu as it stands, or else have the question put again."""
+ASKS = AT_MOVES | AT_CHOICES
 UNASKED, AT_RANDOM = -2, -1
 """Values of `ANSWER` that pick no option."""
 DICE, WHIMS, LANES = 0, 2, 4

@@ -12,8 +12,12 @@ from bgb_analyse.language.mistakes import Mistake
 from bgb_analyse.machine.memory import (
     ALL_WAYS,
     ANSWER,
+    ASKS,
+    AT_CHOICES,
     AT_MOVES,
+    AT_THROWS,
     CLAIMS,
+    CLAIMS_OFFERED,
     DECISIONS,
     DICE,
     FORCED,
@@ -60,7 +64,8 @@ TOO_MANY = 1 << 55
 
 @inlined
 def _must_ask(mem: Memory, mover: int, options: int, is_claim: bool) -> bool:
-    if not mem[STOPS] & AT_MOVES or mem[ANSWER] != UNASKED:
+    wanted = AT_MOVES | AT_THROWS if mover == CHANCE else ASKS
+    if not mem[STOPS] & wanted or mem[ANSWER] != UNASKED:
         return False
     mem[MOVER], mem[OPTIONS] = mover, options
     # Passing over a forced move keeps a graph small, but might tell others that it was forced.
@@ -148,7 +153,7 @@ def _roll_several(
     for _ in range(dice - length(mem, result)):
         push(mem, result, _face(mem, faces, below_at_once(streams, DICE, sides), 0))
     hide_items(mem, result, hidden)
-    if unordered and mem[STOPS] & AT_MOVES:
+    if unordered and mem[STOPS] & ASKS:
         sort(mem, result, dice, False)
     if dice:
         spend(mem, dice)
@@ -215,10 +220,12 @@ def choose(
     seat = player >> 32
     if not mem[STILL_IN] >> seat & 1:
         fail(mem, Mistake.IS_OUT, 0, player)
-    if mem[SECRETIVE]:
-        _must_know(mem, player, options, honest, instead)
-    claims = _offer(mem, options, 0)
-    count = _offer(mem, instead, claims) if length(mem, instead) else claims
+    claims, count = mem[CLAIMS_OFFERED], mem[OPTIONS]
+    if mem[ANSWER] < 0 or not mem[STOPS] & AT_CHOICES:
+        if mem[SECRETIVE]:
+            _must_know(mem, player, options, honest, instead)
+        claims = mem[CLAIMS_OFFERED] = _offer(mem, options, 0)
+        count = _offer(mem, instead, claims) if length(mem, instead) else claims
     if count == 0:
         fail(mem, Mistake.NO_OPTION, 1, player)
     if _must_ask(mem, seat, count, op != Op.CHOOSE):

@@ -24,7 +24,7 @@ from bgb_analyse.language.instructions import (
     Quick,
 )
 from bgb_analyse.machine.memory import (
-    AT_MOVES,
+    ASKS,
     DECISIONS,
     DICE,
     FIELDS,
@@ -67,7 +67,7 @@ _LARGEST = limits.SCRIPT_NUMBER << 32
 def run_quickly(mem: Memory, code: Rows, streams: Streams) -> bool:  # noqa: C901
     """Run on from `PC`, and say whether the instruction now in hand must be run in full."""
     row, left = mem[PC] * WIDTH, _AT_A_TIME
-    most_moves = 0 if mem[STOPS] & AT_MOVES else limits.SCRIPT_MOVES
+    most_moves = 0 if mem[STOPS] & ASKS else limits.SCRIPT_MOVES
     while left:
         op, a, b = code[row + QUICK], mem[code[row + A]], mem[code[row + B]]
         if op == Quick.MOVE:

@@ -5,6 +5,7 @@ from bgb_analyse.common.kernels import compiled, inlined
 from bgb_analyse.language.instructions import Op
 from bgb_analyse.language.mistakes import Mistake
 from bgb_analyse.machine.memory import (
+    AT_CHOICES,
     AT_MOVES,
     EACH,
     FIRST_OUT,
@@ -22,6 +23,7 @@ from bgb_analyse.machine.memory import (
     SCRATCH,
     SEATS,
     SECONDS,
+    SECRETS_SHOWN,
     SIZE,
     STAND_IN,
     STILL_IN,
@@ -128,6 +130,8 @@ def _show(mem: Memory, value: int, audience: int) -> int:
         mem[TOP] = copy_held(mem, slot, slot + 1, SIZE, 0)
         value = mem[slot] | STAND_IN
     shown_to = HIDDEN & ~unseen_by(mem, audience, 1, 0)
+    if mem[STOPS] & AT_CHOICES and secrecy(mem, value) & shown_to:
+        mem[SECRETS_SHOWN] += 1
     if mem[STOPS] & AT_MOVES:
         observe(mem, digest(mem, value, shown_to), secrecy(mem, value & ~shown_to))
     elif value & KIND >= LIST:

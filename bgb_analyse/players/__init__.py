@@ -1,0 +1,1 @@
+"""Players for any rule script. They know no game, and see only what their seat may."""
