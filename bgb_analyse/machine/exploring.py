@@ -59,6 +59,7 @@ class _Listing(NamedTuple):
     target: NDArray[np.int32]
     chance: Floats
     label: NDArray[np.int32]
+    answer: NDArray[np.int32]
     seen: Memory
     counts: Memory
     """A hash table by label. The last column says that a row is in use."""
@@ -78,6 +79,8 @@ class Explored:
     graph: StateGraph
     keys: Memory
     came_from: NDArray[np.int32]
+    answers: NDArray[np.int32]
+    """By move: an answer that makes it. Equal outcomes of a throw are one move."""
 
     def moves_to(self, state: int) -> list[int]:
         """The fewest moves that lead to a state."""
@@ -127,6 +130,7 @@ def _empty_listing(machine: Machine, room: int) -> _Listing:
         np.zeros(moves, np.int32),
         np.zeros(moves),
         np.zeros(moves, np.int32),
+        np.zeros(moves, np.int32),
         np.zeros((moves * seen, 2), np.int64),
         np.zeros((_LABELS, len(COUNTS) + len(machine.script.tallies) + 1), np.int64),
         np.zeros((room, 2), np.int64),
@@ -174,7 +178,8 @@ def _explored(machine: Machine, listing: _Listing) -> Explored:
         dict(zip(names, listing.counts[used].T.copy(), strict=False)),
         listing.seen[:moves].view(np.uint64),
     )
-    return Explored(graph, listing.keys[:states, 0].copy(), listing.came_from[:states])
+    keys = listing.keys[:states, 0].copy()
+    return Explored(graph, keys, listing.came_from[:states], listing.answer[:moves])
 
 
 @kernel
@@ -246,6 +251,7 @@ def _add_move(mem: Memory, listing: _Listing, target: int) -> None:
         again = again and listing.seen[move - 1, seat] == mem[memory.SEEN + seat]
     move -= again
     listing.target[move], listing.label[move], progress[_MOVES] = target, label, move + 1
+    listing.answer[move] = progress[_OPTION]
     listing.chance[move] += mem[memory.WAYS] / mem[memory.ALL_WAYS]
 
 

@@ -21,6 +21,7 @@ import numpy as np
 from bgb_analyse.common.arrays import Flags, Floats
 from bgb_analyse.solve.best_reply import best_reply, endless_stage
 from bgb_analyse.solve.equilibrium import equilibrate, solve_stages
+from bgb_analyse.solve.keys import Keys
 from bgb_analyse.solve.regret import by_regrets
 from bgb_analyse.solve.sequence_form import by_highs
 from bgb_analyse.solve.solution import (
@@ -32,7 +33,7 @@ from bgb_analyse.solve.solution import (
     between,
 )
 from bgb_analyse.solve.stages import Play, Stages, chain_of, choice_of, mean_counts, start_play
-from bgb_analyse.solve.unfolding import Cut, Keys, unfold
+from bgb_analyse.solve.unfolding import Cut, unfold
 
 _SMALL = 2_000
 """Exits of a stage whose linear programme takes a moment."""

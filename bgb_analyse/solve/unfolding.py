@@ -1,8 +1,7 @@
 """Unfold the state graph of a game for two into stages.
 
 The roots are the public states. Between them every history is followed on its own, and a seat's
-choice is named by a *key*: the hash of all that it has seen and done since the root. A slot's key
-is its choice's plus the number of its move, so keys name the same things in every unfolding.
+choice is named by its key.
 
 A stage with too many histories is unfolded in part. There a seat may be held to a *menu*, a sorted
 array of slot keys. At a choice with nothing on the menu it makes its last allowed move, which in a
@@ -12,15 +11,13 @@ game of rising claims is the call that ends the stage.
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bgb_analyse.common.arrays import Flags, Floats, Ints, Records
 from bgb_analyse.common.kernels import compiled, inlined, kernel
 from bgb_analyse.solve.graph import CHANCE, END, StateGraph, barred_moves, last_first
+from bgb_analyse.solve.keys import Keys, bisect, choice_key, key_after, mix, root_key
 from bgb_analyse.solve.solution import TooMuchHiddenError, UnsolvableGameError
 from bgb_analyse.solve.stages import NO_MOVE, Stages
-
-Keys = NDArray[np.uint64]
 
 _INSIDE = -1
 _ROOM = 6_000_000
@@ -114,25 +111,18 @@ class _Work(NamedTuple):
     """The history in hand, and above it a stack of those still to be extended."""
 
 
-@inlined
-def _mix(key: np.uint64, word: np.uint64) -> np.uint64:
-    key = (key ^ word) * np.uint64(0x9E3779B97F4A7C15)
-    key = (key ^ key >> np.uint64(32)) * np.uint64(0xD6E8FEB86659FD93)
-    return key ^ key >> np.uint64(32)
-
-
 @kernel
 def _measure(cut: Cut, order: Ints, chance_bits: Keys, shape: Keys) -> None:
     """By state: count the histories from it to the next roots, and hash all that they hold."""
     for state in order:
-        key = _mix(np.uint64(1), np.uint64(cut.mover[state] + 4))
+        key = mix(np.uint64(1), np.uint64(cut.mover[state] + 4))
         for move in range(cut.first[state], cut.first[state + 1]):
             target = cut.target[move]
             inside = cut.place[target] == _INSIDE
             cut.histories[state] += cut.histories[target] if inside else 1
-            key = _mix(key, shape[target] if inside else np.uint64(target))
-            key = _mix(_mix(key, chance_bits[move]), np.uint64(cut.claim[move] + 2 * cut.lie[move]))
-            key = _mix(_mix(key, cut.seen[move, 0]), cut.seen[move, 1])
+            key = mix(key, shape[target] if inside else np.uint64(target))
+            key = mix(mix(key, chance_bits[move]), np.uint64(cut.claim[move] + 2 * cut.lie[move]))
+            key = mix(mix(key, cut.seen[move, 0]), cut.seen[move, 1])
         shape[state] = key
 
 
@@ -172,7 +162,7 @@ def _begin(cut: Cut, stages: Stages, work: _Work, stage: int) -> None:
     root = work.waiting[1]
     root["state"], root["chance"] = cut.root[stage], 1
     for seat in range(2):
-        root["keys"][seat] = _mix(np.uint64(stage + 1), np.uint64(seat << 32))
+        root["keys"][seat] = root_key(stage, seat)
         root["last"][seat] = NO_MOVE
     root["counts"][0] = root["counts"][1] = 0
 
@@ -198,10 +188,11 @@ def _extend(
         stages.first_exit[stage + 1] += 1
         return waiting
     then["state"], then["chance"] = target, chance
+    option = move - cut.first[now["state"]]
     for seat in range(2):
-        own = move - cut.first[now["state"]] + 1 if seat == mover else 0
-        known = np.uint64(own * 4 + cut.mover[target] + 1)
-        then["keys"][seat] = _mix(_mix(now["keys"][seat], cut.seen[move, seat]), known)
+        then["keys"][seat] = key_after(
+            now["keys"][seat], cut.seen[move, seat], seat == mover, option, cut.mover[target]
+        )
     return waiting + 1
 
 
@@ -210,7 +201,7 @@ def _look_up(cut: Cut, stages: Stages, work: _Work, stage: int, entries: int) ->
     """The choice of the history in hand, and how many entries the table then has."""
     now = work.waiting[0]
     state = now["state"]
-    key = _mix(now["keys"][cut.mover[state]], np.uint64(cut.first[state + 1] - cut.first[state]))
+    key = choice_key(now["keys"][cut.mover[state]], cut.first[state + 1] - cut.first[state])
     bucket = key % np.uint64(_BUCKETS)
     index = work.buckets[bucket]
     while index and work.entries[index]["key"] != key:
@@ -229,7 +220,7 @@ def _add_choice(cut: Cut, stages: Stages, work: _Work, stage: int, key: np.uint6
     now, choice = work.waiting[0], stages.first_choice[stage + 1]
     seat, first = cut.mover[now["state"]], cut.first[now["state"]]
     held, slot, fallback = work.held[stage, seat], stages.first_slot[choice], 0
-    item = _bisect(work.menu, key) if held else len(work.menu)
+    item = bisect(work.menu, key) if held else len(work.menu)
     for option in range(cut.first[now["state"] + 1] - first):
         listed = item < len(work.menu) and work.menu[item] == key + np.uint64(option)
         item += listed
@@ -245,12 +236,3 @@ def _add_choice(cut: Cut, stages: Stages, work: _Work, stage: int, key: np.uint6
     stages.first_slot[choice + 1] = slot
     stages.first_choice[stage + 1] += 1
     return int(choice)
-
-
-@compiled
-def _bisect(keys: Keys, key: np.uint64) -> int:
-    low, high = 0, len(keys)
-    while low < high:
-        middle = (low + high) // 2
-        low, high = (middle + 1, high) if keys[middle] < key else (low, middle)
-    return low
