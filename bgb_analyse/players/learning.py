@@ -25,11 +25,12 @@ from bgb_analyse.players.network import (
     ROWS,
     SECRET,
     SEEN,
+    score,
     sloped,
     summed,
     think,
 )
-from bgb_analyse.players.vectors import WIDTH, Vector, dot, load, store, where_positive
+from bgb_analyse.players.vectors import WIDTH, Vector, differing, dot, load, lowest_bit, store, where_positive
 
 MOST_STEPS = 2048
 OUTCOMES = NOBODY + 1
@@ -57,12 +58,14 @@ LESSON = np.dtype(
     [
         ("units", "f4", (4 * MOST_STEPS + 8, WIDTH)),  # by step: two layers of each network
         ("gradient", "f4", (ROWS, WIDTH)),
+        ("magnet", "f4", (ROWS, WIDTH)),
         ("turned", "f4", (2 * WIDTH, WIDTH)),  # each second layer, transposed
         ("square", "f4", (ROWS,)),  # the running mean of a row's squared gradient
         ("uses", "f4", (ROWS,)),
         ("touched", "i1", (ROWS,)),
         ("option_start", "i4", (ROOM,)),  # by option: of its inputs
         ("option_chance", "f4", (ROOM,)),
+        ("pulls", "f4", (ROOM,)),
         ("steps", STEP, (MOST_STEPS + 2,)),
         ("count", "i8"),
         ("options", "i8"),
@@ -80,10 +83,10 @@ LESSON = np.dtype(
 def appraise(mind: Record, inputs: Record, lesson: Record, step: Record, seats: int) -> None:
     """Have the critic give each seat's chance at the newest step."""
     at = 4 * lesson.count + 2
-    seen = summed(mind, CRITIC, inputs, SEEN, step.starts[SEEN], step.ends[SEEN])
-    secret = summed(mind, CRITIC, inputs, SECRET, step.starts[SECRET], step.ends[SECRET])
+    seen = summed(mind.weights, CRITIC, inputs, SEEN, step.starts[SEEN], step.ends[SEEN])
+    secret = summed(mind.weights, CRITIC, inputs, SECRET, step.starts[SECRET], step.ends[SECRET])
     store(lesson.units, at, seen + secret)
-    think(mind, CRITIC, lesson.units, at)
+    think(mind.weights, CRITIC, lesson.units, at)
     total = 0.0
     for seat in range(-1, seats):
         logit = dot(load(lesson.units, at + 1), load(mind.weights, _output(step, seat)))
@@ -162,19 +165,35 @@ def _teach_critic(mind: Record, inputs: Record, lesson: Record, index: int, seat
 @compiled
 def _teach_policy(mind: Record, inputs: Record, lesson: Record, index: int) -> None:
     step, at = lesson.steps[index], 4 * index
-    gain, entropy = step.gain / sqrt(lesson.spread + 1e-12), 0.0
+    gain, mean, spare = step.gain / sqrt(lesson.spread + 1e-12), 0.0, 4 * MOST_STEPS + 4
     gain = min(max(gain, -lesson.knobs[6]), lesson.knobs[6])
-    for option in range(step.first, step.first + step.options):
-        entropy -= lesson.option_chance[option] * log(lesson.option_chance[option] + 1e-30)
+    magnetism = lesson.knobs[8]
+    if magnetism:
+        store(lesson.units, spare, summed(lesson.magnet, POLICY, inputs, SEEN, step.starts[SEEN], step.ends[SEEN]))
+        think(lesson.magnet, POLICY, lesson.units, spare)
+    for option in range(step.options):
+        chance = lesson.option_chance[step.first + option]
+        lesson.pulls[option] = 0
+        if chance:
+            lesson.pulls[option] = -(lesson.doubt + magnetism) * log(chance)
+            if magnetism:
+                start, end = lesson.option_start[step.first + option], lesson.option_start[step.first + option + 1]
+                own = summed(lesson.magnet, POLICY, inputs, OPTION, start, end)
+                lesson.pulls[option] += magnetism * score(mind, lesson.magnet, load(lesson.units, spare + 1), own)
+            mean += chance * lesson.pulls[option]
+    local = 1 - lesson.knobs[9] + lesson.knobs[9] * abs(gain)
+    for option in range(step.options):
+        chance = lesson.option_chance[step.first + option]
+        by = gain * ((option == step.picked) - chance) + local * chance * (lesson.pulls[option] - mean)
+        lesson.pulls[option] = by + lesson.knobs[10] * ((chance > 0) / step.options - chance)
     layer, pull = load(lesson.units, at + 1), where_positive(0, 0)
     scorer = load(mind.weights, 2 * OUTPUTS + POLICY)
     for option in range(step.first, step.first + step.options):
-        chance, picked = lesson.option_chance[option], option == step.first + step.picked
-        if chance < 3e-4 and not picked:
+        by = lesson.pulls[option - step.first]
+        if abs(by) < 3e-4 / step.options:
             continue
-        by = gain * (picked - chance) - lesson.doubt * chance * (log(chance + 1e-30) + entropy)
         start, end = lesson.option_start[option], lesson.option_start[option + 1]
-        own = summed(mind, POLICY, inputs, OPTION, start, end)
+        own = summed(mind.weights, POLICY, inputs, OPTION, start, end)
         through = sloped(layer + own, by * mind.knobs[1] * scorer)
         _add(lesson, 2 * OUTPUTS + POLICY, by * mind.knobs[1] * sloped(layer + own, layer + own))
         pull += by * mind.knobs[0] * own + through
@@ -193,9 +212,14 @@ def _back(inputs: Record, lesson: Record, step: Record, network: int, at: int) -
     """Carry the pull on the second layer, which has taken its row, back to the inputs."""
     second, first, row = load(lesson.units, at + 1), where_positive(0, 0), np.uint64(at)
     _add(lesson, 2 * BIAS + network, second)
-    for unit in range(WIDTH):
-        _add(lesson, 2 * unit + network, lesson.units[row, unit] * second)
-        first += lesson.units[row + np.uint64(1), unit] * load(lesson.turned, network * WIDTH + unit)
+    lit = differing(load(lesson.units, at), 0)
+    while lit:
+        unit, lit = lowest_bit(lit), lit & lit - 1
+        _add(lesson, 2 * np.int64(unit) + network, lesson.units[row, unit] * second)
+    lit = differing(second, 0)
+    while lit:
+        unit, lit = lowest_bit(lit), lit & lit - 1
+        first += lesson.units[row + np.uint64(1), unit] * load(lesson.turned, network * WIDTH + np.int64(unit))
     first = sloped(load(lesson.units, at), first)
     for kind in range(network + 1):
         _spread(inputs, lesson, network, kind, step.starts[kind], step.ends[kind], first)

@@ -146,6 +146,11 @@ def _describe_fields(mem: Memory, mind: Record, view: Record, inputs: Record, it
             flag(mind, inputs, OPTION, key_of(view, key + _FIELD, value), 1.0)
         elif mem[OPTIONS] > _MANY:
             number(mind, inputs, OPTION, mixed(key + _FIELD, 0), value >> 32)
+        if item & KIND == NUMBER and view.counter != UNSET and mind.knobs[5]:
+            number(mind, inputs, OPTION, mixed(key + _STEP, 0), (view.counter >> 32) + (value >> 32))
+        if mind.knobs[4] and view.holds and view.subject_count and item & KIND == NUMBER and view.subjects[0, 1] == NO_ONE:
+            gap = (item >> 32) - (view.subjects[0, 2] >> 32)
+            flag(mind, inputs, OPTION, mixed(key + _SIZE, min(max(gap, -13), 13)), 1.0)
         if view.holds:
             held = 0
             for index in range(view.holds):

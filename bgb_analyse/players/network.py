@@ -16,8 +16,10 @@ from bgb_analyse.players.vectors import (
     WIDTH,
     Vector,
     aligned_zeros,
+    differing,
     dot,
     load,
+    lowest_bit,
     store,
     where_positive,
 )
@@ -58,7 +60,7 @@ INPUTS = np.dtype(
 )
 """Three lists: what a seat sees, what it does not, and what describes its options."""
 
-LEAK = 0.1
+LEAK = float(__import__("os").environ.get("LEAK", 0))
 
 
 def no_mind() -> Records:
@@ -111,12 +113,12 @@ def add_input(inputs: Record, kind: int, entry: int, amount: float) -> None:
 
 @inlined
 def summed(
-    mind: Record, network: int, inputs: Record, kind: int, start: int, end: int
+    weights: Records, network: int, inputs: Record, kind: int, start: int, end: int
 ) -> Vector:
     """The rows of some inputs, added up."""
     total = where_positive(0, 0)
     for at in range(np.uint64(start), np.uint64(end)):
-        total += inputs.amount[kind, at] * load(mind.weights, 2 * inputs.entry[kind, at] + network)
+        total += inputs.amount[kind, at] * load(weights, 2 * inputs.entry[kind, at] + network)
     return total
 
 
@@ -127,18 +129,20 @@ def sloped(units: Vector, values: Vector) -> Vector:
 
 
 @compiled
-def think(mind: Record, network: int, units: Records, at: int) -> None:
+def think(weights: Records, network: int, units: Records, at: int) -> None:
     """Given the sum of the inputs in row `at`, leave the two layers in it and in the next."""
     store(units, at, sloped(load(units, at), load(units, at)))
-    total = load(mind.weights, 2 * BIAS + network)
-    for unit in range(WIDTH):
-        total += units[np.uint64(at), unit] * load(mind.weights, 2 * unit + network)
+    total = load(weights, 2 * BIAS + network)
+    lit = differing(load(units, at), 0)
+    while lit:
+        unit, lit = lowest_bit(lit), lit & lit - 1
+        total += units[np.uint64(at), unit] * load(weights, 2 * np.int64(unit) + network)
     store(units, at + 1, sloped(total, total))
 
 
 @inlined
-def score(mind: Record, layer: Vector, option: Vector) -> float:
+def score(mind: Record, weights: Records, layer: Vector, option: Vector) -> float:
     """An option's logit, from the policy's last layer and the sum of the option's rows."""
     mixed = layer + option
-    own = dot(load(mind.weights, 2 * OUTPUTS + POLICY), sloped(mixed, mixed))
+    own = dot(load(weights, 2 * OUTPUTS + POLICY), sloped(mixed, mixed))
     return float(mind.knobs[0] * dot(layer, option) + mind.knobs[1] * own)

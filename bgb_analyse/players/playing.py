@@ -239,8 +239,8 @@ def _weigh(
     else:
         inputs.grows, begin, at = inputs.surveys, inputs.end[SEEN], 4 * MOST_STEPS + 4
         _look(mem, code, hints, mind, seats, desk, mover, inputs.surveys != 0)
-    store(lesson.units, at, summed(mind, POLICY, inputs, SEEN, begin, inputs.end[SEEN]))
-    think(mind, POLICY, lesson.units, at)
+    store(lesson.units, at, summed(mind.weights, POLICY, inputs, SEEN, begin, inputs.end[SEEN]))
+    think(mind.weights, POLICY, lesson.units, at)
     desk.work += 60 + 3 * (inputs.end[SEEN] - begin)
     first = inputs.end[OPTION]
     for option in range(options):
@@ -248,8 +248,8 @@ def _weigh(
         if not (barred and choice.sorts[option] & LIE):
             menu.describe_option(mem, mind, desk.table, inputs, choice, option)
         lesson.option_start[lesson.options + option] = own
-        rows = summed(mind, POLICY, inputs, OPTION, own, inputs.end[OPTION])
-        desk.weights[option] = network.score(mind, load(lesson.units, at + 1), rows)
+        rows = summed(mind.weights, POLICY, inputs, OPTION, own, inputs.end[OPTION])
+        desk.weights[option] = network.score(mind, mind.weights, load(lesson.units, at + 1), rows)
     desk.work += 3 * (inputs.end[OPTION] - first)
     _temper(mem, seat, desk)
     if seat.learns:

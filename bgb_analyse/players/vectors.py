@@ -72,6 +72,20 @@ def _where_positive(builder: Any, test: Any, value: Any) -> Any:
     return builder.select(builder.fcmp_ordered(">", test, _NATIVE(None)), value, _NATIVE(None))
 
 
+def _differing(builder: Any, left: Any, right: Any) -> Any:
+    return builder.bitcast(builder.fcmp_ordered("!=", left, right), ir.IntType(WIDTH))
+
+
+def _lowest(context: Any, bits: Any) -> Any:
+    def lower(context: Any, builder: Any, signature: Any, given: Any) -> Any:
+        return builder.cttz(given[0], ir.IntType(1)(1))
+
+    return types.uint64(types.int64), lower
+
+
+differing = _instruction(types.int64, _differing)
+"""A bit for each place at which the operands differ."""
+lowest_bit = cast(Callable[[int], int], extending.intrinsic(_lowest))
 dot = _instruction(types.float32, _dot)
 where_positive = _instruction(_VECTOR, _where_positive)
 """The second operand where the first is above 0, and elsewhere 0."""

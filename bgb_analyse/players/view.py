@@ -45,7 +45,7 @@ _NAMED, _CHANGED, _INDEXED = 1, 2, 4
 RECALLED = 4
 NO_ONE = -1
 _MOST_SUBJECTS, _MOST_HELD, _MOST_PARTS = 4, 64, 256
-_KNOTS, _FEW_VALUES = 12, 24
+_KNOTS, _FEW_VALUES, _MANY_VALUES = 12, 24, 64
 _SHORT, _HANDFUL = 4, 8
 
 MOVE = np.dtype([(name, "i8") for name in ("row", "seat", "value", "before", "after")])
@@ -62,14 +62,15 @@ VIEW = np.dtype(
         ("place", "i8", (limits.PLAYERS,)),  # by seat
         ("held", "i8", (_MOST_HELD,)),  # the items in piles that others cannot see
         ("holds", "i8"),
+        ("counter", "i8"),
         ("subjects", "i8", (_MOST_SUBJECTS, 3)),  # key, field and value: piles are counted for it
         ("subject_count", "i8"),
         ("parts", "i8", (_MOST_PARTS, 3)),  # a stack of key, value and hints
     ]
 )
 
-(_LINE, _REGISTER, _MOVE, _HONEST, _OUT, _CLAIM, _LIED, _SIZE, _GAP, _BAG, _COUNT, _FIELD) = (
-    number << 40 for number in range(1, 13)
+(_LINE, _REGISTER, _MOVE, _HONEST, _OUT, _CLAIM, _LIED, _SIZE, _GAP, _BAG, _COUNT, _FIELD, _SUM) = (
+    number << 40 for number in range(1, 14)
 )
 
 
@@ -144,6 +145,8 @@ def number(mind: Record, inputs: Record, kind: int, key: int, value: int) -> Non
     if largest <= _FEW_VALUES:
         flag(mind, inputs, kind, mixed(key, min(max(value, -_FEW_VALUES), 2 * _FEW_VALUES)), 1.0)
     else:
+        if largest <= _MANY_VALUES and mind.knobs[2]:
+            flag(mind, inputs, kind, mixed(key + _SIZE, value), mind.knobs[2])
         knot = floor(size * _KNOTS)
         flag(mind, inputs, kind, mixed(key, knot), knot + 1 - size * _KNOTS)
         flag(mind, inputs, kind, mixed(key, knot + 1), size * _KNOTS - knot)
@@ -184,6 +187,7 @@ def describe(
     _seat_round(mem, mind, view, inputs, viewer)
     flag(mind, inputs, SEEN, mixed(_LINE, mem[memory.PC]), 1.0)
     parts = view.holds = view.subject_count = 0
+    view.counter = UNSET
     for at in live_registers(mem, code):
         key, value, hint = mixed(_REGISTER, mem[at]), mem[mem[at]], hints[mem[at]]
         parts = _push(view, parts, key, value, hint)
@@ -227,6 +231,8 @@ def _seat_round(mem: Memory, mind: Record, view: Record, inputs: Record, viewer:
     for seat in range(seats):
         if (view.honest & mem[memory.STILL_IN]) >> seat & 1:
             flag(mind, inputs, SEEN, mixed(_HONEST, view.place[seat]), 2.0)
+        if mem[memory.MISSING] >> seat & 1:
+            flag(mind, inputs, SEEN, mixed(_OUT, -1 - view.place[seat]), 1.0)
 
 
 @inlined
@@ -278,6 +284,13 @@ def _each(
                 number(mind, inputs, kind, mixed(key + _GAP, view.place[seat]), size - mine)
                 if seat == view.claimant:
                     number(mind, inputs, kind, mixed(key + _CLAIM, 0), size)
+    actor = mem[start + (viewer if view.claimant == NO_ONE else view.claimant)] | hidden
+    if not actor >> viewer & 1 and actor & KIND == NUMBER and mind.knobs[3]:
+        view.counter = actor
+        for subject in range(view.subject_count):
+            if view.subjects[subject, 1] == NO_ONE:
+                its_key = mixed(key + _SUM, view.subjects[subject, 0] + (view.claimant == NO_ONE))
+                number(mind, inputs, SEEN, its_key, (actor >> 32) + (view.subjects[subject, 2] >> 32))
     for subject in range(view.subject_count * secrets):
         total = piles = 0
         for seat in range(mem[memory.SEATS]):
@@ -342,6 +355,9 @@ def _bag(
             continue
         if item & KIND < LIST and kind <= secrets:
             flag(mind, inputs, kind, key_of(view, key + _BAG, item), alike)
+            if mind.knobs[4] and view.subject_count and item & KIND == NUMBER and view.subjects[0, 1] == NO_ONE:
+                gap = (item >> 32) - (view.subjects[0, 2] >> 32)
+                flag(mind, inputs, kind, mixed(key + _GAP, min(max(gap, -13), 13)), alike)
             for field in range(mem[memory.FIELDS] if item & KIND == THING else 0):
                 its_key = mixed(key + _FIELD, field)
                 flag(mind, inputs, kind, key_of(view, its_key, field_of(mem, item, field)), alike)
