@@ -42,9 +42,7 @@ class Target:
             return figure
         goal = self.value(metric) or 0
         sign = -1 if self.goal == "max" or figure.value < goal else 1
-        value, *ends = (sign * (x - goal) for x in (figure.value, figure.low, figure.high))
-        batches = tuple(sign * (batch - goal) for batch in figure.batches)
-        return Figure(value, min(ends), max(ends), figure.method, batches)
+        return figure.scaled(sign, -sign * goal)
 
 
 def parse_target(text: str) -> Target:

@@ -14,15 +14,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import permutations
-from math import comb
 from typing import Any
 
-from scipy.special import stdtrit
-
 from bgb_analyse.analysis.analyst import Analyst
-from bgb_analyse.analysis.figure import BATCHES, T_95, Figure, Unit, exact
+from bgb_analyse.analysis.figure import Figure, Unit, exact
 from bgb_analyse.analysis.metrics import Metric
 from bgb_analyse.analysis.result import Result, Table, featured_size
+from bgb_analyse.analysis.tally import for_all_pairs
 from bgb_analyse.analysis.wording import sizes_of
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.rules.settle import Rules
@@ -175,7 +173,7 @@ def _narrowed_gap(
     seats = [f"seat.{seat}.win" for seat in range(1, players + 1)]
     if players == 1 or not all(side[seat].batches for side in (old, new) for seat in seats):
         return change
-    wider = float(stdtrit(BATCHES - 1, 1 - 0.025 / comb(players, 2))) / T_95
+    wider = for_all_pairs(players)
 
     def end(figure: Figure, way: int) -> float:
         return figure.value + way * wider * (figure.high - figure.value)
@@ -187,5 +185,6 @@ def _narrowed_gap(
 
     low = min((end(move, -1) for move in moves_of_widest(old)), default=change.low)
     high = max((end(move, 1) for move in moves_of_widest(new)), default=change.high)
-    narrowed = Figure(change.value, min(low, change.value), max(high, change.value), change.method)
+    ends = min(low, change.value), max(high, change.value)
+    narrowed = Figure(change.value, *ends, change.method, trainings=change.trainings)
     return narrowed if high - low < change.high - change.low else change

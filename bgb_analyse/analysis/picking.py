@@ -19,7 +19,7 @@ def pick_match(game: Game[Player], pick: Pick) -> int:
     if not (lengths := tally.histograms["length.turns"]):
         raise InputError(f"No match finishes, so there is no {pick} one. Leave out --{pick}.")
     median = tally.quantiles("length.turns")["length.turns.median"].value
-    wanted = max(lengths) if pick == "longest" else median
+    wanted = max(lengths)[0] if pick == "longest" else median
     return next(
         numbers[int(index)]
         for numbers in chunks(range(game.matches), game.chunk)

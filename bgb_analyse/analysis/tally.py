@@ -3,15 +3,23 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import permutations
-from math import comb, sqrt
+from math import comb, hypot, lcm, sqrt
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 from scipy.special import betaincinv, stdtrit
 
 from bgb_analyse.analysis.evidence import Distribution
-from bgb_analyse.analysis.figure import BATCHES, Figure, exact, from_batches
+from bgb_analyse.analysis.figure import (
+    BATCHES,
+    T_95,
+    Figure,
+    exact,
+    from_batches,
+    luck_of_training,
+)
 from bgb_analyse.analysis.game import Game, Matches, Player
 from bgb_analyse.analysis.lengths import QUANTILES, distribution, quantile
 from bgb_analyse.common.arrays import Floats
@@ -21,9 +29,11 @@ from bgb_analyse.common.threads import in_parallel
 class Tally:
     """For each name, the sums of a ratio's top and bottom in each batch of matches."""
 
-    def __init__(self) -> None:
+    def __init__(self, trainings: int = 1) -> None:
+        self.trainings = trainings
         self.sums: dict[str, Floats] = defaultdict(lambda: np.zeros((2, BATCHES)))
-        self.histograms: dict[str, Counter[float]] = defaultdict(Counter)
+        self.histograms: dict[str, Counter[tuple[float, int]]] = defaultdict(Counter)
+        """Counts by value and training."""
 
     def add(
         self, name: str, numbers: range, top: NDArray[Any], bottom: NDArray[Any] | None = None
@@ -37,6 +47,7 @@ class Tally:
 
     def merge(self, other: "Tally") -> None:
         """Take in another tally."""
+        self.trainings = lcm(self.trainings, other.trainings)
         for name, sums in other.sums.items():
             self.sums[name] += sums
         for name, histogram in other.histograms.items():
@@ -50,7 +61,8 @@ class Tally:
         """The ratio. Batches are linearised (the delta method), so some may be empty."""
         top, bottom = self.sums[name]
         value = top.sum() / bottom.sum()
-        return from_batches(value, value + (top - value * bottom) / bottom.mean())
+        batches = value + (top - value * bottom) / bottom.mean()
+        return from_batches(value, batches, trainings=self.trainings)
 
     def chance(self, name: str) -> Figure:
         """A ratio that is a chance. Rare events get Clopper and Pearson's wider interval."""
@@ -60,16 +72,25 @@ class Tally:
             return figure.within(0, 1)
         low = betaincinv(hits, tries - hits + 1, 0.025) if hits > 0 else 0
         high = betaincinv(hits + 1, tries - hits, 0.975) if hits < tries else 1
-        return Figure(figure.value, float(low), float(high), figure.method, figure.batches)
+        if self.trainings > 1:
+            each = figure.by_training()
+            luck = luck_of_training([f.value for f in each], (each[0].high - each[0].value) / T_95)
+            low = figure.value - hypot(figure.value - low, luck)
+            high = figure.value + hypot(high - figure.value, luck)
+        return replace(figure, low=float(low), high=float(high)).within(0, 1)
 
     def quantiles(self, name: str) -> dict[str, Figure]:
         """The median and p90, with intervals from the order statistics."""
         values, chances = self._shares(name)
         figures = {}
         for statistic, share in QUANTILES.items():
+            value = quantile(values, chances, share)
             margin = 1.96 * sqrt(share * (1 - share) / self.histograms[name].total())
-            value, low, high = (quantile(values, chances, share + d) for d in (0, -margin, margin))
-            figures[f"{name}.{statistic}"] = Figure(value, low, high, "simulated")
+            margin = hypot(margin, self._luck_of_rank(name, value))
+            low, high = (quantile(values, chances, share + d) for d in (-margin, margin))
+            figures[f"{name}.{statistic}"] = Figure(
+                value, low, high, "simulated", trainings=self.trainings
+            )
         return figures
 
     def distribution(self, name: str) -> Distribution:
@@ -77,8 +98,24 @@ class Tally:
         return distribution(*self._shares(name), "simulated")
 
     def _shares(self, name: str) -> tuple[Floats, Floats]:
-        values, counts = np.array(sorted(self.histograms[name].items()), dtype=float).T
-        return values, counts / counts.sum()
+        every, _, counts = self._counts(name)
+        values, places = np.unique(every, return_inverse=True)
+        return values, np.asarray(np.bincount(places, counts) / counts.sum(), float)
+
+    def _counts(self, name: str) -> Floats:
+        """Rows of values, trainings and counts."""
+        return np.array([(*key, count) for key, count in self.histograms[name].items()], float).T
+
+    def _luck_of_rank(self, name: str, value: float) -> float:
+        """The margin that training adds to the share of matches on either side of a value."""
+        values, trainings, counts = self._counts(name)
+        own = [counts * (trainings == training) for training in np.unique(trainings)]
+        margins = []
+        for side in (values < value, values > value):
+            shares = np.array([part[side].sum() / part.sum() for part in own])
+            error = sqrt(np.mean(shares * (1 - shares) / [part.sum() for part in own]))
+            margins.append(luck_of_training(shares.tolist(), error))
+        return max(margins)
 
 
 def seat_gap(seats: Sequence[Figure]) -> Figure:
@@ -86,14 +123,18 @@ def seat_gap(seats: Sequence[Figure]) -> Figure:
     extremes are picked after the fact and even fair seats never come out level."""
     if len(seats) == 1:
         return exact(0)
-    t = stdtrit(BATCHES - 1, 1 - 0.025 / comb(len(seats), 2))
     pairs = [ahead - behind for ahead, behind in permutations(seats, 2)]
-    margins = [t * np.std(pair.batches, ddof=1) / sqrt(BATCHES) for pair in pairs]
+    margins = [for_all_pairs(len(seats)) * (pair.high - pair.value) for pair in pairs]
     value, low, high = (
         float(max(pair.value + side * margin for pair, margin in zip(pairs, margins, strict=True)))
         for side in (0, -1, 1)
     )
-    return Figure(value, low, high, seats[0].method).within(0, 1)
+    return Figure(value, low, high, seats[0].method, (), seats[0].trainings).within(0, 1)
+
+
+def for_all_pairs(players: int) -> float:
+    """How much wider a margin must be to hold for every pair of seats at once."""
+    return float(stdtrit(BATCHES - 1, 1 - 0.025 / comb(players, 2))) / T_95
 
 
 def chunks(numbers: range, size: int) -> Iterator[range]:
@@ -113,7 +154,7 @@ def tally_table(game: Game[Player], seats: Sequence[Player], seed: int, matches:
 
 
 def _tally(matches: Matches, numbers: range) -> Tally:
-    tally = Tally()
+    tally = Tally(matches.trainings)
     every = np.ones(len(numbers))
     finished = matches.finished
     tally.add("unfinished", numbers, ~finished, every)
@@ -124,10 +165,13 @@ def _tally(matches: Matches, numbers: range) -> Tally:
     for length, totals in matches.lengths.items():
         name, scale = ("length.minutes", 60) if length == "seconds" else (f"length.{length}", 1)
         tally.add(f"{name}.mean", numbers, totals * finished / scale, finished)
-        values, counts = np.unique(totals[finished].round(), return_counts=True)
-        tally.histograms[name].update(
-            dict(zip((values / scale).tolist(), counts.tolist(), strict=True))
-        )
+        for training in range(matches.trainings):
+            own = finished & (
+                np.arange(numbers.start, numbers.stop) % matches.trainings == training
+            )
+            values, counts = np.unique(totals[own].round(), return_counts=True)
+            keys = ((value, training) for value in (values / scale).tolist())
+            tally.histograms[name].update(dict(zip(keys, counts.tolist(), strict=True)))
     for name, values in matches.averages.items():
         tally.add(name, numbers, values)
     return tally

@@ -34,12 +34,12 @@ def trial(
         seat = numbers.start // each
         seats = [player if other == seat else table for other in range(game.players)]
         played = game.play(seats, game.budget.seed if seed is None else seed, numbers)
-        tally = Tally()
+        tally = Tally(played.trainings)
         tally.add("win", numbers, played.wins[:, seat])
         if played.claims is not None:
-            claims, lies, false = played.claims[:, seat].T
-            tally.add("lies", numbers, lies, claims)
-            tally.add("false", numbers, false, claims)
+            claims, *kinds = played.claims[:, seat].T
+            for name, counts in zip(("lies", "false"), kinds, strict=False):
+                tally.add(name, numbers, counts, claims)
         return tally
 
     by_seat = (range(seat * each, (seat + 1) * each) for seat in range(game.players))
