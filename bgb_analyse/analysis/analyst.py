@@ -3,7 +3,8 @@
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from bgb_analyse.analysis.budget import Budget
@@ -13,11 +14,12 @@ from bgb_analyse.analysis.game import Game
 from bgb_analyse.analysis.metrics import find_metric
 from bgb_analyse.analysis.model import Model
 from bgb_analyse.analysis.result import Result, Table, featured_size
+from bgb_analyse.analysis.schedule import Job, plan
 from bgb_analyse.analysis.story import MatchError, Which
-from bgb_analyse.analysis.studies import FEATURED_ONLY, STUDIES
+from bgb_analyse.analysis.studies import BUILT_ON, FEATURED_ONLY, LENGTH_STUDIES, STUDIES
 from bgb_analyse.common.cache import remember
 from bgb_analyse.common.progress import tracked
-from bgb_analyse.common.threads import in_parallel
+from bgb_analyse.common.threads import in_parallel, once
 from bgb_analyse.rules.settle import Rules
 
 
@@ -32,39 +34,48 @@ class Analyst:
     """Words the command that replays a match at some table size."""
 
     def measure(
-        self, rules: Rules, metrics: Iterable[str] | None = None, sizes: Sequence[int] | None = None
+        self,
+        rules: Rules,
+        metrics: Iterable[str] | None = None,
+        sizes: Sequence[int] | None = None,
+        preview: Callable[[Result], None] | None = None,
     ) -> Result:
-        """Make every study, or only those that these metrics need."""
-        games = {size: self.game(rules, size) for size in sizes or rules.sizes}
-        featured = games[featured_size(tuple(games))]
+        """Make every study, or only those that these metrics need.
+
+        Where training lies ahead, `preview` is handed the lengths as soon as they are known.
+        """
+        benches = {size: _Bench(self, rules, size) for size in sizes or rules.sizes}
+        games = {size: bench.game for size, bench in benches.items()}
         declared = self.model.declared
         needed = {study for name in metrics or () for study in find_metric(name, declared).studies}
-        # Size by size: a model may build on a smaller table's work, and threads should not queue.
-        jobs = [
-            (study, game)
-            for game in games.values()
-            for study in STUDIES
-            if study in needed
-            or (metrics is None and (game is featured or study not in FEATURED_ONLY))
-        ]
-        done = in_parallel(lambda job: self._study(rules, *job), jobs, ahead=len(jobs) + 1, spare=1)
-        found: dict[int, dict[str, Evidence]] = {size: {} for size in games}
-        for (study, game), evidence in zip(
-            jobs, tracked(done, len(jobs), "Analysing"), strict=True
-        ):
-            found[game.players][study] = evidence
-        tables = {size: Table(size, studies) for size, studies in found.items()}
+        jobs = plan(games, None if metrics is None else needed)
+
+        def tables(made: Sequence[Job]) -> dict[int, Table]:
+            return {n: b.table(s for s in STUDIES if (s, n) in made) for n, b in benches.items()}
+
+        steps: list[Callable[[], object]] = [partial(benches[n].study, name) for name, n in jobs]
+        quick = [job for job in jobs if job[0] in LENGTH_STUDIES]
+        if preview and quick and any(game.costly for game in games.values()):
+            # A step of its own, as results come in order and the solver's may be long in coming.
+            steps.insert(
+                jobs.index(quick[-1]) + 1,
+                lambda: preview(Result(rules, self.budget, tables(quick), declared)),
+            )
+        done = in_parallel(lambda step: step(), steps, ahead=len(steps) + 1, spare=1)
+        list(tracked(done, len(steps), "Analysing"))
+        found = tables(jobs)
+        for size, table in found.items() if metrics is None else ():
+            left_out = games[size].costly - FEATURED_ONLY - table.studies.keys()
+            found[size] = replace(table, left_out=tuple(sorted(left_out)))
+        featured = benches[featured_size(tuple(games))]
         lie = max(game.what_is_a_lie for game in games.values())
-        # A model may play a few matches to choose how many to play, which loads its kernels.
-        with self.pointing_to_a_replay(rules):
-            key = self._key(rules, featured)
-            matches = remember(key, int, lambda: featured.matches, use_disk=self.cache)
-        return Result(rules, self.budget, tables, declared, matches, featured.styles, lie)
+        return Result(
+            rules, self.budget, found, declared, featured.matches(), featured.game.styles, lie
+        )
 
     def table(self, rules: Rules, players: int, studies: Iterable[str]) -> Table:
         """Make just these studies at one table size, one after another."""
-        game = self.game(rules, players)
-        return Table(players, {study: self._study(rules, study, game) for study in studies})
+        return _Bench(self, rules, players).table(studies)
 
     def game(self, rules: Rules, players: int) -> Game[Any]:
         """The game that these rules make at one table size."""
@@ -78,19 +89,38 @@ class Analyst:
         except MatchError as error:
             if self.command:
                 command = self.command(rules, error.players, error.which)
-                error.details += (f"To see the whole match: {command}",)
+                pointer = f"To see the whole match: {command}"
+                if pointer not in error.details:  # one study may be made within another
+                    error.details += (pointer,)
             raise
 
-    def _study(self, rules: Rules, study: str, game: Game[Any]) -> Evidence:
-        key = (self._key(rules, game), study)
-        return remember(key, Evidence, lambda: self._make(rules, study, game), use_disk=self.cache)
 
-    def _make(self, rules: Rules, study: str, game: Game[Any]) -> Evidence:
-        maker, found = self.model.maker, None
-        if study == "perfect" and game.solves_elsewhere and isinstance(maker, str):
-            found = perfect_elsewhere(maker, rules.values, game.players, self.budget)
-        with self.pointing_to_a_replay(rules):
-            return found or STUDIES[study](game)
+class _Bench:
+    """One game at one table size. It makes each study once, however many others build on it."""
 
-    def _key(self, rules: Rules, game: Game[Any]) -> object:
-        return rules.model, self.model.version, json.dumps(rules.values), game.players, self.budget
+    def __init__(self, analyst: Analyst, rules: Rules, players: int) -> None:
+        self.game = analyst.game(rules, players)
+        self._analyst, self._rules = analyst, rules
+        values = json.dumps(rules.values)
+        self._key = rules.model, analyst.model.version, values, players, analyst.budget
+
+    def table(self, studies: Iterable[str]) -> Table:
+        return Table(self.game.players, {s: self.study(s) for s in studies}, self.game.adapts)
+
+    def matches(self) -> int:
+        # A model may play a few matches to choose how many to play, which loads its kernels.
+        with self._analyst.pointing_to_a_replay(self._rules):
+            return remember(self._key, int, lambda: self.game.matches, use_disk=self._analyst.cache)
+
+    @once
+    def study(self, name: str) -> Evidence:
+        make = partial(self._make, name)
+        return remember((self._key, name), Evidence, make, use_disk=self._analyst.cache)
+
+    def _make(self, name: str) -> Evidence:
+        game, maker, found = self.game, self._analyst.model.maker, None
+        if name == "perfect" and game.solves_elsewhere and isinstance(maker, str):
+            found = perfect_elsewhere(maker, self._rules.values, game.players, self._analyst.budget)
+        earlier = [partial(self.study, BUILT_ON[name])] if name in BUILT_ON else []
+        with self._analyst.pointing_to_a_replay(self._rules):
+            return found or STUDIES[name](game, *earlier)

@@ -136,7 +136,7 @@ def widened(figure: Figure, unit: Unit) -> Figure:
     if unit == "chance":  # by ratio, as what has happened once cannot have no chance
         low = figure.value * (figure.low / figure.value) ** _WIDER if figure.low > 0 else 0
         high = min(high, 1)
-    return Figure(figure.value, low, high, figure.method)
+    return Figure(figure.value, low, high, figure.method, trainings=figure.trainings)
 
 
 def first_look(
@@ -184,7 +184,10 @@ class Judge:
             chains = [self._study(side, players, _CHAIN) for side in range(len(sides))]
             if all(name in c.metrics and c.metrics[name].method == "exact" for c in chains):
                 yield self._look(requirement, chains)
-        first = self.now[0].game(self.now[1].rules, players).matches
+        game = self.now[0].game(self.now[1].rules, players)
+        if game.costly & {*self.now[1].declared[name].studies}:
+            return  # each look would train afresh, and matches do not narrow the luck of that
+        first = game.matches
         for matches in (first * times for times in MORE_MATCHES if first * times <= limits.MATCHES):
             tables = [
                 self._study(side, players, _study_of(name, table), matches)
@@ -218,7 +221,7 @@ class Judge:
             figure = differences(tables[1], table, same=same)[name]
             unit, before = unit_of_change(unit), tables[1].metrics[name].value
         figure = widened(figure, unit)
-        if name == "seat.gap" and not requirement.of_change:
+        if name.startswith("seat.gap") and not requirement.of_change:
             figure = figure.within(0, 1)
         bounds = tuple(requirement.bound(limit, metric, before) for limit in requirement.limits)
         verdict = judge(figure, requirement, bounds)

@@ -28,6 +28,7 @@ from bgb_analyse.rules.spec import Settled
 
 HEADLINES = (
     "length.minutes.mean",
+    "lying.value.strong",
     "lying.value.typical",
     "lying.habit.typical",
     "seat.gap",
@@ -130,8 +131,9 @@ def differences(before: Table, after: Table, *, same: bool = False) -> dict[str,
     """After less before, for each metric that both have. The `same` game differs by nothing."""
     old, new = before.metrics, after.metrics
     changes = {name: exact(0) if same else new[name] - old[name] for name in new if name in old}
-    if "seat.gap" in changes and not same:
-        changes["seat.gap"] = _narrowed_gap(changes["seat.gap"], old, new, after.players)
+    for among in ("", ".strong"):
+        if (gap := f"seat.gap{among}") in changes and not same:
+            changes[gap] = _narrowed_gap(changes[gap], old, new, after.players, among)
     return changes
 
 
@@ -168,9 +170,9 @@ def _entries_changed(change: RuleChange) -> list[RuleChange]:
 
 
 def _narrowed_gap(
-    change: Figure, old: Mapping[str, Figure], new: Mapping[str, Figure], players: int
+    change: Figure, old: Mapping[str, Figure], new: Mapping[str, Figure], players: int, among: str
 ) -> Figure:
-    seats = [f"seat.{seat}.win" for seat in range(1, players + 1)]
+    seats = [f"seat.{seat}.win{among}" for seat in range(1, players + 1)]
     if players == 1 or not all(side[seat].batches for side in (old, new) for seat in seats):
         return change
     wider = for_all_pairs(players)
@@ -180,7 +182,7 @@ def _narrowed_gap(
 
     def moves_of_widest(side: Mapping[str, Figure]) -> Iterator[Figure]:
         for a, b in permutations(seats, 2):
-            if end(side[a] - side[b], 1) >= side["seat.gap"].low - 1e-12:
+            if end(side[a] - side[b], 1) >= side[f"seat.gap{among}"].low - 1e-12:
                 yield (new[a] - new[b]) - (old[a] - old[b])
 
     low = min((end(move, -1) for move in moves_of_widest(old)), default=change.low)

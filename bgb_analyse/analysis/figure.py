@@ -39,6 +39,8 @@ class Figure(Struct, frozen=True):
     batches: tuple[float, ...] = ()
     trainings: int = 1
     """How many trainings of the players it rests on. With several, the range covers their luck."""
+    doubt: str = ""
+    """Why it is not settled, and what may settle it. Such a figure is never shown as a number."""
 
     @property
     def sampled(self) -> bool:
@@ -49,7 +51,7 @@ class Figure(Struct, frozen=True):
         value = self.value - other.value
         method = max(self.method, other.method, key=METHODS.index)
         if method == "approximate":
-            return approximate(value)
+            return replace(approximate(value), doubt=self.doubt or other.doubt)
         trainings = lcm(self.trainings, other.trainings)
         if self.batches and other.batches:
             pairs = zip(self.batches, other.batches, strict=True)
@@ -83,6 +85,11 @@ def exact(value: float) -> Figure:
 def approximate(value: float) -> Figure:
     """A figure of a simplified game. It has no interval and never gates CI."""
     return Figure(float(value), float(value), float(value), "approximate")
+
+
+def unsettled(figure: Figure, doubt: str) -> Figure:
+    """A figure from players who cannot be trusted. It keeps its value for JSON alone."""
+    return replace(approximate(figure.value), doubt=doubt)
 
 
 def from_batches(

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from bgb_analyse.analysis.evidence import Evidence, Finding
+from bgb_analyse.analysis.fairness import fairness
 from bgb_analyse.analysis.figure import exact
 from bgb_analyse.analysis.judgement import agree, fits_time, seats_fair, sign_of
 from bgb_analyse.analysis.result import Result, Table
@@ -35,12 +36,14 @@ def _of_length(result: Result, table: Table) -> Iterator[Finding]:
     elif (unfinished := metrics.get("unfinished")) and unfinished.value > 1e-9:
         some = "some matches " + ("do not finish" if unfinished.sampled else "never end")
         ending = "no match ends" if table.never_won else some
+        # Whether trained players stall through the game's doing is for their audit to say.
+        trained = table.adapts and result.rules.values.get("table.style") == "strong"
         yield Finding(
             "unfinished",
-            f"With {size}, {ending}.",
+            f"With {size}, {ending}{', which may be a fault of the training' * trained}.",
             f"The chance that a match is stuck, or still going after {limits.TURNS:,} turns, is "
             f"{show_fully(unfinished, 'chance')}. Lengths count only matches that finish.",
-            serious=True,
+            serious=not trained,
         )
     minutes, stated = metrics.get("length.minutes.mean"), result.rules.minutes
     if minutes and stated and fits_time(minutes, stated) == "long":
@@ -69,9 +72,13 @@ def _of_play(table: Table) -> Iterator[Finding]:
     if (gap := metrics.get("seat.gap")) and seats_fair(gap) == "unfair":
         seats = {seat: metrics[f"seat.{seat}.win"] for seat in range(1, table.players + 1)}
         best, worst = (pick(seats, key=lambda seat: seats[seat].value) for pick in (max, min))
+        proviso = {
+            "depends": " in casual play, but that depends on how people play",
+            "may be unfair": " in casual play, and may not in strong play",
+        }.get(fairness(table), "")
         yield Finding(
-            "unfair",
-            f"With {size}, seat {best} has an edge.",
+            "edge" if proviso else "unfair",
+            f"With {size}, seat {best} has an edge{proviso}.",
             f"It wins {show(seats[best], 'chance')} and seat {worst} wins "
             f"{show(seats[worst], 'chance')}: a gap of {show_fully(gap, 'points')}.",
         )

@@ -41,6 +41,11 @@ class Matches:
         """Which matches somebody won."""
         return np.asarray(self.wins @ np.ones(self.wins.shape[1]) > 0)
 
+    @property
+    def capped(self) -> NDArray[np.bool_]:
+        """Which matches were neither won nor lost."""
+        return np.asarray(~self.finished & (self.averages.get("lost", 0) == 0))
+
 
 @dataclass(frozen=True)
 class WinChances:
@@ -100,6 +105,11 @@ class Game(ABC, Generic[Player]):
     def trial_matches(self) -> int:
         """How many a trial of one player against a table rests on. A report makes many trials."""
         return self.matches
+
+    @property
+    def adapts(self) -> bool:
+        """Whether it has `adapted` players. Asking must train nobody."""
+        return "strong" in self.styles and type(self).adapted is not Game.adapted
 
     @abstractmethod
     def player(self, style: str) -> Player:

@@ -29,13 +29,24 @@ def fits_time(
 
 def seats_fair(gap: Figure) -> Literal["fair", "unfair", "unclear"]:
     """Whether the seats are near fair."""
+    if gap.doubt:
+        return "unclear"
     if gap.high <= FAIR_GAP:
         return "fair"
     return "unfair" if gap.low > FAIR_GAP else "unclear"
 
 
+def duel_gap(first: Figure) -> Figure:
+    """The gap between two seats, given proved bounds on the first one's chance."""
+    lead = first.scaled(2, -1)
+    least = max(lead.low, -lead.high, 0)
+    return Figure(abs(lead.value), least, max(lead.high, -lead.low), first.method)
+
+
 def sign_of(difference: Figure) -> Literal["gains", "loses", "unclear"]:
     """Whether a difference is clearly above nothing, or clearly below."""
+    if difference.doubt:
+        return "unclear"
     if difference.low > 1e-9:
         return "gains"
     return "loses" if difference.high < -1e-9 else "unclear"

@@ -1,8 +1,10 @@
 """How much lying pays: to an expert, as a habit, and by rules that take no thought."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
+from bgb_analyse.analysis.adapted import WORTH
+from bgb_analyse.analysis.audit import way_to_settle
 from bgb_analyse.analysis.evidence import (
     Cell,
     Chart,
@@ -13,9 +15,10 @@ from bgb_analyse.analysis.evidence import (
     Mark,
     Series,
 )
-from bgb_analyse.analysis.figure import Figure
+from bgb_analyse.analysis.figure import Figure, unsettled
 from bgb_analyse.analysis.game import Game, Player
-from bgb_analyse.analysis.trial import trial
+from bgb_analyse.analysis.judgement import sign_of
+from bgb_analyse.analysis.trial import among, trial, trial_by_seat, trial_size
 from bgb_analyse.analysis.wording import count_of, digits, show, show_fully
 
 _LIE_RATES = (0.0, 0.15, 0.3, 0.5, 0.75, 1.0)
@@ -37,17 +40,24 @@ def expert(game: Game[Player], table: str) -> Evidence:
     honest_best = _best(game, candidates, opponent)
     free_best = _best(game, game.best_replies(table, honest=False), opponent)
     honest, free = trial(game, honest_best, opponent), trial(game, free_best, opponent)
-    value = (free.win - honest.win).within(0, 1)
-    if free.win.value < honest.win.value:  # whoever may lie may also choose not to
+    gain = free.win - honest.win
+    if gain.value < 0:  # whoever may lie may also choose not to
         free = honest
-    figures = {
-        "value": value,
+    found = {
+        "value": gain.within(0, 1),
         "free_win": free.win,
-        "honest_win": honest.win,
         "rate": free.lie_rate,
         "false_rate": free.false_rate,
     }
-    return Evidence({f"lying.{name}.{table}": figure for name, figure in figures.items() if figure})
+    figures = {name: figure for name, figure in found.items() if figure}
+    if sign_of(gain) == "loses":
+        doubt = (
+            "The best liar found did worse than the best honest player, so the search fell short. "
+            + way_to_settle(game.budget)
+        )
+        figures = {name: unsettled(figure, doubt) for name, figure in figures.items()}
+    figures["honest_win"] = honest.win
+    return Evidence({f"lying.{name}.{table}": figure for name, figure in figures.items()})
 
 
 def habit(game: Game[Player], table: str) -> Evidence:
@@ -61,8 +71,8 @@ def habit(game: Game[Player], table: str) -> Evidence:
     return Evidence({f"lying.{name}.{table}": figure for name, figure in figures.items()})
 
 
-def dull_rules(game: Game[Player]) -> Evidence:
-    """Whether a rule that takes no thought beats a typical table."""
+def dull_rules(game: Game[Player], adapted: Callable[[], Evidence]) -> Evidence:
+    """Whether a rule that takes no thought beats a typical table, and one that adapts."""
     if not game.tables or not (players := game.simple_players()):
         return Evidence()
     table = game.player("typical")
@@ -73,12 +83,6 @@ def dull_rules(game: Game[Player]) -> Evidence:
     best = max(wins, key=lambda rule: wins[rule].value)
     win = wins[best] = trial(game, players[best], table).win
     fair = _fair_share(game)
-    dull = win.low > _DOMINANT / game.players
-    headline = f"A dull strategy wins: {best}."
-    detail = (
-        f"At a typical table of {game.players} it wins {show_fully(win, 'chance')} of matches. "
-        f"A fair share is {fair}."
-    )
     listing = Listing(
         section="lying",
         title=f"The best rule of thumb, “{best}”, wins {show(win, 'chance')}",
@@ -90,8 +94,37 @@ def dull_rules(game: Game[Player]) -> Evidence:
             for rule in sorted(wins, key=lambda rule: -wins[rule].value)
         ),
     )
-    findings = (Finding("dull", headline, detail, serious=True),) if dull else ()
-    return Evidence({"lying.dull_win": win}, exhibits=(listing,), findings=findings)
+    findings = []
+    if _dominates(game, win):
+        serious, later = _once_adapted(game, players[best], adapted().figures.get(WORTH))
+        headline = f"A dull strategy {'wins' if serious else 'beats a table that never adapts'}"
+        detail = (
+            f"At a typical table of {game.players} it wins {show_fully(win, 'chance')} of matches. "
+            f"A fair share is {fair}. {later}"
+        )
+        findings.append(Finding("dull", f"{headline}: {best}.", detail, serious))
+    return Evidence({"lying.dull_win": win}, exhibits=(listing,), findings=tuple(findings))
+
+
+def _dominates(game: Game[Any], win: Figure) -> bool:
+    return win.low > _DOMINANT / game.players
+
+
+def _once_adapted(game: Game[Player], dull: Player, worth: Figure | None) -> tuple[bool, str]:
+    """Whether a dull player is shown to go on winning, and a sentence on it."""
+    if not worth:
+        return False, "This game has no players who adapt, so whether it would last is not known."
+    if worth.method in ("exact", "bounded"):
+        return False, "It cannot beat perfect play."
+    win = trial_by_seat(game, among(dull, game.adapted())).win
+    if not _dominates(game, win):
+        return False, f"Among adapted players it wins {show_fully(win, 'chance')}."
+    # Players who failed their audit can be beaten by anything.
+    if worth.doubt or (practised := game.adapted_to(dull)) is None:
+        return False, "Whether a table can learn to beat it is not settled."
+    win = trial(game, dull, practised).win
+    wins = f"{'still wins' if _dominates(game, win) else 'wins'} {show_fully(win, 'chance')}"
+    return _dominates(game, win), f"Once the table has practised against it, it {wins}."
 
 
 def rates(game: Game[Player]) -> Evidence:
@@ -167,7 +200,8 @@ def _best(game: Game[Player], candidates: Sequence[Player], table: Player) -> Pl
 
 
 def _quick_win(game: Game[Player], player: Player, table: Player, seed: int) -> Figure:
-    return trial(game, player, table, seed=seed, matches=game.trial_matches // 4).win
+    matches = trial_size(game, [player, *[table] * (game.players - 1)]) // 4
+    return trial(game, player, table, seed=seed, matches=matches).win
 
 
 def _fair_share(game: Game[Any]) -> str:

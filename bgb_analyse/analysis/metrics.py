@@ -33,6 +33,17 @@ class Metric:
 _BOTH = ("matches", "chain")
 _EXPERT = ("expert:{}",)
 _HABIT = ("habit:{}",)
+_STRONG: dict[str, tuple[Unit, str]] = {
+    "seat.N.win": ("chance", "Win chance of seat {}"),
+    "seat.gap": ("points", "Gap between the best seat and the worst"),
+    "unfinished": ("chance", "Chance that a match has no winner"),
+    "length.minutes.mean": ("minutes", "Average minutes in a match"),
+    "lying.value": ("points", "What lying is worth"),
+    "lying.free_win": ("chance", "Win chance of a player who is free to lie"),
+    "lying.honest_win": ("chance", "Win chance of a player who is known to be honest"),
+    "lying.rate": ("chance", "Share of claims that lie"),
+    "lying.false_rate": ("chance", "Share of claims that are false"),
+}
 _LENGTHS: dict[str, Unit] = {
     "turns": "count",
     "rounds": "count",
@@ -59,6 +70,10 @@ METRICS = (
     Metric("seat.N.win", "chance", "Win chance of seat {}", _BOTH),
     Metric("seat.gap", "points", "Gap between the best seat and the worst", _BOTH),
     Metric("seat.N.win.perfect", "chance", "Win chance of seat {} in perfect play", ["perfect"]),
+    *(
+        Metric(f"{name}.strong", unit, f"{label} (adapted players)", ["adapted"])
+        for name, (unit, label) in _STRONG.items()
+    ),
     Metric("lying.value.T", "points", "What lying is worth to an expert ({} table)", _EXPERT),
     Metric("lying.free_win.T", "chance", "Win chance of the best liar ({} table)", _EXPERT),
     Metric(
@@ -89,6 +104,12 @@ METRICS = (
         "skill.random_win", "chance", "Win chance of a random player among typical ones", ["skill"]
     ),
     Metric("skill.edge", "points", "What a strong player wins beyond a random one", ["skill"]),
+    Metric(
+        "skill.strong_weakness",
+        "points",
+        "What a player trained against a table of strong players wins beyond a fair share",
+        ["adapted"],
+    ),
     Metric("drama.lead_changes", "count", "Times in a match that the favourite changes", ["drama"]),
     Metric(
         "drama.comeback",

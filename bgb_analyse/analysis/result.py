@@ -17,6 +17,10 @@ class Table:
     players: int
     studies: Mapping[str, Evidence]
     """By name. `matches` and `chain` measure the same things, so each checks the other."""
+    adapts: bool = False
+    """Whether the game has adapted players, whether or not they were measured."""
+    left_out: tuple[str, ...] = ()
+    """Costly studies that a full report did not make at this size."""
 
     @property
     def metrics(self) -> dict[str, Figure]:

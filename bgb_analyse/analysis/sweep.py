@@ -31,6 +31,11 @@ class Point:
         table = self.tables.get(players or next(iter(self.tables), 0))
         return table.metrics.get(metric) if table else None
 
+    def settled(self, metric: str, players: int | None) -> Figure | None:
+        """The same, if it is fit to draw or to choose by."""
+        figure = self.figure(metric, players)
+        return None if figure and figure.doubt else figure
+
 
 @dataclass(frozen=True)
 class Nearest:
@@ -91,7 +96,7 @@ def find_nearest(analyst: Analyst, sweep: Sweep, target: Target) -> list[Nearest
         found = [
             (target.misses(figure, metric), point, point.rules, figure)
             for point in sweep.points
-            if point.rules and (figure := point.figure(metric.id, players))
+            if point.rules and (figure := point.settled(metric.id, players))
         ]
         if not found:
             return None

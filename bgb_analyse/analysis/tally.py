@@ -16,6 +16,7 @@ from bgb_analyse.analysis.figure import (
     BATCHES,
     T_95,
     Figure,
+    approximate,
     exact,
     from_batches,
     luck_of_training,
@@ -24,6 +25,12 @@ from bgb_analyse.analysis.game import Game, Matches, Player
 from bgb_analyse.analysis.lengths import QUANTILES, distribution, quantile
 from bgb_analyse.common.arrays import Floats
 from bgb_analyse.common.threads import in_parallel
+
+WORKINGS = ("capped", "lies", "false")
+"""What a table's tally holds beside metrics."""
+
+_FEWEST = 20
+"""An average of fewer matches than this gives no interval that could be trusted."""
 
 
 class Tally:
@@ -44,6 +51,12 @@ class Tally:
             top = np.where(bottom, top, 0)
         batches = np.arange(numbers.start, numbers.stop) % BATCHES
         self.sums[name] += [np.bincount(batches, part, BATCHES) for part in (top, bottom)]
+
+    def add_claims(self, numbers: range, claims: NDArray[Any]) -> None:
+        """Add `lies` and, where it is known, `false`, as shares of each match's claims."""
+        made, *kinds = claims.T
+        for name, counts in zip(("lies", "false"), kinds, strict=False):
+            self.add(name, numbers, counts, made)
 
     def merge(self, other: "Tally") -> None:
         """Take in another tally."""
@@ -79,6 +92,11 @@ class Tally:
             high = figure.value + hypot(high - figure.value, luck)
         return replace(figure, low=float(low), high=float(high)).within(0, 1)
 
+    def estimate(self, name: str) -> Figure:
+        """A mean or a chance, as its name says."""
+        figure = self.mean(name) if name.endswith(".mean") else self.chance(name)
+        return self._if_enough(name, figure)
+
     def quantiles(self, name: str) -> dict[str, Figure]:
         """The median and p90, with intervals from the order statistics."""
         values, chances = self._shares(name)
@@ -88,14 +106,16 @@ class Tally:
             margin = 1.96 * sqrt(share * (1 - share) / self.histograms[name].total())
             margin = hypot(margin, self._luck_of_rank(name, value))
             low, high = (quantile(values, chances, share + d) for d in (-margin, margin))
-            figures[f"{name}.{statistic}"] = Figure(
-                value, low, high, "simulated", trainings=self.trainings
-            )
+            figure = Figure(value, low, high, "simulated", trainings=self.trainings)
+            figures[f"{name}.{statistic}"] = self._if_enough(f"{name}.mean", figure)
         return figures
 
     def distribution(self, name: str) -> Distribution:
         """The histogram as chances."""
         return distribution(*self._shares(name), "simulated")
+
+    def _if_enough(self, name: str, figure: Figure) -> Figure:
+        return figure if self.count(name) >= _FEWEST else approximate(figure.value)
 
     def _shares(self, name: str) -> tuple[Floats, Floats]:
         every, _, counts = self._counts(name)
@@ -158,8 +178,11 @@ def _tally(matches: Matches, numbers: range) -> Tally:
     every = np.ones(len(numbers))
     finished = matches.finished
     tally.add("unfinished", numbers, ~finished, every)
+    tally.add("capped", numbers, matches.capped, every)
     if matches.wins.shape[1] == 1:
-        tally.add("stuck", numbers, ~finished & (matches.averages.get("lost", 0) == 0), every)
+        tally.add("stuck", numbers, matches.capped, every)
+    if matches.claims is not None:
+        tally.add_claims(numbers, matches.claims.sum(axis=1))
     for seat, wins in enumerate(matches.wins.T, 1):
         tally.add(f"seat.{seat}.win", numbers, wins, every)
     for length, totals in matches.lengths.items():

@@ -1,5 +1,6 @@
 """One player against a table, sitting in each seat in turn."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import ceil
 
@@ -7,6 +8,9 @@ from bgb_analyse.analysis.figure import BATCHES, Figure
 from bgb_analyse.analysis.game import Game, Player
 from bgb_analyse.analysis.tally import Tally, chunks
 from bgb_analyse.common.threads import in_parallel
+
+Seating = Callable[[int], Sequence[Player]]
+"""Who sits in each seat, given the seat that is on trial."""
 
 
 @dataclass(frozen=True)
@@ -16,6 +20,13 @@ class Trial:
     win: Figure
     lie_rate: Figure | None
     false_rate: Figure | None
+    capped: Figure
+    """The share of the matches that hit the cap on turns."""
+
+
+def among(player: Player, others: Sequence[Player]) -> Seating[Player]:
+    """A player who takes the place of each of the others in turn."""
+    return lambda seat: [*others[:seat], player, *others[seat + 1 :]]
 
 
 def trial(
@@ -27,19 +38,35 @@ def trial(
     matches: int | None = None,
 ) -> Trial:
     """By default on the game's own seed and matches, so that trials can be subtracted in pairs."""
+    return trial_by_seat(game, among(player, [table] * game.players), seed=seed, matches=matches)
+
+
+def trial_size(game: Game[Player], seats: Sequence[Player]) -> int:
+    """How many matches a trial rests on, with these players."""
+    own = game.matches_for(seats)
+    return game.trial_matches if own == game.matches else min(game.trial_matches, own)
+
+
+def trial_by_seat(
+    game: Game[Player],
+    seating: Seating[Player],
+    *,
+    seed: int | None = None,
+    matches: int | None = None,
+) -> Trial:
+    """As `trial`, where the table depends on the seat."""
+    tables = [seating(seat) for seat in range(game.players)]
     # Whole batches in each seat, or batches would differ by the seats that they happen to hold.
-    each = BATCHES * ceil((matches or game.trial_matches) / game.players / BATCHES)
+    each = BATCHES * ceil((matches or trial_size(game, tables[0])) / game.players / BATCHES)
 
     def play(numbers: range) -> Tally:
         seat = numbers.start // each
-        seats = [player if other == seat else table for other in range(game.players)]
-        played = game.play(seats, game.budget.seed if seed is None else seed, numbers)
+        played = game.play(tables[seat], game.budget.seed if seed is None else seed, numbers)
         tally = Tally(played.trainings)
         tally.add("win", numbers, played.wins[:, seat])
+        tally.add("capped", numbers, 1.0 * played.capped)
         if played.claims is not None:
-            claims, *kinds = played.claims[:, seat].T
-            for name, counts in zip(("lies", "false"), kinds, strict=False):
-                tally.add(name, numbers, counts, claims)
+            tally.add_claims(numbers, played.claims[:, seat])
         return tally
 
     by_seat = (range(seat * each, (seat + 1) * each) for seat in range(game.players))
@@ -47,4 +74,4 @@ def trial(
     for part in in_parallel(play, (c for numbers in by_seat for c in chunks(numbers, game.chunk))):
         total.merge(part)
     lies, false = (total.chance(name) if total.count(name) else None for name in ("lies", "false"))
-    return Trial(total.chance("win"), lies, false)
+    return Trial(total.chance("win"), lies, false, total.chance("capped"))

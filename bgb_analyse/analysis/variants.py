@@ -53,7 +53,7 @@ _OUTCOMES = {
     "fits": "the game fits its time",
     "long": "the game runs over its time",
     "fair": "the seats are near fair",
-    "unfair": "the seats are unfair",
+    "unfair": "one seat has an edge",
     "gains": "lying pays",
     "loses": "lying loses",
 }
@@ -166,7 +166,9 @@ def _measure(
         changed = [name for name, value in variant.values.items() if value != rules.values[name]]
         only_pace = bool(changed) and all(name.startswith("pace.") for name in changed)
         lying = () if only_pace else ("habit:typical", "expert:typical")
-        return lighter.table(variant, players, ("matches", *lying)).metrics
+        costly = lighter.game(variant, players).costly
+        studies = (study for study in ("matches", *lying) if study not in costly)
+        return lighter.table(variant, players, studies).metrics
 
     games = [rules, *variants.values()]
     base, *others = tracked(in_parallel(measure, games), len(games), label)

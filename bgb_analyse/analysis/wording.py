@@ -23,6 +23,8 @@ METHOD_MEANINGS: dict[Method, str] = {
     "approximate": "Worked out on a simplified game, so it may be some way off. It has no range.",
 }
 
+NOT_SETTLED = "not settled"
+
 _NOISE = 1e-9
 _MOST_PLACES = 9
 SCALES: dict[Unit, int] = {"chance": 100, "points": 100, "minutes": 1, "count": 1}
@@ -62,6 +64,8 @@ def show(figure: Figure, unit: Unit, *, signed: bool = False, limits: Sequence[f
 
     Rounding never carries a figure on to or past a limit that its whole interval is clear of.
     """
+    if figure.doubt:
+        return NOT_SETTLED
     clear = _cleared(figure, unit, signed, limits)
     _, places = _rounded_clear(figure.value, round, decimals(figure, unit), SCALES[unit], clear)
     return _with_unit(figure, unit, places, signed=signed)
@@ -159,7 +163,7 @@ def show_fully(
 ) -> str:
     """Such as "52.9% (sampled: 52.4 to 53.4%)"."""
     value, trust = (say(figure, unit, signed=signed, limits=limits) for say in (show, show_trust))
-    return f"{value} ({trust})"
+    return value if figure.doubt else f"{value} ({trust})"
 
 
 def count_of(count: int, noun: str) -> str:

@@ -1,6 +1,6 @@
 """The main job: analyse one design."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -22,10 +22,15 @@ def analyse(
     return analyse_rules(explain(path, options), options, wanted)
 
 
-def analyse_rules(rules: Rules, options: Options, metrics: Iterable[str] | None = None) -> Result:
-    """Analyse rules that are already settled."""
+def analyse_rules(
+    rules: Rules,
+    options: Options,
+    metrics: Iterable[str] | None = None,
+    preview: Callable[[Result], None] | None = None,
+) -> Result:
+    """Analyse rules that are already settled. `preview` may be handed the lengths early."""
     analyst = analyst_for(rules, options)
-    result = analyst.measure(rules, metrics)
+    result = analyst.measure(rules, metrics, preview=preview)
     table = result.featured
     # Where no match ends, variants have no verdict to move, and each would play on to the cap.
     if metrics is None and not table.never_won:

@@ -1,6 +1,7 @@
 """`bgb-analyse FILE...`."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -8,6 +9,12 @@ from bgb_analyse.api.options import Options
 from bgb_analyse.cli import shared
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.common.places import claim_report
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+    from bgb_analyse.analysis.result import Result
+    from bgb_analyse.rules.settle import Rules
 
 
 @click.command()
@@ -26,17 +33,13 @@ def analyse(
     shared.guard_outputs([output, json_path], shared.input_files(files, options))
     designs = [explain(file, options) for file in files]
 
-    from bgb_analyse.api.analyse import analyse_rules
     from bgb_analyse.report.document import result_document, results_document, to_json
     from bgb_analyse.report.page import render_page
-    from bgb_analyse.report.terminal import print_result
     from bgb_analyse.report.text import for_terminal
 
     console, results = shared.console(json_path, output), []
     for rules in designs:
-        with shared.progress_bar():
-            result = analyse_rules(rules, options)
-        print_result(result, console)
+        result = _analyse_aloud(rules, options, console)
         page = render_page(result)
         report = output or claim_report(rules.design.path)
         shared.guard_outputs([report, json_path], shared.input_files(files, options))
@@ -45,3 +48,21 @@ def analyse(
         results.append(result)
     document = results_document(results) if len(files) > 1 else result_document(results[0])
     shared.deliver(json_path, to_json(document))
+
+
+def _analyse_aloud(rules: "Rules", options: Options, console: "Console") -> "Result":
+    """Print the quick answers while training goes on, and the rest when it ends."""
+    from bgb_analyse.api.analyse import analyse_rules
+    from bgb_analyse.report.terminal import print_opening, print_result
+
+    previews = []
+    with shared.progress_bar() as aside:
+
+        def preview(early: "Result") -> None:
+            with aside():
+                print_opening(early, console)
+            previews.append(early)
+
+        result = analyse_rules(rules, options, preview=preview)
+    print_result(result, console, opened=bool(previews))
+    return result

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import wraps
 from itertools import chain
 from pathlib import Path
@@ -119,31 +119,26 @@ def complain(error: InputError) -> None:
 
 
 @contextmanager
-def progress_bar() -> Iterator[None]:
-    """Show the progress of the work inside on standard error, if a person is watching it."""
+def progress_bar() -> Iterator[Callable[[], AbstractContextManager[None]]]:
+    """Show the progress of the work inside on standard error, if a person is watching it.
+
+    It gives a context in which to print meanwhile.
+    """
     if not sys.stderr.isatty():
-        yield
+        yield nullcontext
         return
     from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
-    columns = (
-        TextColumn("{task.description}", markup=False),
-        BarColumn(),
-        MofNCompleteColumn(),
-        TimeElapsedColumn(),
-    )
-    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("Starting", total=None)
-        token = watcher.set(
-            lambda label, done, total: bar.update(
-                task, description=label, completed=done, total=total
-            )
-        )
-        try:
-            yield
-        finally:
-            watcher.reset(token)
+    from bgb_analyse.cli.bars import Bars
+
+    bars = Bars(Console(stderr=True))
+    token = watcher.set(bars.tell)
+    bars.start()
+    try:
+        yield bars.aside
+    finally:
+        bars.stop()
+        watcher.reset(token)
 
 
 def input_files(designs: Iterable[Path], options: Options) -> list[Path]:

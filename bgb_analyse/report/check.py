@@ -164,7 +164,9 @@ def _remark(design: DesignCheck, outcome: Outcome, alike: Sequence[Outcome] = ()
     text = f"{outcome.reason}."
     if outcome.verdict != "skipped":
         text = f"{outcome.verdict}, as {text}"
-    if figure:
+    if figure and figure.doubt:
+        text = f"{outcome.verdict}, as it is not settled. {figure.doubt}"
+    elif figure:
         value, trust = (
             say(figure, outcome.unit, signed=requirement.of_change, limits=outcome.bounds)
             for say in (show, show_trust)
@@ -191,7 +193,8 @@ def _way_out(outcome: Outcome) -> str:
         return ""
     if outcome.unit == "chance" and outcome.figure.value == 0 and 0 in outcome.bounds:
         return " Matches cannot show that a thing never happens: allow a little, such as 0.1%."
-    return f" {'More --matches' if outcome.figure.sampled else '--effort thorough'} may settle it."
+    matches_help = outcome.figure.sampled and outcome.figure.trainings == 1
+    return f" {'More --matches' if matches_help else '--effort thorough'} may settle it."
 
 
 def _room(outcome: Outcome) -> float:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from bgb_analyse.analysis.adapted import WORTH
 from bgb_analyse.analysis.comparison import (
     FALSE_RATE,
     HEADLINES,
@@ -24,6 +25,7 @@ NO_CLEAR_CHANGE = "no clear change"
 
 _TOPICS = {
     "length.minutes.mean": "the length of a match",
+    WORTH: "what lying is worth among adapted players",
     "lying.value.typical": "what lying is worth to an expert",
     "lying.habit.typical": "what everyday lying earns",
     "seat.gap": "the gap between the best seat and the worst",
@@ -84,6 +86,9 @@ def sentence(comparison: Comparison, name: str, players: int) -> str:
             else ""
         )
     change, span = comparison.changes[players][name], f"from {show(old, unit)} to {show(new, unit)}"
+    if change.doubt:
+        side = comparison.names[bool(new.doubt)]
+        return f"Not settled: the change in {topic}. {side}: {change.doubt}"
     if change.method == "approximate":
         return f"By a rough estimate, which may be some way off, {topic} goes {span}."
     if not is_clear(change):
@@ -112,9 +117,16 @@ def cautions(comparison: Comparison) -> Iterator[str]:
             "different things. The share of claims that are in fact false means the same on both."
         )
     changes = comparison.changes[comparison.featured]
-    if (expert := changes.get("lying.value.typical")) and expert.sampled and is_clear(expert):
+    if (worth := changes.get(WORTH)) and worth.trainings > 1:
+        rough = " With only two trainings, that range is itself rough." * (worth.trainings == 2)
         yield (
-            "Each side's expert is trained afresh, and ranges leave out the luck of training. "
+            "Adapted players are trained afresh on each side, and the range of their figures "
+            f"covers the luck of training.{rough}"
+        )
+    expert = changes.get("lying.value.typical")
+    if expert and expert.sampled and expert.trainings == 1 and is_clear(expert):
+        yield (
+            "Each side's expert is trained afresh, and its ranges leave out the luck of training. "
             "Confirm a change of a few points in the expert's figure with another --seed."
         )
     old, new = (list(doubts(side.rules)) for side in (comparison.before, comparison.after))

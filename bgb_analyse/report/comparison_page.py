@@ -100,14 +100,14 @@ def _overlay(
         side: {
             x: result.tables[n].metrics[name]
             for x, (n, name) in places.items()
-            if name in result.tables[n].metrics
+            if name in result.tables[n].metrics and not result.tables[n].metrics[name].doubt
         }
         for side, result in _sides(comparison).items()
     }
     changes = {
         x: comparison.changes[n][name]
         for x, (n, name) in places.items()
-        if name in comparison.changes[n]
+        if name in comparison.changes[n] and not comparison.changes[n][name].doubt
     }
     if len(changes) < 2:
         return
@@ -156,12 +156,14 @@ def _length(comparison: Comparison) -> Iterator[Chart]:
 
 
 def _lying(comparison: Comparison) -> Iterator[Chart]:
+    kinds = {"strong": "an adapted table"} | {table: f"a {table} table" for table in TABLES}
     for metric, label in (
         ("value", "What lying is worth to an expert"),
         ("habit", "What everyday lying earns"),
     ):
         places: Places = {
-            f"a {table} table": (comparison.featured, f"lying.{metric}.{table}") for table in TABLES
+            place: (comparison.featured, f"lying.{metric}.{table}")
+            for table, place in kinds.items()
         }
         yield from _overlay(comparison, places, "lying", ("Kind of table", label), "points")
 

@@ -17,7 +17,8 @@ Document = dict[str, Any]
 
 def figure_document(figure: Figure) -> Document:
     """One metric's entry."""
-    return {"value": figure.value, "low": figure.low, "high": figure.high, "method": figure.method}
+    entry = {"value": figure.value, "low": figure.low, "high": figure.high, "method": figure.method}
+    return entry | ({"not_settled": figure.doubt} if figure.doubt else {})
 
 
 def rules_document(rules: Rules) -> Document:

@@ -1,7 +1,7 @@
 """Gather a result's figures into listings and bar charts."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from bgb_analyse.analysis.evidence import (
     Cell,
@@ -12,12 +12,12 @@ from bgb_analyse.analysis.evidence import (
 )
 from bgb_analyse.analysis.figure import Figure, Unit
 from bgb_analyse.analysis.result import Result
-from bgb_analyse.analysis.wording import count_of, show
+from bgb_analyse.analysis.wording import NOT_SETTLED, count_of, show
 from bgb_analyse.report.series import series_of, weakest_method
 from bgb_analyse.report.tables import Rows
-from bgb_analyse.report.verdicts import (
-    fair_share,
-)
+from bgb_analyse.report.verdict import fair_share
+
+Key = TypeVar("Key")
 
 Column = str | Mapping[int, str | Cell]
 """A metric's id, or a cell for each table size."""
@@ -32,6 +32,11 @@ def across(result: Result, metric: str) -> dict[int, Figure]:
     return {players: figure for players, figure in figures.items() if figure}
 
 
+def settled(figures: Mapping[Key, Figure]) -> dict[Key, Figure]:
+    """Those that are fit to draw."""
+    return {key: figure for key, figure in figures.items() if not figure.doubt}
+
+
 def fair_shares(sizes: Iterable[int]) -> dict[int, str]:
     """A column of fair shares."""
     return {players: fair_share(players) for players in sizes}
@@ -39,7 +44,8 @@ def fair_shares(sizes: Iterable[int]) -> dict[int, str]:
 
 def span(figures: Iterable[Figure], unit: Unit, limits: Sequence[float] = ()) -> str:
     """Such as "4.2 to 16 minutes"."""
-    shown = [show(f, unit, limits=limits) for f in sorted(figures, key=lambda f: f.value)] or [""]
+    known = sorted((figure for figure in figures if not figure.doubt), key=lambda f: f.value)
+    shown = [show(figure, unit, limits=limits) for figure in known] or [NOT_SETTLED]
     least, most = shown[0], shown[-1]
     bare = least if unit == "chance" else least.split(" ")[0]
     return most if least == most else f"{bare} to {most}"

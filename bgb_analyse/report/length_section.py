@@ -21,11 +21,11 @@ from bgb_analyse.report.gathering import (
     span,
 )
 from bgb_analyse.report.histogram import length_chart
-from bgb_analyse.report.tables import Rows
-from bgb_analyse.report.verdicts import (
+from bgb_analyse.report.length_verdict import (
     intended_time,
     time_limits,
 )
+from bgb_analyse.report.tables import Rows
 
 _FITS = {"short": "well short", "fits": "near enough", "long": "well over"}
 _CHECKED = ("length.turns", "length.rounds", "length.cards", "length.minutes")
@@ -63,6 +63,7 @@ def _lengths(result: Result) -> Iterator[Exhibit]:
         "Rounds": "length.rounds.mean",
         "Cards read": "length.cards.mean",
         "No winner": "unfinished",
+        "Average among adapted players": "length.minutes.mean.strong",
         f"Against {intended_time(rules)}": fits,
     }
     spread = span(means.values(), "minutes", time_limits(rules))

@@ -17,7 +17,7 @@ from bgb_analyse.common.toml import as_toml
 from bgb_analyse.report import board, plots, sections, tables
 from bgb_analyse.report.basis import BASIS_NAMES, basis_sentence, left_out, reading_notes
 from bgb_analyse.report.text import visible
-from bgb_analyse.report.verdicts import verdicts
+from bgb_analyse.report.verdicts import untrained_note, verdicts
 from bgb_analyse.rules.settle import where
 from bgb_analyse.version import __version__
 
@@ -34,6 +34,8 @@ def render_page(result: Result) -> str:
         omissions=left_out(rules),
         reading_notes=reading_notes(rules),
         verdicts=verdicts(result),
+        untrained=untrained_note(result),
+        audit=list(sections.audit_exhibits(result)),
         parts=sections.parts(result),
         settings=settings,
         known=[name for name, settled in settings.items() if settled.source != "assumed"],

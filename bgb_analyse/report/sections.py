@@ -3,15 +3,20 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from bgb_analyse.analysis import audit
+from bgb_analyse.analysis.adapted import WEAKNESS, WORTH
 from bgb_analyse.analysis.evidence import (
     Cell,
+    Evidence,
     Exhibit,
     Section,
 )
-from bgb_analyse.analysis.judgement import seats_fair, sign_of
+from bgb_analyse.analysis.fairness import fairness
+from bgb_analyse.analysis.judgement import sign_of
 from bgb_analyse.analysis.metrics import METRICS, TABLES, expand
 from bgb_analyse.analysis.result import Result
 from bgb_analyse.analysis.wording import count_of, sizes_of
+from bgb_analyse.report.fairness_verdict import best_and_worst, seats_of
 from bgb_analyse.report.gathering import (
     Column,
     across,
@@ -19,16 +24,13 @@ from bgb_analyse.report.gathering import (
     by_size,
     fair_shares,
     listing,
+    settled,
     span,
     win_bars,
 )
 from bgb_analyse.report.length_section import cross_check_in_full, length_exhibits
 from bgb_analyse.report.tables import Rows
-from bgb_analyse.report.verdicts import (
-    best_and_worst,
-    best_word,
-    seats_of,
-)
+from bgb_analyse.report.verdict import best_word, strong_word
 
 _HEADINGS: dict[Section, str] = {
     "length": "Length",
@@ -39,7 +41,7 @@ _HEADINGS: dict[Section, str] = {
     "assumptions": "What rests on guesses",
 }
 _HOMES: dict[str, Section] = {"length": "length", "lying": "lying", "skill": "fairness"}
-_FAIR = {"fair": "near fair", "unfair": "unfair"}
+_FAIR = {"fair": "near fair", "depends": "depends on how people play"}
 
 
 @dataclass(frozen=True)
@@ -56,10 +58,15 @@ class Part:
 
 def parts(result: Result) -> list[Part]:
     """The sections that have something to show."""
-    made = [*length_exhibits(result), *_lying(result), *_seats(result), *_drama(result)]
+    own = [(exhibit, count_of(players, "player")) for players, exhibit in result.exhibits]
+    # Which lies adapted players tell belongs with what those lies are worth.
+    lies = result.featured.studies.get("lies", Evidence()).exhibits
+    later = [*_lying(result), *_seats(result), *_drama(result)]
     shown = [
-        *((exhibit, "") for exhibit in made),
-        *((exhibit, count_of(players, "player")) for players, exhibit in result.exhibits),
+        *((exhibit, "") for exhibit in (*length_exhibits(result), *_adapted_lying(result))),
+        *(each for each in own if each[0] in lies),
+        *((exhibit, "") for exhibit in later),
+        *(each for each in own if each[0] not in lies),
         *((exhibit, "") for exhibit in _models_own(result)),
     ]
     folded = [*cross_check_in_full(result), *_lying_at(result, _tables_of(result)[1:])]
@@ -92,6 +99,29 @@ def method_notes(result: Result) -> list[str]:
     ]
 
 
+def audit_exhibits(result: Result) -> Iterator[Exhibit]:
+    """For the Method section: how far the adapted players can be trusted."""
+    outcomes = {
+        players: " ".join(dict.fromkeys(f.doubt for f in figures.values() if f.doubt)) or "Settled"
+        for players, table in result.tables.items()
+        if (figures := table.studies.get("adapted", Evidence()).figures)
+    }
+    if not outcomes:
+        return
+    failed = [players for players, outcome in outcomes.items() if outcome != "Settled"]
+    title = "The audit found no reason to doubt the adapted players"
+    if failed:
+        title = f"With {sizes_of(failed)}, the audit leaves the adapted players in doubt"
+    caption = (
+        "A fresh rival is trained only to beat them. What it gains beyond a fair share is the "
+        "least that they can be beaten by. A figure is not settled if the rival gains over "
+        f"{100 * audit.MOST_WEAKNESS:g} points, if separate trainings disagree, or if over "
+        f"{audit.MOST_CAPPED:.0%} of matches hit the cap on turns."
+    )
+    columns: dict[str, Column] = {"A rival gains": WEAKNESS, "Outcome": outcomes}
+    yield from by_size(result, "method", title, caption, columns)
+
+
 def _tables_of(result: Result) -> list[str]:
     """The kinds of table at which lying was valued."""
     return [
@@ -101,9 +131,27 @@ def _tables_of(result: Result) -> list[str]:
     ]
 
 
+def _adapted_lying(result: Result) -> Iterator[Exhibit]:
+    if not (values := across(result, WORTH)):
+        return
+    columns: dict[str, Column] = {
+        "Fair share": fair_shares(values),
+        "Known to be honest, wins": "lying.honest_win.strong",
+        "Free to lie, wins": "lying.free_win.strong",
+        "Claims that are lies": "lying.rate.strong",
+        "Lying is worth": WORTH,
+    }
+    title = "Among adapted players, what lying is worth is not settled"
+    if known := settled(values):
+        where = f"with {sizes_of(list(known))}"
+        title = f"Among adapted players, lying is worth {span(known.values(), 'points')} {where}"
+    caption = "One player is known never to lie, and the whole table has adapted to that."
+    yield from by_size(result, "lying", title, caption, columns)
+
+
 def _lying(result: Result) -> Iterator[Exhibit]:
     metrics, players = result.featured.metrics, result.featured.players
-    values = {t: metrics[name] for t in TABLES if (name := f"lying.value.{t}") in metrics}
+    values = settled({t: metrics[name] for t in TABLES if (name := f"lying.value.{t}") in metrics})
     honest, free = (
         {t: metrics[name] for t in values if (name := f"lying.{who}_win.{t}") in metrics}
         for who in ("honest", "free")
@@ -114,10 +162,11 @@ def _lying(result: Result) -> Iterator[Exhibit]:
             worth = span(values.values(), "points")
             title = f"With {players} players, the freedom to lie is worth {worth} to an expert"
         best = best_word(*honest.values(), *free.values())
-        caption = f"The {best} player of each kind, against each kind of table."
+        caption = f"The {best} player of each kind, against tables that never adapt."
         bars = {"Never lies": honest, "Free to lie": free}
         yield win_bars("lying", title, caption, "Kind of table", bars, players)
-    yield from _lying_at(result, [*_tables_of(result)[:1], "perfect"])
+    repeated = across(result, "lying.value.perfect").items() <= across(result, WORTH).items()
+    yield from _lying_at(result, [*_tables_of(result)[:1], *["perfect"] * (not repeated)])
 
 
 def _lying_at(result: Result, tables: Iterable[str]) -> Iterator[Exhibit]:
@@ -136,7 +185,8 @@ def _lying_at(result: Result, tables: Iterable[str]) -> Iterator[Exhibit]:
         where = "Against a perfect opponent" if table == "perfect" else f"At a {table} table"
         title = f"{where}, everyday lying earns {span(habits.values(), 'points')}"
         if values:
-            title = f"{where}, an expert's lying is worth {span(values.values(), 'points')}"
+            worth = "worth " * bool(settled(values)) + span(values.values(), "points")
+            title = f"{where}, an expert's lying is {worth}"
         caption = (
             "This opponent knows when a player may not lie, and makes the most of it."
             if table == "perfect"
@@ -152,18 +202,32 @@ def _seats(result: Result) -> Iterator[Exhibit]:
     seats = seats_of(table)
     if table.players not in gaps or not any(win.value for win in seats.values()):
         return
-    title = f"With {table.players} players, no seat is clearly ahead"
-    if sign_of(gaps[table.players]) == "gains":
-        best, worst = best_and_worst(seats)
-        title = f"With {table.players} players, seat {best} wins more often than seat {worst}"
-    bars = {"Win chance": {f"Seat {seat}": win for seat, win in seats.items()}}
+    strong = table.metrics.get("seat.gap.strong")
+    kinds = {"Win chance": (gaps[table.players], seats)}
+    if strong and not strong.doubt:
+        style = str(result.rules.values.get("table.style", "typical"))
+        kinds = {
+            f"{strong_word(strong)} players": (strong, seats_of(table, ".strong")),
+            f"{style} players": kinds["Win chance"],
+        }
+    kind, (gap, seats) = next(iter(kinds.items()))
+    where = f"With {table.players} {kind if len(kinds) > 1 else 'players'}"
+    title = f"{where}, no seat is clearly ahead"
+    if sign_of(gap) == "gains":
+        title = "{}, seat {} wins more often than seat {}".format(where, *best_and_worst(seats))
+    bars = {
+        kind.capitalize(): {f"Seat {seat}": win for seat, win in wins.items()}
+        for kind, (_, wins) in kinds.items()
+    }
     yield win_bars(
         "fairness", title, "Seat 1 starts.", "Seat, in playing order", bars, table.players
     )
-    judged = {players: _FAIR.get(seats_fair(gap), "unclear") for players, gap in gaps.items()}
+    judged = {n: _FAIR.get(word := fairness(result.tables[n]), word) for n in gaps}
     last = {n: seats_of(result.tables[n]).get(n) for n in gaps}
     columns: dict[str, Column] = {
         "Fair share": fair_shares(gaps),
+        "Adapted players: first seat wins": "seat.1.win.strong",
+        "Adapted players: best less worst": "seat.gap.strong",
         "First seat wins": "seat.1.win",
         "Last seat wins": {n: Cell(win, "chance") for n, win in last.items() if win},
         "Best less worst": "seat.gap",
@@ -171,7 +235,12 @@ def _seats(result: Result) -> Iterator[Exhibit]:
         "First seat, if all play perfectly": "seat.1.win.perfect",
     }
     title = f"The best and worst seats are {span(gaps.values(), 'points')} apart"
-    yield from by_size(result, "fairness", title, "The same style plays in every seat.", columns)
+    caption = "The same style plays in every seat."
+    if table.adapts:
+        style = result.rules.values.get("table.style", "typical")
+        title = f"Among {style} players, {title[0].lower()}{title[1:]}"
+        caption += " Seats are called unfair only if they are so for adapted players too."
+    yield from by_size(result, "fairness", title, caption, columns)
 
 
 def _drama(result: Result) -> Iterator[Exhibit]:

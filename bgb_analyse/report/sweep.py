@@ -69,7 +69,7 @@ def sweep_csv(sweep: Sweep) -> str:
                     *(_typed(point.settings[name]) for name in names),
                     players,
                     name,
-                    *figure_document(figure).values(),
+                    *(figure.value, figure.low, figure.high, figure.method),
                 ]
                 for name, figure in _figures(sweep, point, players).items()
             ]
@@ -172,6 +172,15 @@ def _cautions(sweep: Sweep) -> Iterator[str]:
     for point in sweep.points:
         if point.problem:
             yield f"{_settings(point)} cannot be played. {point.problem}"
+    in_doubt = [
+        f"{name} is not settled at {_settings(point)} with {_size(players)}. {figure.doubt}"
+        for point in sweep.points
+        for players in point.tables
+        for name, figure in _figures(sweep, point, players).items()
+        if figure.doubt
+    ]
+    if in_doubt:
+        yield f"{in_doubt[0]} What is not settled is neither drawn nor chosen."
     endless = [
         point
         for point in sweep.points
@@ -202,7 +211,7 @@ def _rows(sweep: Sweep, players: int | None) -> Rows:
 
 
 def _found(sweep: Sweep, metric: Metric, players: int | None) -> list[tuple[Point, Figure]]:
-    return [(p, figure) for p in sweep.points if (figure := p.figure(metric.id, players))]
+    return [(p, figure) for p in sweep.points if (figure := p.settled(metric.id, players))]
 
 
 def _finding(found: list[tuple[Point, Figure]], metric: Metric, players: int | None) -> str:
@@ -250,7 +259,7 @@ def _heat_maps(sweep: Sweep, metric: Metric) -> Iterator[HeatMap]:
     (x_name, xs), (y_name, ys) = sweep.axes.items()
     for players in sweep.sizes:
         if found := _found(sweep, metric, players):
-            figures = [point.figure(metric.id, players) for point in sweep.points]
+            figures = [point.settled(metric.id, players) for point in sweep.points]
             cells = [figure.value if figure else None for figure in figures]
             heat = HeatMap(
                 section="assumptions",

@@ -20,7 +20,8 @@ class Rows:
 def methods_in(table: Rows | Listing) -> list[Method]:
     """The methods of a table's figures, the commonest first."""
     cells = (cell for row in table.rows for cell in row if isinstance(cell, Cell))
-    return [method for method, _ in Counter(cell.figure.method for cell in cells).most_common()]
+    methods = Counter(cell.figure.method for cell in cells if not cell.figure.doubt)
+    return [method for method, _ in methods.most_common()]
 
 
 def without_empty_columns(columns: Sequence[str], rows: Sequence[Sequence[str | Cell]]) -> Rows:

@@ -1,6 +1,6 @@
 """A few lines of verdict for the terminal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rich.console import Console
 from rich.text import Text
@@ -8,8 +8,10 @@ from rich.text import Text
 from bgb_analyse.analysis.result import Result
 from bgb_analyse.common.text import shortened
 from bgb_analyse.report.basis import BASIS_NAMES, basis_sentence, left_out, reading_notes
+from bgb_analyse.report.length_verdict import length_verdict
 from bgb_analyse.report.text import for_terminal
-from bgb_analyse.report.verdicts import verdicts
+from bgb_analyse.report.verdict import Verdict
+from bgb_analyse.report.verdicts import untrained_note, verdicts
 
 _COLOURS = {"good": "green", "warn": "yellow", "bad": "red", "plain": "cyan"}
 _MOST_OMISSIONS = 6
@@ -20,15 +22,27 @@ Entry = tuple[str, str, str, str]
 """A label, its colour, some words in bold, and the rest."""
 
 
-def print_result(result: Result, console: Console) -> None:
+def print_opening(result: Result, console: Console) -> None:
+    """The title, the basis and the length: what is known before anyone is trained."""
+    console.print(Text(for_terminal(result.rules.title, console.encoding), "bold"), soft_wrap=True)
+    _print(_opening(result), console)
+
+
+def print_result(result: Result, console: Console, *, opened: bool = False) -> None:
+    """All of it or, if it has been `opened`, the rest."""
+    if not opened:
+        print_opening(result, console)
+    _print(_rest(result), console)
+
+
+def _print(entries: Iterable[Entry], console: Console) -> None:
     """Wrapped beside its labels on a terminal; an entry to a line when piped, for `grep`."""
 
     def safe(text: str) -> str:
         return for_terminal(text, console.encoding)
 
-    console.print(Text(safe(result.rules.title), "bold"), soft_wrap=True)
     width = max(20, min(console.width, _WIDEST) - _MARGIN)
-    for label, colour, lead, rest in _entries(result):
+    for label, colour, lead, rest in entries:
         body = Text(" ").join(filter(None, (Text(safe(lead), "bold"), Text(safe(rest)))))
         for index, line in enumerate(body.wrap(console, width) if console.is_terminal else [body]):
             margin = (label if index == 0 else "").ljust(_MARGIN)
@@ -36,7 +50,7 @@ def print_result(result: Result, console: Console) -> None:
             console.print(Text.assemble((margin, colour), line), soft_wrap=True)
 
 
-def _entries(result: Result) -> Iterator[Entry]:
+def _opening(result: Result) -> Iterator[Entry]:
     rules = result.rules
     colour = _COLOURS["good" if rules.basis == "as-written" else "warn"]
     yield "Basis", colour, f"{BASIS_NAMES[rules.basis]}.", basis_sentence(rules)
@@ -48,10 +62,20 @@ def _entries(result: Result) -> Iterator[Entry]:
         yield "Left out", "yellow", "", f"and {len(more):,} more: see `bgb-analyse explain`."
     yield from (("Warning", "yellow", "", warning) for warning in rules.design.warnings)
     yield from (("Note", "dim", "", note) for note in reading_notes(rules))
-    for verdict in verdicts(result):
-        yield verdict.topic, _COLOURS[verdict.tone], f"{verdict.answer}.", verdict.text
+    if length := length_verdict(result):
+        yield _entry(length)
+
+
+def _entry(verdict: Verdict) -> Entry:
+    return verdict.topic, _COLOURS[verdict.tone], f"{verdict.answer}.", verdict.text
+
+
+def _rest(result: Result) -> Iterator[Entry]:
+    yield from (_entry(verdict) for verdict in verdicts(result) if verdict.topic != "Length")
     for finding in result.findings:
         if finding.serious:
             yield "Serious", "red", finding.headline, finding.detail
         else:
             yield "Also", "yellow", "", finding.headline
+    if note := untrained_note(result):
+        yield "Note", "dim", "", note
