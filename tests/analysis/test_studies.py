@@ -12,6 +12,7 @@ from bgb_analyse.analysis.findings import gather_findings
 from bgb_analyse.analysis.picking import pick_match
 from bgb_analyse.analysis.result import Table
 from bgb_analyse.common import threads
+from bgb_analyse.report.verdicts import verdicts
 from bgb_analyse.rules.spec import ConflictError
 from tests.analysis.coins import COINS, coin_rules
 
@@ -97,7 +98,14 @@ def test_a_habit_can_lose_but_the_freedom_to_lie_cannot():
     metrics = result.featured.metrics
     assert metrics["lying.habit.typical"].high < 0
     assert metrics["lying.value.typical"].value == metrics["lying.value.typical"].low == 0
-    assert metrics["lying.free_win.typical"] == metrics["lying.honest_win.typical"]
+    assert metrics["lying.value.typical"].method == "approximate"
+    assert metrics["lying.free_win.typical"].value == metrics["lying.honest_win.typical"].value
+    [lying] = (verdict for verdict in verdicts(result) if verdict.topic == "Lying")
+    assert lying.answer == "Not settled"
+    assert "Everyday lying costs" in lying.text
+    [dull] = (finding for finding in gather_findings(result) if finding.kind == "dull")
+    assert not dull.serious
+    assert "no players who adapt" in dull.detail
     assert {"honesty-wins", "dull", "unfair"} <= {f.kind for f in gather_findings(result)}
 
 
