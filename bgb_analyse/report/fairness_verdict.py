@@ -72,7 +72,8 @@ def fairness_verdict(result: Result) -> Verdict | None:
         sentences.append(f"With {sizes_of(depends)}, fairness depends on how people play.")
     if maybe := sizes("may be unfair"):
         sentences.append(
-            f"With {sizes_of(maybe)} the seats may be unfair: that is shown for one kind of player."
+            f"With {sizes_of(maybe)} the seats may be unfair: one has an edge, but that is not "
+            "shown for both casual and adapted players."
         )
     duel = result.tables[2].metrics if 2 in result.tables else {}
     if first := duel.get("seat.1.win.perfect"):
