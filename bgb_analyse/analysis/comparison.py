@@ -14,15 +14,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import permutations
-from math import comb
 from typing import Any
 
-from scipy.special import stdtrit
-
 from bgb_analyse.analysis.analyst import Analyst
-from bgb_analyse.analysis.figure import BATCHES, T_95, Figure, Unit, exact
+from bgb_analyse.analysis.figure import Figure, Unit, exact
 from bgb_analyse.analysis.metrics import Metric
 from bgb_analyse.analysis.result import Result, Table, featured_size
+from bgb_analyse.analysis.tally import for_all_pairs
 from bgb_analyse.analysis.wording import sizes_of
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.rules.settle import Rules
@@ -30,6 +28,7 @@ from bgb_analyse.rules.spec import Settled
 
 HEADLINES = (
     "length.minutes.mean",
+    "lying.value.strong",
     "lying.value.typical",
     "lying.habit.typical",
     "seat.gap",
@@ -132,8 +131,9 @@ def differences(before: Table, after: Table, *, same: bool = False) -> dict[str,
     """After less before, for each metric that both have. The `same` game differs by nothing."""
     old, new = before.metrics, after.metrics
     changes = {name: exact(0) if same else new[name] - old[name] for name in new if name in old}
-    if "seat.gap" in changes and not same:
-        changes["seat.gap"] = _narrowed_gap(changes["seat.gap"], old, new, after.players)
+    for among in ("", ".strong"):
+        if (gap := f"seat.gap{among}") in changes and not same:
+            changes[gap] = _narrowed_gap(changes[gap], old, new, after.players, among)
     return changes
 
 
@@ -170,22 +170,23 @@ def _entries_changed(change: RuleChange) -> list[RuleChange]:
 
 
 def _narrowed_gap(
-    change: Figure, old: Mapping[str, Figure], new: Mapping[str, Figure], players: int
+    change: Figure, old: Mapping[str, Figure], new: Mapping[str, Figure], players: int, among: str
 ) -> Figure:
-    seats = [f"seat.{seat}.win" for seat in range(1, players + 1)]
+    seats = [f"seat.{seat}.win{among}" for seat in range(1, players + 1)]
     if players == 1 or not all(side[seat].batches for side in (old, new) for seat in seats):
         return change
-    wider = float(stdtrit(BATCHES - 1, 1 - 0.025 / comb(players, 2))) / T_95
+    wider = for_all_pairs(players)
 
     def end(figure: Figure, way: int) -> float:
         return figure.value + way * wider * (figure.high - figure.value)
 
     def moves_of_widest(side: Mapping[str, Figure]) -> Iterator[Figure]:
         for a, b in permutations(seats, 2):
-            if end(side[a] - side[b], 1) >= side["seat.gap"].low - 1e-12:
+            if end(side[a] - side[b], 1) >= side[f"seat.gap{among}"].low - 1e-12:
                 yield (new[a] - new[b]) - (old[a] - old[b])
 
     low = min((end(move, -1) for move in moves_of_widest(old)), default=change.low)
     high = max((end(move, 1) for move in moves_of_widest(new)), default=change.high)
-    narrowed = Figure(change.value, min(low, change.value), max(high, change.value), change.method)
+    ends = min(low, change.value), max(high, change.value)
+    narrowed = Figure(change.value, *ends, change.method, trainings=change.trainings)
     return narrowed if high - low < change.high - change.low else change
