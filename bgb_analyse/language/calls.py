@@ -7,6 +7,7 @@ from collections.abc import Mapping
 
 from bgb_analyse.language.emitter import Event, Note
 from bgb_analyse.language.expressions import Expressions
+from bgb_analyse.language.habits import check_spelling
 from bgb_analyse.language.heading import called
 from bgb_analyse.language.instructions import CHANGES, DISTINCT, PEEK, Op
 from bgb_analyse.language.prelude import bind, parameters, word_named, words
@@ -120,10 +121,17 @@ class Calls(Expressions):
                 bounds = [self.expression(each) for each in pair]
                 values["fewest"], values["most"] = bounds[0], bounds[-1]
             else:
+                start = len(self.code)
                 values[key] = self.expression(node, only_read=key not in _KEEPS)
+                for step in self.code[start:] if key == "usually" else ():
+                    step.habitual = True
         return values
 
     def _word(self, name: str, given: Mapping[str, ast.expr], node: ast.Call) -> int:
+        if name.startswith("_usual_") and self.expression(given["usually"]) == self.constant(None):
+            return self.constant(None)  # a choice with no habit pays nothing for one
+        if "usually" in given:
+            check_spelling(given)
         values, word = self._arguments(given), word_named(name)
         changed = []
         if values.get("most", self.constant(None)) != self.constant(None):

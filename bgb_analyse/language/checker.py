@@ -56,10 +56,8 @@ def check(draft: Draft, defaults: dict[str, object]) -> Checked:
     idle = _needless_checks(draft, code)
     _let_pure_functions_peek(draft, code, types, reached)
     idle |= {step for step in code if step.op is Op.NOTE and step.mode == PEEK}
-    told_lists = reduce(or_, (made for step, made in types.made_by.items() if step.telling), 0)
-    for step in code:
-        if step.telling and (step.op in EFFECTS or types.changed_by(step) & ~told_lists):
-            raise mistake(step.node, "say(…) may only tell. Do this on a line of its own first.")
+    _must_do_nothing([step for step in code if step.telling], types, "say(…) may only tell")
+    _must_do_nothing([step for step in code if step.habitual], types, "`usually` may only look")
     _spare_copies(code, types)
     _mark_unordered_dice(code, types)
     if secretive := has_secrets(draft, code):
@@ -100,6 +98,14 @@ def _needless_checks(draft: Draft, code: Code) -> set[Instruction]:
                     message = f"{message.partition('. ')[0]}. {OWN_NAMES}"
                 raise mistake(step.node, message)
     return needless
+
+
+def _must_do_nothing(aside: Code, types: Types, rule: str) -> None:
+    """What is no part of the rules does nothing at the table, and changes only its own lists."""
+    own = reduce(or_, (types.made_by.get(step, 0) for step in aside), 0)
+    for step in aside:
+        if step.op in EFFECTS or types.changed_by(step) & ~own:
+            raise mistake(step.node, f"{rule}. Do this on a line of its own first.")
 
 
 def _let_pure_functions_peek(draft: Draft, code: Code, types: Types, reached: Code) -> None:

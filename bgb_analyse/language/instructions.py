@@ -30,7 +30,9 @@ ITEMS = LIST | PILE | DICT
 ANY = SIMPLE | ITEMS | EACH
 AUDIENCE = WORD | PLAYER | LIST
 _SECONDS = NUMBER | NONE
-_QUESTION = (PLAYER, ITEMS, ITEMS, ITEMS, AUDIENCE, _SECONDS)
+_QUESTION = (PLAYER, ITEMS, ITEMS, ITEMS, AUDIENCE, _SECONDS, SIMPLE | ITEMS)
+HABIT = 6
+"""The operand of a choice that says what is usually picked."""
 
 BELOW, EQUAL, ABOVE = 1, 2, 4
 """Bits of an instruction's mode: the outcomes of a comparison that make it true."""
@@ -50,8 +52,8 @@ DISTINCT = 256
 LISTED = 512
 """A bit of the mode: the item is one of those that a list spells out."""
 
-OP, OUT, TARGET, MODE, LIVE, QUICK, A, B, C, D, E, F, WIDTH = range(13)
-"""The columns of an assembled instruction. `A` to `F` are the registers of its operands.
+OP, OUT, TARGET, MODE, LIVE, QUICK, A, B, C, D, E, F, G, WIDTH = range(14)
+"""The columns of an assembled instruction. `A` to `G` are the registers of its operands.
 `TARGET` is where the row *before* a jump's target starts, which spares the machine some sums."""
 
 SHADOW = 0
@@ -232,6 +234,8 @@ class Instruction:
     mode: int = 0
     telling: bool = False
     """It runs only when a match is told."""
+    habitual: bool = False
+    """It works out a habit."""
     within: str = ""
     """The built-in word that it is a part of, if that is written in the language."""
     caller: ast.expr | ast.stmt | None = None

@@ -47,6 +47,7 @@ class Mistake(IntEnum):
     NO_WINNER = auto()
     NOT_SHOWN = auto()
     NOT_KNOWN = auto()
+    HABIT_NOT_KNOWN = auto()
     UNDER_A_SECRET = auto()
     WHICH_IS_SECRET = auto()
     FIXED = auto()
@@ -141,6 +142,8 @@ _MESSAGES = {
     "show({text}) to make it known.",
     Mistake.NOT_KNOWN: "{it} is hidden from {value}, who must choose by it. Offer only what they "
     "can see, take an item blind with draw, or first write show({text}, to=that player).",
+    Mistake.HABIT_NOT_KNOWN: "`usually` depends on something that is hidden from {value}, whose "
+    "habit it is. Work it out from what they can see.",
     Mistake.UNDER_A_SECRET: "Whether this happens depends on a secret, which it would give away. "
     "Put show(…) round the condition.",
     Mistake.WHICH_IS_SECRET: "A secret decides which list or pile {it} is, so changing it would "

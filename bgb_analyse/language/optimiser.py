@@ -13,6 +13,7 @@ from bgb_analyse.language.instructions import (
     DISTINCT,
     EACH,
     EQUAL,
+    HABIT,
     LIST,
     MUST_BE_SHOWN,
     NONE,
@@ -126,9 +127,11 @@ def quick_form(checked: Checked, step: Instruction) -> Quick:
     elif op is Op.IN:
         fits = not kinds[0] & ~SIMPLE
     elif op in (Op.ROLL, Op.CHOOSE):
-        in_the_open = step.operands[-2] == checked.draft.constants.get((str, "all"))
+        audience = 2 if op is Op.ROLL else 4
+        in_the_open = step.operands[audience] == checked.draft.constants.get((str, "all"))
         plain = kinds[:2] == [NUMBER, NONE] if op is Op.ROLL else bool(step.mode & DISTINCT)
-        fits = in_the_open and plain and kinds[-1] == NONE
+        may_peek = checked.secretive and any(kind != NONE for kind in kinds[HABIT:])
+        fits = in_the_open and plain and kinds[audience + 1] == NONE and not may_peek
     else:
         fits = op.name in Quick.__members__
     return Quick[op.name] if fits else Quick.NONE

@@ -41,9 +41,11 @@ def things(): ...
 def pile(items=[], seen_by="all"): ...
 def roll(faces, *, times=None, seen_by="all", seconds=None): ...
 def draw(pile, seen_by="all", seconds=None): ...
-def choose(player, options, how_many=None, seen_by="all", seconds=None): ...
-def claim(player, options, honest, instead=[], how_many=None, seen_by="all", seconds=None): ...
-def _claim_item(player, options, honest, instead, seen_by, seconds): ...
+def choose(player, options, how_many=None, seen_by="all", seconds=None, usually=None): ...
+def claim(
+    player, options, honest, instead=[], how_many=None, seen_by="all", seconds=None, usually=None
+): ...
+def _claim_item(player, options, honest, instead, seen_by, seconds, usually): ...
 def show(value, to="all"): ...
 def turns(first=None): ...
 def turn(player): ...
@@ -76,27 +78,43 @@ def move(source, to):
     source.clear()
     to.extend(items)
 
-def _choose_several(player, options, fewest, most, seen_by, seconds):
+def _usual_size(usually, instead):
+    if usually is None or usually in instead:
+        return usually
+    return [move for move in usually if move in instead] or len(usually)
+
+def _usual_items(usually, instead, picked):
+    if usually is None or usually in instead:
+        return None
+    return [item for item in usually if picked.count(item) < list(usually).count(item)]
+
+def _choose_several(player, options, fewest, most, seen_by, seconds, usually):
     rest = list(options)
-    size = choose(player, range(max(fewest - 0, 0), min(most, len(rest)) + 1), seconds=seconds)
+    sizes = range(max(fewest - 0, 0), min(most, len(rest)) + 1)
+    size = choose(player, sizes, seconds=seconds, usually=_usual_size(usually, []))
     picked = []
     while len(picked) < size:
-        picked.append(choose(player, rest, seen_by=seen_by, seconds=0))
+        picked.append(choose(player, rest, None, seen_by, 0, _usual_items(usually, [], picked)))
         rest.remove(picked[-1])
     return picked
 
-def _claim_several(player, options, honest, instead, fewest, most, seen_by, seconds):
+def _claim_several(player, options, honest, instead, fewest, most, seen_by, seconds, usually):
     rest = list(options)
     true = len([item for item in rest if item in honest])
     sizes = range(max(fewest - 0, 0), min(most, len(rest)) + 1)
-    size = claim(player, sizes, range(true + 1), instead, seconds=seconds)
+    size = claim(
+        player, sizes, range(true + 1), instead, None, "all", seconds, _usual_size(usually, instead)
+    )
     if show(size in instead):
         return size
     picked = []
     while len(picked) < size:
         # A claim is one lie at most, counted when it can no longer be honest.
         lied = size > true or any(item not in honest for item in picked)
-        picked.append(_claim_item(player, rest, rest if lied else honest, [], seen_by, 0))
+        picked.append(_claim_item(
+            player, rest, rest if lied else honest, [], seen_by, 0,
+            _usual_items(usually, instead, picked),
+        ))
         rest.remove(picked[-1])
     return picked
 """

@@ -12,7 +12,7 @@ from bgb_analyse.language.checker import Checked, check
 from bgb_analyse.language.compiler import compile_script
 from bgb_analyse.language.expressions import names_set
 from bgb_analyse.language.heading import ScriptSetting, read_game, read_setting
-from bgb_analyse.language.instructions import CHOICES, EACH, LIST, NUMBER, PILE, Op
+from bgb_analyse.language.instructions import CHOICES, EACH, HABIT, LIST, NUMBER, PILE, Op
 from bgb_analyse.language.syntax import TOO_DEEP, mistake, parse
 
 _MOST_COUNTERS = 8
@@ -56,6 +56,20 @@ class Script:
     def chooses(self) -> bool:
         """Whether a player ever has a choice."""
         return self.uses(*CHOICES)
+
+    @property
+    def habits(self) -> bool:
+        """Whether any choice says what is usually picked."""
+        return any(self._has_habit())
+
+    @property
+    def all_habits(self) -> bool:
+        """Whether no choice lacks that."""
+        return all(self._has_habit())
+
+    def _has_habit(self) -> Iterator[bool]:
+        none = self.checked.draft.constants.get((type(None), None))
+        return (step.operands[HABIT] != none for step in self.checked.code if step.op in CHOICES)
 
     @property
     def claims(self) -> bool:

@@ -21,6 +21,7 @@ from bgb_analyse.common.threads import stop_if_abandoned
 from bgb_analyse.language.mistakes import Mistake
 from bgb_analyse.machine import memory
 from bgb_analyse.machine.following import fingerprints
+from bgb_analyse.machine.habits import Weights, usual_weights
 from bgb_analyse.machine.interpreter import ASKING, CUT_OFF, run
 from bgb_analyse.machine.machine import Machine
 from bgb_analyse.machine.memory import (
@@ -32,6 +33,7 @@ from bgb_analyse.machine.memory import (
     pack,
     unpack,
 )
+from bgb_analyse.machine.moves import offer_again
 from bgb_analyse.solve.graph import CHANCE, END, StateGraph
 
 COUNTS = ("turns", "rounds", "throws", "decisions", "seconds", "claims", "lies", "moves")
@@ -45,7 +47,7 @@ _MOVES_FOR_A_STATE, _WORDS_FOR_A_STATE, _STEPS_FOR_A_STATE = 5, 16, 600
 _LABELS = 1 << 14
 _STEPS_AT_A_TIME = 2_000_000
 _SAMPLED_MATCHES, _SAMPLED_STATES = 200, 20_000
-_STATES, _EXPANDED, _MOVES, _HEAD, _TAIL, _STEPS, _OPTION, _FULL = range(8)
+_STATES, _EXPANDED, _MOVES, _HEAD, _TAIL, _STEPS, _OPTION, _USUAL, _FULL = range(9)
 
 
 class _Listing(NamedTuple):
@@ -70,6 +72,8 @@ class _Listing(NamedTuple):
     """By state: the state and the option that first led to it."""
     queue: Memory
     """A ring of packed states, each after its length and its number of options."""
+    usual: Weights
+    """By option of the state in hand: its habit's weights, or empty if habits are not wanted."""
 
 
 @dataclass(frozen=True)
@@ -95,9 +99,14 @@ class Explored:
         return np.argsort(self.keys)
 
 
-def explore(machine: Machine, most_states: int = limits.SCRIPT_STATES) -> Explored | None:
-    """The graph, if it has room for no more than so many states."""
-    listing, checks = _empty_listing(machine, most_states), dict(_CHECKS)
+def explore(
+    machine: Machine, most_states: int = limits.SCRIPT_STATES, by_habit: bool = False
+) -> Explored | None:
+    """The graph, if it has room for no more than so many states.
+
+    `by_habit` changes only the chances at choices, so the same graph serves the solver.
+    """
+    listing, checks = _empty_listing(machine, most_states, by_habit), dict(_CHECKS)
     (mem, streams), progress = machine.new_memory(memory.AT_MOVES), listing.progress
     room = most_states * np.array([1, _MOVES_FOR_A_STATE, _STEPS_FOR_A_STATE])
     while progress[_EXPANDED] < progress[_STATES]:
@@ -118,7 +127,7 @@ def explore(machine: Machine, most_states: int = limits.SCRIPT_STATES) -> Explor
     return _explored(machine, listing)
 
 
-def _empty_listing(machine: Machine, room: int) -> _Listing:
+def _empty_listing(machine: Machine, room: int, by_habit: bool) -> _Listing:
     """Zeros take up no memory until they are written to."""
     moves, seen = room * _MOVES_FOR_A_STATE, machine.program.secretive and machine.players == 2
     listing = _Listing(
@@ -137,6 +146,7 @@ def _empty_listing(machine: Machine, room: int) -> _Listing:
         np.zeros(1 << (2 * room).bit_length(), np.int32),
         np.zeros((room, 2), np.int32),
         np.zeros(1 << (room * _WORDS_FOR_A_STATE).bit_length() - 1, np.int64),
+        np.zeros(2 * limits.SCRIPT_ITEMS * by_habit, np.float32),
     )
     listing.progress[_STATES], listing.mover[0], listing.public[0] = 1, CHANCE, True
     return listing
@@ -200,6 +210,8 @@ def _expand(whole: Memory, rows: Rows, dice: Streams, listing: _Listing, until: 
                     mem[memory.STATE + index] = queue[head + 2 + index & ring]
                 unpack(mem, code, memory.STATE + words)
                 mem[memory.ANSWER] = progress[_OPTION]
+                if len(listing.usual) and listing.mover[state] != CHANCE:
+                    _weigh_by_habit(mem, code, listing)
             _add_move(mem, listing, _state_reached(mem, code, listing, run(mem, code, streams)))
             progress[_STEPS] += mem[memory.STEPS] + words
             progress[_OPTION] += 1
@@ -208,6 +220,16 @@ def _expand(whole: Memory, rows: Rows, dice: Streams, listing: _Listing, until: 
         progress[_HEAD] += words + 2 if state else 0
         progress[_EXPANDED], progress[_OPTION] = state + 1, 0
         listing.first[state + 1] = progress[_MOVES]
+
+
+@inlined
+def _weigh_by_habit(mem: Memory, code: Rows, listing: _Listing) -> None:
+    progress = listing.progress
+    if progress[_OPTION] == 0:
+        offer_again(mem, code)
+        progress[_USUAL] = usual_weights(mem, code, listing.usual)
+    if progress[_USUAL]:
+        mem[memory.WAYS], mem[memory.ALL_WAYS] = listing.usual[progress[_OPTION]], progress[_USUAL]
 
 
 @inlined

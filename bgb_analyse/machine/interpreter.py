@@ -26,6 +26,7 @@ from bgb_analyse.language.instructions import (
     D,
     E,
     F,
+    G,
     Op,
 )
 from bgb_analyse.language.mistakes import Mistake
@@ -100,8 +101,8 @@ def _step(mem: Memory, code: Rows, streams: Streams) -> int:  # noqa: C901
             lists.may_change(mem, a, mode)
             result = moves.draw(mem, streams, a, b, c)
         else:
-            e, f = mem[code[row + E]], mem[code[row + F]]
-            result = moves.choose(mem, streams, op, a, b, c, d, e, f)
+            e, f, g = mem[code[row + E]], mem[code[row + F]], mem[code[row + G]]
+            result = moves.choose(mem, streams, op, a, b, c, d, e, f, g)
         if result == moves.STOPPED:
             return ASKING
     elif Op.STORE <= op <= Op.CLEAR or (op == Op.GROW and a & KIND and b & KIND):

@@ -7,7 +7,7 @@ to ask and is run again from its start. Options are numbered from 0.
 from bgb_analyse.common import limits
 from bgb_analyse.common.chance import Streams, below_at_once
 from bgb_analyse.common.kernels import compiled, inlined
-from bgb_analyse.language.instructions import EQUAL, UNORDERED, Op
+from bgb_analyse.language.instructions import EQUAL, HABIT, UNORDERED, WIDTH, B, D, Op
 from bgb_analyse.language.mistakes import Mistake
 from bgb_analyse.machine.memory import (
     ALL_WAYS,
@@ -27,6 +27,7 @@ from bgb_analyse.machine.memory import (
     NONE,
     NUMBER,
     OPTIONS,
+    PC,
     SECONDS,
     SECRETIVE,
     STEPS,
@@ -38,6 +39,7 @@ from bgb_analyse.machine.memory import (
     WAYS,
     WHIMS,
     Memory,
+    Rows,
     data,
     fail,
     length,
@@ -210,6 +212,7 @@ def choose(
     instead: int,
     audience: int,
     seconds: int,
+    habit: int,
 ) -> int:
     """One of the options, or of the moves that claim nothing."""
     seat = player >> 32
@@ -217,6 +220,8 @@ def choose(
         fail(mem, Mistake.IS_OUT, 0, player)
     if mem[SECRETIVE]:
         _must_know(mem, player, options, honest, instead)
+        if habit != NONE and secrecy(mem, habit) >> seat & 1:
+            fail(mem, Mistake.HABIT_NOT_KNOWN, HABIT, player)
     claims = _offer(mem, options, 0)
     count = _offer(mem, instead, claims) if length(mem, instead) else claims
     if count == 0:
@@ -238,6 +243,13 @@ def _must_know(mem: Memory, player: int, options: int, honest: int, instead: int
     for operand, offered in enumerate((options, honest, instead), 1):
         if secrecy(mem, offered) >> (player >> 32) & 1:
             fail(mem, Mistake.NOT_KNOWN, operand, player)
+
+
+@compiled
+def offer_again(mem: Memory, code: Rows) -> None:
+    """Lay out the menu of the choice in hand, which unpacking a state leaves stale."""
+    row = mem[PC] * WIDTH
+    mem[OPTIONS] = _offer(mem, mem[code[row + D]], _offer(mem, mem[code[row + B]], 0))
 
 
 @compiled

@@ -30,7 +30,7 @@ class StateGraph:
     """The moves from state s are `first[s]` up to `first[s + 1]`. An end has none."""
     target: NDArray[np.int32]
     chance: Floats
-    """By move: at a throw its chance, and at a choice its chance for a random player."""
+    """By move: at a throw its chance, and at a choice that for a random player, or by habit."""
     label: NDArray[np.int32]
     """By move: its index in each of `counts`."""
     counts: Mapping[str, NDArray[np.int64]]
