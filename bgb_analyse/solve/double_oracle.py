@@ -12,13 +12,13 @@ Every reply proves a bound, so the work may stop at any time. Menus that outgrow
 give no exact answer and grow slowly in some games, so they are then dropped if the whole game fits.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from bgb_analyse.common.arrays import Flags, Floats
+from bgb_analyse.common.arrays import Flags, Floats, Ints
 from bgb_analyse.solve.best_reply import best_reply, endless_stage
 from bgb_analyse.solve.equilibrium import equilibrate, solve_stages
 from bgb_analyse.solve.keys import Keys
@@ -28,6 +28,7 @@ from bgb_analyse.solve.solution import (
     ENDLESS,
     NO_GAP,
     Solution,
+    Strategy,
     TooMuchHiddenError,
     UnsolvableGameError,
     between,
@@ -61,12 +62,13 @@ class Allowance(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Strategy:
+class _Trial:
     """How both seats play, by sorted slot keys, so that it outlasts an unfolding."""
 
     keys: Keys
     plan: Floats
     regret: Floats
+    seat: Ints
 
     def at(self, keys: Keys, values: Floats) -> Floats:
         """One of its arrays in the order of other keys, with 0 for those that it lacks."""
@@ -89,18 +91,28 @@ def solve_hidden(cut: Cut, allowance: Allowance, honest_seat: int | None = None)
     if cut.histories[large].sum() > _ALL_IN_FULL:
         return _Search(cut, large, honest_seat).solve(allowance)
     nobody_held = np.zeros((len(large), 2), bool)
-    return solve_stages(unfold(cut, honest_seat, nobody_held, np.zeros(0, np.uint64))[0])[0]
+    stages, keys = unfold(cut, honest_seat, nobody_held, np.zeros(0, np.uint64))
+    solution, plan = solve_stages(stages)
+    return replace(solution, strategy=_strategy(cut, honest_seat, keys[1:], plan[1:]))
+
+
+def _strategy(cut: Cut, honest_seat: int | None, keys: Keys, plan: Floats) -> Strategy | None:
+    stage = np.where(cut.place < len(cut.root), cut.place, -1)
+    return Strategy.of(stage, keys, plan, hidden=True) if honest_seat is None else None
 
 
 class _Search:
-    """The menus, the latest strategy, and the best bounds so far."""
+    """The menus, the latest trial, and the best bounds so far."""
 
     def __init__(self, cut: Cut, large: Flags, honest_seat: int | None) -> None:
         self.large, self.unfold = large, partial(unfold, cut, honest_seat)
+        self.strategy = partial(_strategy, cut, honest_seat)
         self.fits = cut.histories.sum() <= _FITS
         self.menu: Keys = np.zeros(1, np.uint64)
-        self.strategy = Strategy(self.menu, np.zeros(1), np.zeros(1))
+        self.trial = _Trial(self.menu, np.zeros(1), np.zeros(1), np.full(1, -1))
         self.most_won = [1.0, 1.0]
+        self.safest: dict[int, _Trial] = {}
+        """By seat: the trial in which it held the other to `most_won`. A later one may be worse."""
         self.counts: dict[str, float] = {}
         self.work = 0
         self.rough = False
@@ -128,15 +140,19 @@ class _Search:
                 break
         if self.gap > _TOO_WIDE:
             raise UnsolvableGameError(ENDLESS) if self.endless else TooMuchHiddenError
-        return Solution(between(1 - self.most_won[1], self.most_won[0]), self.counts)
+        trials = [self.safest.get(seat, self.trial) for seat in (0, 1)]
+        keys = np.concatenate([trial.keys for trial in trials])
+        plan = np.concatenate([each.plan * (each.seat == seat) for seat, each in enumerate(trials)])
+        first_wins = between(1 - self.most_won[1], self.most_won[0])
+        return Solution(first_wins, self.counts, self.strategy(keys, plan))
 
     def _solve_menus(self) -> None:
         stages, keys = self.unfold(np.column_stack([self.large, self.large]), self.menu)
-        play = self.strategy.resume(stages, keys)
-        regret = self.strategy.at(keys, self.strategy.regret)
+        play = self.trial.resume(stages, keys)
+        regret = self.trial.at(keys, self.trial.regret)
         equilibrate(stages, play, 1, partial(self._solve_stage, regret))
-        order = np.argsort(keys)
-        self.strategy = Strategy(keys[order], play.plan[order], regret[order])
+        order, seat = np.argsort(keys), np.append(-1, stages.seat[choice_of(stages)])
+        self.trial = _Trial(keys[order], play.plan[order], regret[order], seat[order])
         self.counts = mean_counts(stages, play)
         self.work += len(stages.place) + _ROUND_COST
 
@@ -152,12 +168,12 @@ class _Search:
 
     def _reply(self, seat: int) -> None:
         held = np.outer(self.large, np.arange(2) != seat)
-        stages, keys = self.unfold(held, self.strategy.keys[self.strategy.plan > 0])
-        play = self.strategy.resume(stages, keys)
+        stages, keys = self.unfold(held, self.trial.keys[self.trial.plan > 0])
+        play = self.trial.resume(stages, keys)
         won = best_reply(stages, play, seat)
         if won < self.most_won[seat]:
             if endless_stage(stages, play, seat) is None:
-                self.most_won[seat] = won
+                self.most_won[seat], self.safest[1 - seat] = won, self.trial
             else:
                 self.endless = True
         chain_of(stages, play)

@@ -1,7 +1,7 @@
 """The figures that need no sampling: those of a game's chain, and those of perfect play."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from bgb_analyse.solve.absorbing import Chain
 from bgb_analyse.solve.chain_figures import chain_evidence
 from bgb_analyse.solve.double_oracle import Allowance, solve_hidden
 from bgb_analyse.solve.graph import StateGraph
-from bgb_analyse.solve.solution import Solution, UnsolvableGameError
+from bgb_analyse.solve.solution import Solution, Strategy, UnsolvableGameError
 from bgb_analyse.solve.unfolding import cut_at_public_states
 from bgb_analyse.solve.value_iteration import solve_open
 
@@ -50,15 +50,18 @@ def graph_evidence(
     return chain_evidence(chain, labels, costs, budget.by_effort(*_DISTRIBUTION_STEPS)), chain
 
 
-def perfect_evidence(graph: StateGraph, budget: Budget) -> Evidence:
-    """Seats and lying under perfect play, or a note that says why there are none."""
+def perfect_play(graph: StateGraph, budget: Budget) -> tuple[Evidence, Strategy | None]:
+    """Seats and lying under perfect play, and how it is played. Or a note that says why not."""
     try:
-        solve, method = _solver(graph, budget)
+        solver, method = _solver(graph, budget)
+        solve = cache(solver)
         if graph.players == 1:
-            return Evidence({"seat.1.win.perfect": solve(None).first_wins}, notes=(method,))
-        return duel_evidence(solve, method, has_claims=bool(graph.adds_to("claims").any()))
+            evidence = Evidence({"seat.1.win.perfect": solve(None).first_wins}, notes=(method,))
+        else:
+            evidence = duel_evidence(solve, method, has_claims=bool(graph.adds_to("claims").any()))
+        return evidence, solve(None).strategy
     except UnsolvableGameError as why:
-        return Evidence(notes=(why.note,))
+        return Evidence(notes=(why.note,)), None
 
 
 def _solver(graph: StateGraph, budget: Budget) -> tuple[Solver, str]:

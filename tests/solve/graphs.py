@@ -6,7 +6,7 @@ from bgb_analyse.analysis.budget import Budget
 from bgb_analyse.language.script import read_script
 from bgb_analyse.machine.exploring import explore
 from bgb_analyse.machine.machine import Machine
-from bgb_analyse.solve.figures import perfect_evidence
+from bgb_analyse.solve.figures import perfect_play
 
 SCRIPTS = Path(__file__).parents[2] / "examples" / "scripts"
 
@@ -20,7 +20,7 @@ def example(name, players=2, **settings):
 
 
 def perfect(graph, effort="normal"):
-    return perfect_evidence(graph, Budget(effort=effort))
+    return perfect_play(graph, Budget(effort=effort))[0]
 
 
 def first_wins(graph, effort="normal"):

@@ -28,7 +28,7 @@ from bgb_analyse.models.script.progress import progress_charts
 from bgb_analyse.rules.setting import Values
 from bgb_analyse.solve.absorbing import Chain
 from bgb_analyse.solve.chain_figures import trap_findings
-from bgb_analyse.solve.figures import graph_evidence, perfect_evidence
+from bgb_analyse.solve.figures import graph_evidence, perfect_play
 from bgb_analyse.solve.linear import UnsolvedError
 
 _MATCH_COUNTS = (BATCHES, 200, 400, 1_000, 2_000, 4_000, 8_000, 20_000, 40_000, 100_000, 400_000)
@@ -124,7 +124,7 @@ class ScriptGame(Game[None]):
         if self.players > 2:
             return Evidence(notes=("Perfect play is solved only for one player or two.",))
         if explored := self._explored():
-            return perfect_evidence(explored.graph, self.budget)
+            return perfect_play(explored.graph, self.budget)[0]
         return Evidence(notes=("Perfect play is not solved: it has too many states to list.",))
 
     def insights(self) -> Evidence:
