@@ -8,7 +8,7 @@ from bgb_analyse.language.syntax import mistake, nearest
 
 def check_spelling(given: Mapping[str, ast.expr]) -> None:
     """Where a choice spells out all its options, its habit may name no other word."""
-    offered = []
+    offered: list[ast.expr] = []
     for options in (given[key] for key in ("options", "instead") if key in given):
         offered += _parts(options)
     if all(isinstance(option, ast.Constant) for option in offered):
