@@ -47,13 +47,18 @@ def lies(game: Game[Player], adapted: Callable[[], Evidence]) -> Evidence:
     return Evidence(exhibits=tuple(map(_in_doubt, found.exhibits)), notes=found.notes)
 
 
+def is_tight(perfect: Mapping[str, Figure]) -> bool:
+    """Whether perfect play is solved closely enough to stand for strong play."""
+    found = [perfect[n] for n in ("seat.1.win.perfect", "lying.value.perfect") if n in perfect]
+    return bool(found) and all(figure.high - figure.low <= _TIGHT for figure in found)
+
+
 def _has_claims(game: Game[Any]) -> bool:
     return game.players > 1 and bool(game.what_is_a_lie or game.tables)
 
 
 def _from_the_solver(game: Game[Any], perfect: Mapping[str, Figure]) -> dict[str, Figure]:
-    needed = ["seat.1.win.perfect", *["lying.value.perfect"] * _has_claims(game)]
-    if not all(n in perfect and perfect[n].high - perfect[n].low <= _TIGHT for n in needed):
+    if not is_tight(perfect):
         return {}
     figures = {name.replace(".perfect", ".strong"): figure for name, figure in perfect.items()}
     first = perfect["seat.1.win.perfect"]

@@ -125,8 +125,10 @@ class Game(ABC, Generic[Player]):
 
     def recount(self, seats: Sequence[Player], which: Which, seat: int | None = None) -> Told:
         """A match with its outcome. With a `seat`, counting from 0, only what that seat saw."""
-        if which.moves or seat is not None:
-            raise InputError("--seat and --moves work only for a rule script. Leave them out.")
+        if which.moves or which.choices or seat is not None:
+            raise InputError(
+                "--seat, --moves and --choices work only for a rule script. Leave them out."
+            )
         played = self.play(seats, which.seed, range(which.number, which.number + 1))
         winners = tuple(seat for seat, share in enumerate(played.wins[0], 1) if share)
         moves = tuple(self.tell(seats, which.seed, which.number))
@@ -152,6 +154,14 @@ class Game(ABC, Generic[Player]):
     def adapted_to(self, player: Player) -> Player | None:
         """A strong player who has practised at tables where one seat is this player."""
         return None
+
+    def chunk_for(self, seats: Sequence[Player]) -> int:
+        """`chunk`, for these players."""
+        return self.chunk
+
+    def trial_matches_for(self, seats: Sequence[Player]) -> int:
+        """How many matches a trial of one of these players rests on."""
+        return self.trial_matches
 
     def matches_for(self, seats: Sequence[Player]) -> int:
         """How many matches a figure on these players rests on. Some tables take far longer."""

@@ -18,7 +18,7 @@ from bgb_analyse.analysis.evidence import (
 from bgb_analyse.analysis.figure import Figure, unsettled
 from bgb_analyse.analysis.game import Game, Player
 from bgb_analyse.analysis.judgement import sign_of
-from bgb_analyse.analysis.trial import among, trial, trial_by_seat, trial_size
+from bgb_analyse.analysis.trial import among, trial, trial_by_seat
 from bgb_analyse.analysis.wording import count_of, digits, show, show_fully
 
 _LIE_RATES = (0.0, 0.15, 0.3, 0.5, 0.75, 1.0)
@@ -200,7 +200,7 @@ def _best(game: Game[Player], candidates: Sequence[Player], table: Player) -> Pl
 
 
 def _quick_win(game: Game[Player], player: Player, table: Player, seed: int) -> Figure:
-    matches = trial_size(game, [player, *[table] * (game.players - 1)]) // 4
+    matches = game.trial_matches_for([player, *[table] * (game.players - 1)]) // 4
     return trial(game, player, table, seed=seed, matches=matches).win
 
 

@@ -27,6 +27,8 @@ class Which:
     seed: int = 0
     number: int = 0
     moves: Sequence[int] = ()
+    choices: Sequence[int] = ()
+    """In place of `moves`: the first choices among several, with the throws left to the seed."""
 
 
 @dataclass(frozen=True)

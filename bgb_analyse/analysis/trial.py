@@ -41,12 +41,6 @@ def trial(
     return trial_by_seat(game, among(player, [table] * game.players), seed=seed, matches=matches)
 
 
-def trial_size(game: Game[Player], seats: Sequence[Player]) -> int:
-    """How many matches a trial rests on, with these players."""
-    own = game.matches_for(seats)
-    return game.trial_matches if own == game.matches else min(game.trial_matches, own)
-
-
 def trial_by_seat(
     game: Game[Player],
     seating: Seating[Player],
@@ -57,7 +51,7 @@ def trial_by_seat(
     """As `trial`, where the table depends on the seat."""
     tables = [seating(seat) for seat in range(game.players)]
     # Whole batches in each seat, or batches would differ by the seats that they happen to hold.
-    each = BATCHES * ceil((matches or trial_size(game, tables[0])) / game.players / BATCHES)
+    each = BATCHES * ceil((matches or game.trial_matches_for(tables[0])) / game.players / BATCHES)
 
     def play(numbers: range) -> Tally:
         seat = numbers.start // each

@@ -20,12 +20,14 @@ def replay(
     pick: Pick = "first",
     match: int | None = None,
     moves: Sequence[int] = (),
+    choices: Sequence[int] = (),
     seat: int | None = None,
 ) -> Story:
     """Tell the seed's first match, or the longest or a typical one of those that a report plays.
 
     `match` names another, counting from 1. For a script, `moves` gives the first throws and choices
-    as an error prints them, and `seat` shows only what that seat saw.
+    as an error prints them, or `choices` the choices alone; after those, play is random. `seat`
+    shows only what that seat saw.
     """
     rules = explain(path, options)
     analyst = analyst_for(rules, options)
@@ -34,16 +36,18 @@ def replay(
         raise InputError(f"There is no seat {seat}. Give one from 1 to {game.players}.")
     if match is not None and not 1 <= match <= limits.MATCHES:
         raise InputError(f"The match must be a number from 1 to {limits.MATCHES:,}.")
-    if pick != "first" and (match or moves):
-        raise InputError(f"--{pick} picks a match itself. Leave out --match and --moves.")
+    if pick != "first" and (match or moves or choices):
+        raise InputError(f"--{pick} picks a match itself. Leave out --match, --moves and --choices.")
+    if moves and choices:
+        raise InputError("Give --moves or --choices, and not both.")
+    style = "random" if moves or choices else game.style
     with analyst.pointing_to_a_replay(rules):
+        seats = [game.player(style)] * game.players
         number = match - 1 if match else pick_match(game, pick)
-    which = Which(options.seed, number, moves)
-    story = partial(_story, rules, game.players, game.style, which, seat)
+    which = Which(options.seed, number, moves, choices)
+    story = partial(_story, rules, game.players, style, which, seat)
     try:
-        return story(
-            game.recount([game.player(game.style)] * game.players, which, seat and seat - 1)
-        )
+        return story(game.recount(seats, which, seat and seat - 1))
     except MatchError as error:
         error.story = story(error.told)
         raise

@@ -62,4 +62,9 @@ def _replay_command(options: Options, rules: Rules, players: int, which: Which) 
             words += ["--set", f"{name}={as_toml(value)}"]
     if which.moves:
         return shlex.join([*words, "--moves", ",".join(map(str, which.moves))])
-    return shlex.join([*words, "--seed", str(which.seed), "--match", str(which.number + 1)])
+    words += ["--seed", str(which.seed), "--match", str(which.number + 1)]
+    if which.choices:
+        words += ["--choices", ",".join(map(str, which.choices))]
+    elif "table.style" in rules.in_force:
+        words += ["--set", "table.style=random"]
+    return shlex.join(words)

@@ -17,6 +17,7 @@ from bgb_analyse.common.errors import InputError
 @click.option("--typical", "pick", flag_value="typical", help="One of the median length.")
 @click.option("--match", type=int, metavar="N", help="The seed's Nth match.")
 @click.option("--moves", metavar="LIST", help="A script's first moves, as an error prints them.")
+@click.option("--choices", metavar="LIST", help="Likewise, its first choices alone.")
 @click.option("--seat", type=int, metavar="N", help="For a script, only what this seat saw.")
 @shared.shared_options
 @shared.output_option
@@ -26,6 +27,7 @@ def replay(
     pick: Literal["longest", "typical"] | None,
     match: int | None,
     moves: str | None,
+    choices: str | None,
     seat: int | None,
     options: Options,
     output: Path | None,
@@ -38,15 +40,19 @@ def replay(
     from bgb_analyse.report.replay import telling
 
     shared.guard_outputs([output, json_path], shared.input_files([file], options))
-    if moves and not re.fullmatch(r"\d{1,18}(,\d{1,18})*", moves):
-        raise InputError("Give --moves as an error printed them, such as 0,3,1.")
-    first = [int(move) for move in moves.split(",")] if moves else []
+    given = {"moves": _numbers("--moves", moves), "choices": _numbers("--choices", choices)}
     text_path = output or (shared.STANDARD_OUTPUT if json_path != shared.STANDARD_OUTPUT else None)
     try:
-        story = replay(file, options, pick=pick or "first", match=match, moves=first, seat=seat)
+        story = replay(file, options, pick=pick or "first", match=match, seat=seat, **given)
     except MatchError as error:
         if error.story:
             shared.deliver(text_path, telling(error.story, broken=True))
         raise
     shared.deliver(text_path, telling(story))
     shared.deliver(json_path, to_json(story_document(story)))
+
+
+def _numbers(option: str, text: str | None) -> list[int]:
+    if text and not re.fullmatch(r"\d{1,18}(,\d{1,18})*", text):
+        raise InputError(f"Give {option} as an error printed them, such as 0,3,1.")
+    return [int(number) for number in text.split(",")] if text else []

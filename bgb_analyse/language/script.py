@@ -1,7 +1,7 @@
 """A script, read: what it declares, and the programs that play and tell it."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -67,9 +67,14 @@ class Script:
         """Whether no choice lacks that."""
         return all(self._has_habit())
 
-    def _has_habit(self) -> Iterator[bool]:
+    @property
+    def habits_of_claiming(self) -> bool:
+        """Whether it says for itself how often a typical player lies."""
+        return any(self._has_habit({Op.CLAIM}))
+
+    def _has_habit(self, ops: Container[Op] = CHOICES) -> Iterator[bool]:
         none = self.checked.draft.constants.get((type(None), None))
-        return (step.operands[HABIT] != none for step in self.checked.code if step.op in CHOICES)
+        return (step.operands[HABIT] != none for step in self.checked.code if step.op in ops)
 
     @property
     def claims(self) -> bool:

@@ -162,7 +162,7 @@ def _moves_to(came_from: NDArray[np.int32], state: int) -> list[int]:
 
 def _share_listed(machine: Machine, listing: _Listing) -> float:
     met: set[int] = set()
-    for path, _ in fingerprints(machine, 0, range(_SAMPLED_MATCHES)):
+    for path, _ in fingerprints(machine, (Which(0, number) for number in range(_SAMPLED_MATCHES))):
         met.update(path.tolist())
         if len(met) > _SAMPLED_STATES:
             break

@@ -1,6 +1,6 @@
-"""Follow the matches that `Machine.play` plays, noting something at every throw and choice."""
+"""Follow the matches that players play, noting something at every throw and choice."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -22,49 +22,51 @@ from bgb_analyse.machine.memory import (
     pack,
     unpack,
 )
+from bgb_analyse.machine.moves import is_real_choice
 
 _NO_SIZE = -(1 << 62)
 
 
-def fingerprints(machine: Machine, seed: int, numbers: range) -> Iterator[tuple[Memory, int]]:
+def fingerprints(machine: Machine, matches: Iterable[Which]) -> Iterator[tuple[Memory, int]]:
     """For each match, the fingerprints of its states in order, and a bit for each winner."""
-    for path, winners in _followed(machine, seed, numbers, None):
+    for path, winners in _followed(machine, matches, None):
         yield path[:, 0, 0].copy(), winners
 
 
-def counters(machine: Machine, seed: int, numbers: range) -> Iterator[tuple[Floats, Memory, int]]:
+def counters(machine: Machine, matches: Iterable[Which]) -> Iterator[tuple[Floats, Memory, int]]:
     """For each match `[moment, counter, seat]`, the turns by each moment, and the winners.
 
     It needs the program that tells. A counter is a number, the size of a list or pile, or else
     NaN. After the script's own comes the number of players still in.
     """
     watched = [machine.program.draft.variables[each.name] for each in machine.script.counters]
-    for path, winners in _followed(machine, seed, numbers, watched):
+    for path, winners in _followed(machine, matches, watched):
         values = np.where(path == _NO_SIZE, np.nan, path)[:, :-1]
         values[:, -1] = np.bitwise_count(path[:, -2, :1])
         yield values, path[:, -1, 0], winners
 
 
 def _followed(
-    machine: Machine, seed: int, numbers: range, watched: list[int] | None
+    machine: Machine, matches: Iterable[Which], watched: list[int] | None
 ) -> Iterator[tuple[Memory, int]]:
     mem, streams = machine.new_memory(memory.AT_MOVES)
     registers = np.array(watched or [], np.int64)
     columns = 1 if watched is None else len(watched) + 2
     path = np.zeros((limits.SCRIPT_MOVES + 2, columns, machine.players), np.int64)
-    for number in numbers:
+    for which in matches:
         stop_if_abandoned()
-        with machine.blaming(mem, Which(seed, number)):
-            moments = _follow(mem, machine.code, streams, seed, number, registers, path)
+        with machine.blaming(mem, which):
+            start(mem, streams, which.seed, which.number)
+            choices = np.array(which.choices, np.int64)
+            moments = _follow(mem, machine.code, streams, choices, registers, path)
         yield path[:moments], int(mem[memory.WINNERS])
 
 
 @kernel
 def _follow(
-    words: Memory, rows: Rows, dice: Streams, seed: int, number: int, watched: Memory, path: Memory
+    words: Memory, rows: Rows, dice: Streams, choices: Memory, watched: Memory, path: Memory
 ) -> int:
-    start(words, dice, seed, number)
-    mem, code, streams = pointer(words), pointer(rows), pointer(dice)
+    mem, code, streams, made = pointer(words), pointer(rows), pointer(dice), 0
     for moment in range(len(path)):
         status = run(mem, code, streams)
         for counter, register in enumerate(watched):
@@ -80,6 +82,8 @@ def _follow(
         if status != ASKING:
             break
         mem[memory.ANSWER] = memory.AT_RANDOM
+        if made < len(choices) and is_real_choice(mem):
+            mem[memory.ANSWER], made = choices[made], made + 1
     return moment + 1
 
 

@@ -66,7 +66,7 @@ class Machine:
     def play(self, seed: int, numbers: range) -> "Totals":
         """Whole matches of random players."""
         mem, streams = self.new_memory()
-        totals = np.empty((len(numbers), _KEPT), np.int64)
+        totals = np.empty((len(numbers), KEPT), np.int64)
         try:
             with self.blaming(mem):
                 _play(mem, self.code, streams, seed, numbers.start, totals)
@@ -108,7 +108,7 @@ class Machine:
 
 
 _FIRST_KEPT = memory.PC
-_KEPT = memory.SEEN - _FIRST_KEPT
+KEPT = memory.SEEN - _FIRST_KEPT
 
 
 @dataclass(frozen=True)
@@ -119,6 +119,12 @@ class Totals:
 
     def __getitem__(self, address: int) -> NDArray[np.int64]:
         return self.rows[:, address - _FIRST_KEPT]
+
+    @property
+    def wins(self) -> NDArray[np.float64]:
+        """`[match, seat]`: the seat's share of the win."""
+        won = self[memory.WINNERS][:, None] >> np.arange(self[memory.SEATS][0]) & 1
+        return np.asarray(won / won.sum(1, keepdims=True).clip(1))
 
 
 def _word_for(value: object) -> int:
@@ -150,5 +156,5 @@ def _play(mem: Memory, code: Rows, streams: Streams, seed: int, first: int, tota
     for match in range(len(totals)):
         start(mem, streams, seed, first + match)
         run(pointer(mem), pointer(code), pointer(streams))
-        for index in range(_KEPT):
+        for index in range(KEPT):
             totals[match, index] = mem[_FIRST_KEPT + index]

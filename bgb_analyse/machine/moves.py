@@ -77,6 +77,12 @@ def _must_ask(mem: Memory, mover: int, options: int, is_claim: bool) -> bool:
 
 
 @inlined
+def is_real_choice(mem: Memory) -> bool:
+    """Whether the machine is asking a player to pick one of several options."""
+    return bool(mem[MOVER] != CHANCE and mem[OPTIONS] > 1)
+
+
+@inlined
 def _pick(mem: Memory, streams: Streams, lane: int, options: int) -> int:
     answer = int(mem[ANSWER])
     return answer if 0 <= answer < options else below_at_once(streams, lane, options)

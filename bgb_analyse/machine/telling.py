@@ -12,9 +12,11 @@ from bgb_analyse.machine import memory
 from bgb_analyse.machine.interpreter import ASKING, NOTING
 from bgb_analyse.machine.machine import Machine, resume, start
 from bgb_analyse.machine.memory import Memory
+from bgb_analyse.machine.moves import is_real_choice
 from bgb_analyse.machine.reading import SECRET, Reader
 from bgb_analyse.machine.values import secrecy
 
+_LAST_MOVES = 6
 _SENTENCES = {
     "roll": "Rolled {value}",
     "draw": "Drawn: {value}",
@@ -29,13 +31,15 @@ _SENTENCES = {
 def tell(machine: Machine, which: Which, seat: int | None = None, *, stop: bool = False) -> Told:
     """With a `seat`, counting from 0, only what it saw. With `stop`, only the given moves."""
     mem, streams = machine.new_memory(memory.AT_MOVES | memory.AT_NOTES)
-    teller, given = _Teller(machine, mem, seat), iter(which.moves)
+    teller, given = _Teller(machine, mem, seat), iter(which.moves or which.choices)
     start(mem, streams, which.seed, which.number)
     try:
         with machine.blaming(mem, which):
             while (status := resume(mem, machine.code, streams)) in (ASKING, NOTING):
                 if status == NOTING:
                     teller.take_note()
+                elif which.choices and not is_real_choice(mem):
+                    mem[memory.ANSWER] = memory.AT_RANDOM
                 elif (move := next(given, None)) is not None:
                     mem[memory.ANSWER] = _checked(move, int(mem[memory.OPTIONS]))
                 elif stop:
@@ -48,9 +52,14 @@ def tell(machine: Machine, which: Which, seat: int | None = None, *, stop: bool 
     return teller.told()
 
 
+def last_moves(told: Told) -> str:
+    """The end of a match, on one line."""
+    return " ".join([move.text for move in told.moves if not move.heading][-_LAST_MOVES:])
+
+
 def _checked(move: int, options: int) -> int:
     if not 0 <= move < options:
-        raise InputError("These moves do not fit this game. Give --moves as an error printed them.")
+        raise InputError("These moves do not fit this game. Give them as an error printed them.")
     return move
 
 

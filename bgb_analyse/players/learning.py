@@ -2,46 +2,65 @@
 
 A *step* is a learner's choice, or a *root*: a throw at which no secret is still needed. A choice is
 credited with how far it moved its seat's chance, by the critic's word at the steps that follow
-(Schulman's generalised advantage). At a root the critic has only the open position to judge, so it
-is trusted almost wholly, and the luck of all later rounds stays out of the lesson.
+(Schulman's generalised advantage). At a root the critic has only an open position to judge, so it
+is trusted almost wholly, and the luck of later rounds stays out of the lesson.
 """
 
 from math import exp, log, sqrt
 
 import numpy as np
 
-from bgb_analyse.common import limits
 from bgb_analyse.common.arrays import Record
 from bgb_analyse.common.kernels import compiled, inlined
+from bgb_analyse.machine.memory import PC, SEATS, WINNERS, Memory
 from bgb_analyse.players.network import (
     BIAS,
     CRITIC,
-    ENTRIES,
     NOBODY,
     OPTION,
     OUTPUTS,
     POLICY,
     ROOM,
     ROWS,
+    SCALE,
     SECRET,
     SEEN,
     score,
-    sloped,
     summed,
     think,
 )
-from bgb_analyse.players.vectors import WIDTH, Vector, differing, dot, load, lowest_bit, store, where_positive
+from bgb_analyse.players.vectors import (
+    WIDTH,
+    Vector,
+    differing,
+    dot,
+    load,
+    lowest_bit,
+    store,
+    where_positive,
+    zeros,
+)
 
-MOST_STEPS = 2048
-OUTCOMES = NOBODY + 1
+_BEYOND_A_ROOT, _BEYOND_A_CHOICE, _FOR_THE_CRITIC = 0.15, 0.88, 0.85
+"""How much of what follows a step is looked to, and not the critic's word at it (lambda)."""
+_FLOOR = 0.005
+"""A pull towards even chances, beside the magnet's. Unlike entropy's it never fades, so a move
+that was written off can come back."""
+_SECOND_LAYER = 0.4
+"""Its share of the rate, as all inputs pass through it."""
+_FAINT = 3e-4
 
-STEP = np.dtype(
+MOST_STEPS = 1024
+SPARE = 4 * MOST_STEPS
+"""Two rows of units that belong to no step."""
+
+_STEP = np.dtype(
     [
         ("starts", "i8", (2,)),  # of its inputs, seen and secret
         ("ends", "i8", (2,)),
         ("place", "i1", (16,)),  # by seat
-        ("chances", "f8", (OUTCOMES,)),  # by seat, as the critic has them
-        ("errors", "f8", (OUTCOMES,)),
+        ("chances", "f8", (NOBODY + 1,)),  # by seat, as the critic has them; seat -1 is nobody
+        ("errors", "f8", (NOBODY + 1,)),
         ("seat", "i8"),  # that chooses, or -1
         ("first", "i8"),  # of its options
         ("options", "i8"),
@@ -50,15 +69,14 @@ STEP = np.dtype(
         ("is_root", "i8"),
         ("is_last", "i8"),  # nothing follows it, so it is only a result
         ("moves", "i8"),  # choices since the step before
-        ("lied", "i8"),
     ]
 )
 
 LESSON = np.dtype(
     [
-        ("units", "f4", (4 * MOST_STEPS + 8, WIDTH)),  # by step: two layers of each network
+        ("units", "f4", (SPARE + 2, WIDTH)),  # by step: two layers of each network
         ("gradient", "f4", (ROWS, WIDTH)),
-        ("magnet", "f4", (ROWS, WIDTH)),
+        ("magnet", "f4", (ROWS, WIDTH)),  # the recent weights
         ("turned", "f4", (2 * WIDTH, WIDTH)),  # each second layer, transposed
         ("square", "f4", (ROWS,)),  # the running mean of a row's squared gradient
         ("uses", "f4", (ROWS,)),
@@ -66,30 +84,29 @@ LESSON = np.dtype(
         ("option_start", "i4", (ROOM,)),  # by option: of its inputs
         ("option_chance", "f4", (ROOM,)),
         ("pulls", "f4", (ROOM,)),
-        ("steps", STEP, (MOST_STEPS + 2,)),
+        ("steps", _STEP, (MOST_STEPS,)),
         ("count", "i8"),
         ("options", "i8"),
         ("batch", "i8"),
         ("rate", "f8"),
         ("doubt", "f8"),  # the weight of entropy
+        ("magnetism", "f8"),
         ("impatience", "f8"),  # the chance, at each choice, that the table gives up
         ("spread", "f8"),  # the running mean square of gains
-        ("knobs", "f8", (15,)),
     ]
 )
 
 
 @compiled
 def appraise(mind: Record, inputs: Record, lesson: Record, step: Record, seats: int) -> None:
-    """Have the critic give each seat's chance at the newest step."""
-    at = 4 * lesson.count + 2
-    seen = summed(mind.weights, CRITIC, inputs, SEEN, step.starts[SEEN], step.ends[SEEN])
-    secret = summed(mind.weights, CRITIC, inputs, SECRET, step.starts[SECRET], step.ends[SECRET])
+    """Have the critic give each seat's chance at the next step."""
+    at, weights, total = 4 * lesson.count + 2, mind.weights, 0.0
+    seen = summed(weights, CRITIC, inputs, SEEN, step.starts[SEEN], step.ends[SEEN])
+    secret = summed(weights, CRITIC, inputs, SECRET, step.starts[SECRET], step.ends[SECRET])
     store(lesson.units, at, seen + secret)
-    think(mind.weights, CRITIC, lesson.units, at)
-    total = 0.0
+    think(weights, CRITIC, lesson.units, at)
     for seat in range(-1, seats):
-        logit = dot(load(lesson.units, at + 1), load(mind.weights, _output(step, seat)))
+        logit = dot(load(lesson.units, at + 1), load(weights, _output(step, seat)))
         step.chances[seat] = exp(min(max(logit - 3.0 * (seat < 0), -30.0), 30.0))
         total += step.chances[seat]
     for seat in range(-1, seats):
@@ -98,24 +115,45 @@ def appraise(mind: Record, inputs: Record, lesson: Record, step: Record, seats: 
 
 @inlined
 def _output(step: Record, seat: int) -> int:
-    """The critic's row for a seat. Seat -1 is nobody."""
     return int(2 * (OUTPUTS + (NOBODY if seat < 0 else step.place[seat])) + CRITIC)
+
+
+@compiled
+def note_winners(mem: Memory, step: Record) -> None:
+    """Put the result of a match in place of the critic's chances."""
+    winners = 0
+    for seat in range(mem[SEATS]):
+        winners += mem[WINNERS] >> seat & 1
+    for seat in range(mem[SEATS]):
+        step.chances[seat] = (mem[WINNERS] >> seat & 1) / max(winners, 1)
+    step.chances[-1] = not winners
+
+
+@inlined
+def end_match(mem: Memory, lesson: Record, moves: int) -> None:
+    """One that was cut off ends at its last step, on the critic's word."""
+    if lesson.count and not lesson.steps[lesson.count - 1].is_last:
+        if mem[PC] < 0:
+            step = lesson.steps[lesson.count]
+            note_winners(mem, step)
+            step.seat, step.moves, lesson.count = -1, moves, lesson.count + 1
+        lesson.steps[lesson.count - 1].is_last = True
 
 
 @compiled
 def learn(mind: Record, inputs: Record, lesson: Record, seats: int) -> None:
     """Take one step of the weights on all that has been noted, and forget it."""
     _credit(lesson, seats)
-    for network in range(2):
+    for row in range(2 * WIDTH):
         for unit in range(WIDTH):
-            for other in range(WIDTH):
-                lesson.turned[network * WIDTH + other, unit] = mind.weights[2 * unit + network, other]
+            lesson.turned[2 * unit + (row & 1), row >> 1] = mind.weights[row, unit]
+    # One network at a time, so that its second layer stays in the processor's cache.
     for index in range(lesson.count):
-        step = lesson.steps[index]
-        if not step.is_last:
+        if not lesson.steps[index].is_last:
             _teach_critic(mind, inputs, lesson, index, seats)
-            if step.seat >= 0:
-                _teach_policy(mind, inputs, lesson, index)
+    for index in range(lesson.count):
+        if not lesson.steps[index].is_last and lesson.steps[index].seat >= 0:
+            _teach_policy(mind, inputs, lesson, index)
     _climb(mind, lesson)
     lesson.count = lesson.options = 0
 
@@ -131,14 +169,12 @@ def _credit(lesson: Record, seats: int) -> None:
             now = step.chances[seat]
             if step.is_last:
                 far = near = now
-            step.errors[seat] = far - now
-            if seat < 0:
-                step.gain = -lesson.knobs[3] * (near - now)
-            elif seat == step.seat and not step.is_last:
-                step.gain += near - now
+            elif step.seat == seat >= 0:
+                step.gain = near - now
                 squares, choices = squares + step.gain**2, choices + 1
-            far = now + lesson.knobs[0] * (far - now)
-            near = now + (lesson.knobs[1] if step.is_root else lesson.knobs[2]) * (near - now)
+            step.errors[seat] = far - now
+            far = now + _FOR_THE_CRITIC * (far - now)
+            near = now + (_BEYOND_A_ROOT if step.is_root else _BEYOND_A_CHOICE) * (near - now)
             given_up = min(lesson.impatience * step.moves, 1.0)
             far, near = far + given_up * ((seat < 0) - far), near + given_up * ((seat < 0) - near)
     if choices:
@@ -154,74 +190,71 @@ def _add(lesson: Record, row: int, pull: Vector) -> None:
 @compiled
 def _teach_critic(mind: Record, inputs: Record, lesson: Record, index: int, seats: int) -> None:
     step, at = lesson.steps[index], 4 * index + 2
-    layer, pull = load(lesson.units, at + 1), where_positive(0, 0)
+    layer, pull = load(lesson.units, at + 1), zeros()
     for seat in range(-1, seats):
         pull += step.errors[seat] * load(mind.weights, _output(step, seat))
         _add(lesson, _output(step, seat), step.errors[seat] * layer)
-    store(lesson.units, at + 1, sloped(layer, pull))
+    store(lesson.units, at + 1, where_positive(layer, pull))
     _back(inputs, lesson, step, CRITIC, at)
 
 
 @compiled
 def _teach_policy(mind: Record, inputs: Record, lesson: Record, index: int) -> None:
     step, at = lesson.steps[index], 4 * index
-    gain, mean, spare = step.gain / sqrt(lesson.spread + 1e-12), 0.0, 4 * MOST_STEPS + 4
-    gain = min(max(gain, -lesson.knobs[6]), lesson.knobs[6])
-    magnetism = lesson.knobs[8]
-    if magnetism:
-        store(lesson.units, spare, summed(lesson.magnet, POLICY, inputs, SEEN, step.starts[SEEN], step.ends[SEEN]))
-        think(lesson.magnet, POLICY, lesson.units, spare)
+    gain, mean = step.gain / sqrt(lesson.spread + 1e-12), _restrain(inputs, lesson, step)
+    layer, pull = load(lesson.units, at + 1), zeros()
     for option in range(step.options):
         chance = lesson.option_chance[step.first + option]
-        lesson.pulls[option] = 0
-        if chance:
-            lesson.pulls[option] = -(lesson.doubt + magnetism) * log(chance)
-            if magnetism:
-                start, end = lesson.option_start[step.first + option], lesson.option_start[step.first + option + 1]
-                own = summed(lesson.magnet, POLICY, inputs, OPTION, start, end)
-                lesson.pulls[option] += magnetism * score(mind, lesson.magnet, load(lesson.units, spare + 1), own)
-            mean += chance * lesson.pulls[option]
-    local = 1 - lesson.knobs[9] + lesson.knobs[9] * abs(gain)
-    for option in range(step.options):
-        chance = lesson.option_chance[step.first + option]
-        by = gain * ((option == step.picked) - chance) + local * chance * (lesson.pulls[option] - mean)
-        lesson.pulls[option] = by + lesson.knobs[10] * ((chance > 0) / step.options - chance)
-    layer, pull = load(lesson.units, at + 1), where_positive(0, 0)
-    scorer = load(mind.weights, 2 * OUTPUTS + POLICY)
-    for option in range(step.first, step.first + step.options):
-        by = lesson.pulls[option - step.first]
-        if abs(by) < 3e-4 / step.options:
-            continue
-        start, end = lesson.option_start[option], lesson.option_start[option + 1]
-        own = summed(mind.weights, POLICY, inputs, OPTION, start, end)
-        through = sloped(layer + own, by * mind.knobs[1] * scorer)
-        _add(lesson, 2 * OUTPUTS + POLICY, by * mind.knobs[1] * sloped(layer + own, layer + own))
-        pull += by * mind.knobs[0] * own + through
-        _spread(inputs, lesson, POLICY, OPTION, start, end, by * mind.knobs[0] * layer + through)
-    if step.lied >= 0 and lesson.knobs[4]:
-        believer = load(mind.weights, 2 * OUTPUTS + 2)
-        by = lesson.knobs[4] * (step.lied - 1 / (1 + exp(-dot(believer, layer))))
-        pull += by * believer
-        _add(lesson, 2 * OUTPUTS + 2, by * layer)
-    store(lesson.units, at + 1, sloped(layer, pull))
+        by = gain * ((option == step.picked) - chance) + chance * (lesson.pulls[option] - mean)
+        by += _FLOOR * lesson.magnetism * ((chance > 0) / step.options - chance)
+        if abs(by) > _FAINT * lesson.doubt / step.options:
+            start, end = _inputs_of(lesson, step, option)
+            pull += by * SCALE * summed(mind.weights, POLICY, inputs, OPTION, start, end)
+            _spread(inputs, lesson, POLICY, OPTION, start, end, by * SCALE * layer)
+    store(lesson.units, at + 1, where_positive(layer, pull))
     _back(inputs, lesson, step, POLICY, at)
+
+
+@inlined
+def _restrain(inputs: Record, lesson: Record, step: Record) -> float:
+    """Set what entropy and the magnet add to each option's worth, and give the mean."""
+    magnet, mean = lesson.magnet, 0.0
+    if lesson.magnetism:
+        seen = summed(magnet, POLICY, inputs, SEEN, step.starts[SEEN], step.ends[SEEN])
+        store(lesson.units, SPARE, seen)
+        think(magnet, POLICY, lesson.units, SPARE)
+    for option in range(step.options):
+        chance, pull = lesson.option_chance[step.first + option], 0.0
+        if chance:
+            pull = -(lesson.doubt + lesson.magnetism) * log(chance)
+        if chance and lesson.magnetism:
+            start, end = _inputs_of(lesson, step, option)
+            own = summed(magnet, POLICY, inputs, OPTION, start, end)
+            pull += lesson.magnetism * score(load(lesson.units, SPARE + 1), own)
+        lesson.pulls[option], mean = pull, mean + chance * pull
+    return mean
+
+
+@inlined
+def _inputs_of(lesson: Record, step: Record, option: int) -> tuple[int, int]:
+    return lesson.option_start[step.first + option], lesson.option_start[step.first + option + 1]
 
 
 @compiled
 def _back(inputs: Record, lesson: Record, step: Record, network: int, at: int) -> None:
-    """Carry the pull on the second layer, which has taken its row, back to the inputs."""
-    second, first, row = load(lesson.units, at + 1), where_positive(0, 0), np.uint64(at)
+    """Carry the pull on the second layer, which has taken that layer's row, back to the inputs."""
+    second, first, row = load(lesson.units, at + 1), zeros(), np.uint64(at)
     _add(lesson, 2 * BIAS + network, second)
     lit = differing(load(lesson.units, at), 0)
     while lit:
         unit, lit = lowest_bit(lit), lit & lit - 1
         _add(lesson, 2 * np.int64(unit) + network, lesson.units[row, unit] * second)
-    lit = differing(second, 0)
+    lit, row = differing(second, 0), np.uint64(at + 1)
     while lit:
         unit, lit = lowest_bit(lit), lit & lit - 1
-        first += lesson.units[row + np.uint64(1), unit] * load(lesson.turned, network * WIDTH + np.int64(unit))
-    first = sloped(load(lesson.units, at), first)
-    for kind in range(network + 1):
+        first += lesson.units[row, unit] * load(lesson.turned, 2 * np.int64(unit) + network)
+    first = where_positive(load(lesson.units, at), first)
+    for kind in range(network + 1):  # the policy took in only what was seen
         _spread(inputs, lesson, network, kind, step.starts[kind], step.ends[kind], first)
 
 
@@ -242,9 +275,8 @@ def _climb(mind: Record, lesson: Record) -> None:
             lesson.uses[row] += 1
             share = max(1 / lesson.uses[row], 0.01)
             lesson.square[row] += share * (dot(pull, pull) / WIDTH - lesson.square[row])
-            rate = lesson.rate * (lesson.knobs[5] if row & 1 else 1.0)
-            rate *= lesson.knobs[7] if row < 2 * BIAS else 1.0
-            rate /= sqrt(lesson.square[row]) + 1e-9
-            store(mind.weights, row, load(mind.weights, row) + rate * pull)
-            store(lesson.gradient, row, where_positive(0, 0))
+            rate = lesson.rate * (_SECOND_LAYER if row < 2 * BIAS else 1.0)
+            step = rate / (sqrt(lesson.square[row]) + 1e-9) * pull
+            store(mind.weights, row, load(mind.weights, row) + step)
+            store(lesson.gradient, row, zeros())
             lesson.touched[row] = 0

@@ -7,7 +7,7 @@ answers do not. No script says which those are. Random play finds them.
 import numpy as np
 
 from bgb_analyse.common import limits
-from bgb_analyse.common.arrays import Record
+from bgb_analyse.common.arrays import Record, Records
 from bgb_analyse.common.kernels import compiled, inlined
 from bgb_analyse.language.instructions import OP, WIDTH, B, C, D, E, Op
 from bgb_analyse.machine import memory
@@ -28,7 +28,7 @@ from bgb_analyse.machine.memory import (
     mixed,
 )
 from bgb_analyse.machine.values import digest, find, secrecy
-from bgb_analyse.players.network import OPTION, SEEN, entry_of
+from bgb_analyse.players.network import FIRST_INPUT, OPTION, SEEN, entry_of
 from bgb_analyse.players.view import (
     NO_ONE,
     RECALLED,
@@ -36,16 +36,26 @@ from bgb_analyse.players.view import (
     field_of,
     fields_of,
     flag,
+    flag_gap,
     key_of,
     number,
 )
 
 CLAIM, LIE, CHALLENGE = 1, 2, 4
 """Bits that say what an option is."""
+SORT_BITS = 3
 MOST_OPTIONS = 2 * limits.SCRIPT_ITEMS
-CHOICE = np.dtype([("sorts", "i1", (MOST_OPTIONS,)), ("truths", "i8"), ("lies", "i8")])
+CHOICE = np.dtype(
+    [
+        ("sorts", "i1", (MOST_OPTIONS,)),
+        ("truths", "i8"),
+        ("lies", "i8"),
+        ("question", "i8"),  # in a survey, the entries that count the last move
+        ("answer", "i8"),
+    ]
+)
 
-_SELF, _ANSWERS, _PLACE, _RUN, _LIE, _FIELD, _HELD, _STEP, _ECHO, _TRUTHS, _SIZE = (
+_SELF, _ANSWERS, _PLACE, _RUN, _LIE, _FIELD, _HELD, _GAP, _ECHO, _TRUTHS, _SIZE = (
     number << 40 for number in range(21, 32)
 )
 _NEAR, _MANY = 8, 24
@@ -87,19 +97,43 @@ def _shows(mind: Record, key: int) -> bool:
     return bool(entry and mind.tried[entry, 1] > _ALWAYS * mind.tried[entry, 0])
 
 
+def any_challenge(mind: Records) -> bool:
+    """Whether a survey found an answer that shows a secret, where others do not."""
+    tried, showed = mind["tried"][0, FIRST_INPUT:].T
+    always = showed > _ALWAYS * tried
+    return bool(always.any() and (~always & (tried > 0) & (showed > 0)).any())
+
+
 @inlined
 def _key(mem: Memory, view: Record, option: int) -> int:
     item, key = mem[MENU + option], mixed(_SELF, mem[PC])
     return mixed(key, digest(mem, item, 0)) if item & KIND >= LIST else key_of(view, key, item)
 
 
-@compiled
-def answer_entries(mem: Memory, mind: Record, view: Record, choice: Record, option: int) -> tuple[int, int]:
-    """Where a survey counts this move and its question, if they answer a claim."""
-    if view.claimant in (NO_ONE, mem[memory.MOVER]):
-        return 0, 0
-    own = 0 if choice.sorts[option] & CLAIM else entry_of(mind, _key(mem, view, option), True)
-    return own, entry_of(mind, mixed(_ANSWERS, mem[PC]), True)
+@inlined
+def await_answer(mem: Memory, mind: Record, view: Record, choice: Record, option: int) -> None:
+    """In a survey, watch whether this move has a secret shown, if it answers a claim."""
+    if view.claimant not in (NO_ONE, mem[memory.MOVER]):
+        is_claim = choice.sorts[option] & CLAIM
+        choice.answer = 0 if is_claim else entry_of(mind, _key(mem, view, option), True)
+        choice.question = entry_of(mind, mixed(_ANSWERS, mem[PC]), True)
+        mem[memory.SECRETS_SHOWN] = 0
+
+
+@inlined
+def count_answer(mem: Memory, mind: Record, choice: Record) -> None:
+    """At the next stop, note what came of it."""
+    if choice.question:
+        for entry in (choice.answer, choice.question):
+            mind.tried[entry, 0] += 1
+            mind.tried[entry, 1] += mem[memory.SECRETS_SHOWN] > 0
+        choice.question = 0
+
+
+@inlined
+def opens_a_claim(mem: Memory, code: Rows) -> bool:
+    """Whether the question is a claim's, and not one of the items that follow it."""
+    return bool(code[mem[PC] * WIDTH + OP] == Op.CLAIM.value)
 
 
 @compiled
@@ -146,16 +180,12 @@ def _describe_fields(mem: Memory, mind: Record, view: Record, inputs: Record, it
             flag(mind, inputs, OPTION, key_of(view, key + _FIELD, value), 1.0)
         elif mem[OPTIONS] > _MANY:
             number(mind, inputs, OPTION, mixed(key + _FIELD, 0), value >> 32)
-        if item & KIND == NUMBER and view.counter != UNSET and mind.knobs[5]:
-            number(mind, inputs, OPTION, mixed(key + _STEP, 0), (view.counter >> 32) + (value >> 32))
-        if mind.knobs[4] and view.holds and view.subject_count and item & KIND == NUMBER and view.subjects[0, 1] == NO_ONE:
-            gap = (item >> 32) - (view.subjects[0, 2] >> 32)
-            flag(mind, inputs, OPTION, mixed(key + _SIZE, min(max(gap, -13), 13)), 1.0)
         if view.holds:
             held = 0
             for index in range(view.holds):
                 held += field_of(mem, view.held[index], field) == value
             flag(mind, inputs, OPTION, mixed(key + _HELD, held), 1.0)
+            flag_gap(mind, view, inputs, OPTION, key + _GAP, item, 1)
         if view.claimant != NO_ONE and item & KIND == THING == view.claim & KIND:
             step = min(max((value >> 32) - (field_of(mem, view.claim, field) >> 32), -1), 3)
             echoes = echoes_of(mem, view, field, value)
@@ -169,7 +199,7 @@ def recall_move(mem: Memory, code: Rows, view: Record, choice: Record, option: i
     public, instead = mem[code[row + E]] == mem[memory.ALL_WORD], mem[code[row + D]]
     known = not secrecy(mem, instead)
     value = item & -1 << 16 if public and item & KIND < LIST else NONE
-    if code[row + OP] == Op.CLAIM.value and known and (public or not length(mem, instead)):
+    if opens_a_claim(mem, code) and known and (public or not length(mem, instead)):
         if find(mem, instead, item)[0] < 0:
             view.claimant, view.claim, view.lied = mem[memory.MOVER], value, 0
     elif public and sort & CHALLENGE:

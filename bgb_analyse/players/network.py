@@ -22,6 +22,7 @@ from bgb_analyse.players.vectors import (
     lowest_bit,
     store,
     where_positive,
+    zeros,
 )
 
 POLICY, CRITIC = range(2)
@@ -43,7 +44,7 @@ MIND = np.dtype(
         ("largest", "f4", (ENTRIES,)),  # the size of a number, in random play
         ("tried", "f4", (ENTRIES, 2)),  # an answer to a claim: how often, and how often it showed
         ("entries", "i8"),
-        ("knobs", "f4", (14,)),
+        ("padding", "i8", (7,)),  # to a whole line of the cache
     ]
 )
 
@@ -60,7 +61,9 @@ INPUTS = np.dtype(
 )
 """Three lists: what a seat sees, what it does not, and what describes its options."""
 
-LEAK = float(__import__("os").environ.get("LEAK", 0))
+SCALE = 0.4
+"""Of logits, so that a newborn mind plays almost evenly."""
+_SPREAD = 0.08
 
 
 def no_mind() -> Records:
@@ -78,12 +81,12 @@ def copy_of(*minds: Records) -> Records:
     return copies
 
 
-def newborn(surveyed: Records, seed: int, spread: float = 0.1) -> Records:
+def newborn(surveyed: Records, seed: int) -> Records:
     """A mind that plays almost at random."""
     mind, chance = copy_of(surveyed), np.random.default_rng(seed)
     weights = mind["weights"][0]
-    weights[:] = spread * chance.standard_normal(weights.shape, np.float32)
-    weights[: 2 * BIAS] *= (2 / WIDTH) ** 0.5 / spread
+    weights[:] = _SPREAD * chance.standard_normal(weights.shape, np.float32)
+    weights[: 2 * BIAS] *= (2 / WIDTH) ** 0.5 / _SPREAD
     weights[2 * OUTPUTS + CRITIC : 2 * FIRST_INPUT : 2] *= 0.1
     return mind
 
@@ -116,33 +119,28 @@ def summed(
     weights: Records, network: int, inputs: Record, kind: int, start: int, end: int
 ) -> Vector:
     """The rows of some inputs, added up."""
-    total = where_positive(0, 0)
+    total = zeros()
     for at in range(np.uint64(start), np.uint64(end)):
         total += inputs.amount[kind, at] * load(weights, 2 * inputs.entry[kind, at] + network)
     return total
 
 
-@inlined
-def sloped(units: Vector, values: Vector) -> Vector:
-    """Values times the slope of a leaky rectifier at these units. `sloped(x, x)` is its output."""
-    return LEAK * values + where_positive(units, (1 - LEAK) * values)
-
-
 @compiled
 def think(weights: Records, network: int, units: Records, at: int) -> None:
-    """Given the sum of the inputs in row `at`, leave the two layers in it and in the next."""
-    store(units, at, sloped(load(units, at), load(units, at)))
+    """Given the sum of the inputs in row `at`, leave the two layers in it and in the next.
+
+    Most units are 0, and are passed over.
+    """
+    store(units, at, where_positive(load(units, at), load(units, at)))
     total = load(weights, 2 * BIAS + network)
     lit = differing(load(units, at), 0)
     while lit:
         unit, lit = lowest_bit(lit), lit & lit - 1
         total += units[np.uint64(at), unit] * load(weights, 2 * np.int64(unit) + network)
-    store(units, at + 1, sloped(total, total))
+    store(units, at + 1, where_positive(total, total))
 
 
 @inlined
-def score(mind: Record, weights: Records, layer: Vector, option: Vector) -> float:
+def score(layer: Vector, option: Vector) -> float:
     """An option's logit, from the policy's last layer and the sum of the option's rows."""
-    mixed = layer + option
-    own = dot(load(weights, 2 * OUTPUTS + POLICY), sloped(mixed, mixed))
-    return float(mind.knobs[0] * dot(layer, option) + mind.knobs[1] * own)
+    return float(SCALE * dot(layer, option))

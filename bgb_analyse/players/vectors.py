@@ -1,4 +1,4 @@
-"""A row of 64 numbers as one value in a kernel, with +, - and *.
+"""A row of 64 numbers as one value in a kernel, with + and *.
 
 It lives in the processor's vector registers. A loop over an array's items goes through memory at
 every step, since the compiler cannot tell that two arrays never overlap.
@@ -12,6 +12,8 @@ import numpy as np
 from llvmlite import ir
 from numba import extending, types
 from numpy.typing import NDArray
+
+from bgb_analyse.common.kernels import inlined
 
 WIDTH = 64
 
@@ -91,6 +93,12 @@ where_positive = _instruction(_VECTOR, _where_positive)
 """The second operand where the first is above 0, and elsewhere 0."""
 
 
+@inlined
+def zeros() -> Vector:
+    """All 0."""
+    return where_positive(0, 0)
+
+
 def _define(operation: Any, in_place: Any, name: str) -> None:
     run = _instruction(_VECTOR, lambda builder, *both: getattr(builder, name)(*both, flags=["contract"]))
 
@@ -102,7 +110,6 @@ def _define(operation: Any, in_place: Any, name: str) -> None:
 
 
 _define(operator.add, operator.iadd, "fadd")
-_define(operator.sub, operator.isub, "fsub")
 _define(operator.mul, operator.imul, "fmul")
 
 

@@ -44,8 +44,10 @@ _NAMED, _CHANGED, _INDEXED = 1, 2, 4
 
 RECALLED = 4
 NO_ONE = -1
+HONEST = 1
+"""The reputation of a player who never lies. Any other number is a mere label."""
 _MOST_SUBJECTS, _MOST_HELD, _MOST_PARTS = 4, 64, 256
-_KNOTS, _FEW_VALUES, _MANY_VALUES = 12, 24, 64
+_KNOTS, _FEW_VALUES, _WIDEST_GAP = 12, 24, 13
 _SHORT, _HANDFUL = 4, 8
 
 MOVE = np.dtype([(name, "i8") for name in ("row", "seat", "value", "before", "after")])
@@ -57,19 +59,18 @@ VIEW = np.dtype(
         ("claimant", "i8"),  # of the claim that stands
         ("claim", "i8"),
         ("lied", "i8"),  # a secret
-        ("honest", "i8"),  # a bit for each seat that is known never to lie
+        ("known_as", "i8", (limits.PLAYERS,)),  # by seat: its reputation, if it has one
         # The rest is worked out for each viewer.
         ("place", "i8", (limits.PLAYERS,)),  # by seat
         ("held", "i8", (_MOST_HELD,)),  # the items in piles that others cannot see
         ("holds", "i8"),
-        ("counter", "i8"),
         ("subjects", "i8", (_MOST_SUBJECTS, 3)),  # key, field and value: piles are counted for it
         ("subject_count", "i8"),
         ("parts", "i8", (_MOST_PARTS, 3)),  # a stack of key, value and hints
     ]
 )
 
-(_LINE, _REGISTER, _MOVE, _HONEST, _OUT, _CLAIM, _LIED, _SIZE, _GAP, _BAG, _COUNT, _FIELD, _SUM) = (
+(_LINE, _REGISTER, _MOVE, _KNOWN, _OUT, _CLAIM, _LIED, _SIZE, _GAP, _BAG, _COUNT, _FIELD, _SUM) = (
     number << 40 for number in range(1, 14)
 )
 
@@ -115,6 +116,12 @@ def nothing_hidden(mem: Memory, code: Rows) -> bool:
     return not hidden
 
 
+@inlined
+def forget(view: Record) -> None:
+    """Let go of the past."""
+    view.recalled, view.claimant, view.lied = 0, NO_ONE, 0
+
+
 @compiled
 def player_in_hand(mem: Memory, code: Rows, otherwise: int) -> int:
     """The seat in the first variable that holds a player, such as whoever is about to throw."""
@@ -145,8 +152,6 @@ def number(mind: Record, inputs: Record, kind: int, key: int, value: int) -> Non
     if largest <= _FEW_VALUES:
         flag(mind, inputs, kind, mixed(key, min(max(value, -_FEW_VALUES), 2 * _FEW_VALUES)), 1.0)
     else:
-        if largest <= _MANY_VALUES and mind.knobs[2]:
-            flag(mind, inputs, kind, mixed(key + _SIZE, value), mind.knobs[2])
         knot = floor(size * _KNOTS)
         flag(mind, inputs, kind, mixed(key, knot), knot + 1 - size * _KNOTS)
         flag(mind, inputs, kind, mixed(key, knot + 1), size * _KNOTS - knot)
@@ -187,7 +192,6 @@ def describe(
     _seat_round(mem, mind, view, inputs, viewer)
     flag(mind, inputs, SEEN, mixed(_LINE, mem[memory.PC]), 1.0)
     parts = view.holds = view.subject_count = 0
-    view.counter = UNSET
     for at in live_registers(mem, code):
         key, value, hint = mixed(_REGISTER, mem[at]), mem[mem[at]], hints[mem[at]]
         parts = _push(view, parts, key, value, hint)
@@ -229,10 +233,16 @@ def _seat_round(mem: Memory, mind: Record, view: Record, inputs: Record, viewer:
             view.place[last], place = seats - 1, place - 1
     flag(mind, inputs, SEEN, mixed(_OUT, view.place[last] * 16 + _count_in(mem)), 1.0)
     for seat in range(seats):
-        if (view.honest & mem[memory.STILL_IN]) >> seat & 1:
-            flag(mind, inputs, SEEN, mixed(_HONEST, view.place[seat]), 2.0)
+        if mem[memory.STILL_IN] >> seat & 1:
+            _repute(mind, view, inputs, mixed(_KNOWN, view.place[seat]), seat)
         if mem[memory.MISSING] >> seat & 1:
             flag(mind, inputs, SEEN, mixed(_OUT, -1 - view.place[seat]), 1.0)
+
+
+@inlined
+def _repute(mind: Record, view: Record, inputs: Record, key: int, seat: int) -> None:
+    if view.known_as[seat]:
+        flag(mind, inputs, SEEN, mixed(key, view.known_as[seat]), 2.0)
 
 
 @inlined
@@ -284,9 +294,9 @@ def _each(
                 number(mind, inputs, kind, mixed(key + _GAP, view.place[seat]), size - mine)
                 if seat == view.claimant:
                     number(mind, inputs, kind, mixed(key + _CLAIM, 0), size)
+    # Where a throw or a claim would take whoever is moving.
     actor = mem[start + (viewer if view.claimant == NO_ONE else view.claimant)] | hidden
-    if not actor >> viewer & 1 and actor & KIND == NUMBER and mind.knobs[3]:
-        view.counter = actor
+    if not actor >> viewer & 1 and actor & KIND == NUMBER:
         for subject in range(view.subject_count):
             if view.subjects[subject, 1] == NO_ONE:
                 its_key = mixed(key + _SUM, view.subjects[subject, 0] + (view.claimant == NO_ONE))
@@ -355,13 +365,21 @@ def _bag(
             continue
         if item & KIND < LIST and kind <= secrets:
             flag(mind, inputs, kind, key_of(view, key + _BAG, item), alike)
-            if mind.knobs[4] and view.subject_count and item & KIND == NUMBER and view.subjects[0, 1] == NO_ONE:
-                gap = (item >> 32) - (view.subjects[0, 2] >> 32)
-                flag(mind, inputs, kind, mixed(key + _GAP, min(max(gap, -13), 13)), alike)
+            flag_gap(mind, view, inputs, kind, key + _GAP, item, alike)
             for field in range(mem[memory.FIELDS] if item & KIND == THING else 0):
                 its_key = mixed(key + _FIELD, field)
                 flag(mind, inputs, kind, key_of(view, its_key, field_of(mem, item, field)), alike)
         alike = 0
+
+
+@inlined
+def flag_gap(
+    mind: Record, view: Record, inputs: Record, kind: int, key: int, item: int, amount: int
+) -> None:
+    """How far a number is from the first in a variable, as a card is from the rank to play."""
+    if view.subject_count and item & KIND == NUMBER and view.subjects[0, 1] == NO_ONE:
+        gap = (item >> 32) - (view.subjects[0, 2] >> 32)
+        flag(mind, inputs, kind, mixed(key, min(max(gap, -_WIDEST_GAP), _WIDEST_GAP)), amount)
 
 
 @inlined
@@ -375,17 +393,16 @@ def _count(mem: Memory, view: Record, pile: int, subject: int) -> int:
 @compiled
 def _recall(mem: Memory, mind: Record, view: Record, inputs: Record) -> None:
     if view.claimant != NO_ONE:
-        honest = view.honest >> view.claimant & 1
         flag(mind, inputs, SEEN, mixed(_CLAIM, view.place[view.claimant]), 1.0)
-        flag(mind, inputs, SEEN, mixed(_CLAIM + _HONEST, honest), 2.0)
+        _repute(mind, view, inputs, mixed(_KNOWN, NO_ONE), view.claimant)
         for field in range(fields_of(mem, view.claim)):
             echoes = echoes_of(mem, view, field, field_of(mem, view.claim, field))
             flag(mind, inputs, SEEN, mixed(mixed(_CLAIM + _FIELD, field), echoes), 1.0)
     for age in range(view.recalled):
         move = view.moves[age]
         key = mixed(mixed(_MOVE, age), move.row)
-        honest = view.honest >> move.seat & 1
-        flag(mind, inputs, SEEN, mixed(key + _OUT, 2 * view.place[move.seat] + honest), 1.0)
+        flag(mind, inputs, SEEN, mixed(key + _OUT, view.place[move.seat]), 1.0)
+        _repute(mind, view, inputs, key + _KNOWN, move.seat)
         _simple(mem, mind, view, inputs, SEEN, key, move.value)
         if move.before + move.after > 1:
             number(mind, inputs, SEEN, mixed(key + _GAP, 0), min(move.before, _FEW_VALUES))

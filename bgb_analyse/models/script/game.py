@@ -1,87 +1,143 @@
 """A script's game at one table size, as the analysis sees it."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from functools import partial
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from bgb_analyse.analysis.budget import Budget
 from bgb_analyse.analysis.evidence import Evidence, Finding
 from bgb_analyse.analysis.figure import BATCHES
 from bgb_analyse.analysis.game import Game, Matches, WinChances
+from bgb_analyse.analysis.metrics import TABLES
 from bgb_analyse.analysis.story import MatchError, Move, Told, Which
 from bgb_analyse.analysis.wording import count_of
-from bgb_analyse.common import limits
 from bgb_analyse.common.threads import once
 from bgb_analyse.language.instructions import Op
 from bgb_analyse.language.script import Script
 from bgb_analyse.machine import memory
-from bgb_analyse.machine.exploring import Explored, explore
-from bgb_analyse.machine.following import fingerprints
 from bgb_analyse.machine.machine import Machine, Totals
-from bgb_analyse.machine.telling import tell
+from bgb_analyse.machine.telling import last_moves, tell
+from bgb_analyse.models.script.exact import ExactPlay
 from bgb_analyse.models.script.progress import progress_charts
+from bgb_analyse.players.lies import which_lies
+from bgb_analyse.players.playing import CLAIMS, LIES
+from bgb_analyse.players.school import School
+from bgb_analyse.players.solved import Playbook
+from bgb_analyse.players.styles import Styles, describe_styles
+from bgb_analyse.players.table import RANDOM, Played, Player, Table, trainings_of
+from bgb_analyse.players.view import HONEST
 from bgb_analyse.rules.setting import Values
-from bgb_analyse.solve.absorbing import Chain
-from bgb_analyse.solve.chain_figures import trap_findings
-from bgb_analyse.solve.figures import graph_evidence, perfect_play
-from bgb_analyse.solve.linear import UnsolvedError
 
 _MATCH_COUNTS = (BATCHES, 200, 400, 1_000, 2_000, 4_000, 8_000, 20_000, 40_000, 100_000, 400_000)
 """Few and round, so that two versions of a game mostly play the same matches."""
-_PILOT_MATCHES, _PILOT_STEPS = 100, 2_000_000
-_STEPS_IN_A_CHUNK = 10_000_000
-_LAST_MOVES = 6
-_AT_RANDOM = "Picks any legal move at random."
+_PILOT_MATCHES, _PILOT_WORK = 100, 4_000_000
+_WORK_IN_A_CHUNK = 40_000_000
+_FOR_LENGTH, _FOR_A_TRIAL, _FOR_THE_ADAPTED, _FOR_SEARCH = 250, 100, 900, 3_000
+"""Millions of units of work for one figure, at normal effort."""
+_NO_CHAIN = (
+    "Only random players, and those who follow a script's own habits, have a Markov chain. So these "
+    "figures come from matches alone, and lead changes and comebacks are not measured."
+)
+_LAST_MOVES = "The last moves:"
+_TRAINED = frozenset(
+    {"adapted", "skill", *(f"{study}:{table}" for study in ("habit", "expert") for table in TABLES)}
+)
 
 
-class ScriptGame(Game[None]):
-    """Lists the game's states if it can, and otherwise only plays it. All play at random."""
+class ScriptGame(Game[Player]):
+    """Solves what it can, and has the general players play the rest."""
 
     def __init__(self, script: Script, values: Values, players: int, budget: Budget) -> None:
         super().__init__(players, values["table.style"], budget)
         self._script, self._values = script, values
         self._pace = values["pace.throw"], values["pace.decision"]
-        words = _AT_RANDOM if script.chooses else "Has no choices to make."
-        self.styles = dict.fromkeys(("typical", "random"), words)
+        self._lie_rate = values["table.lie_rate"]
+        if not script.claims or script.habits_of_claiming:
+            self._lie_rate = None
+        self.styles = describe_styles(script, self._lie_rate)
+        self.heeds_solver = values["table.strong"] == "best"
+        self.costly = _TRAINED if script.chooses else frozenset()
         if script.claims and players > 1:
             lie = script.lie.rstrip(".") or "a claim that is not among the honest ones"
-            self.what_is_a_lie = f"A lie is {lie}."
+            self.what_is_a_lie, self.tables = f"A lie is {lie}.", TABLES
 
     @property
     def matches(self) -> int:
-        """As many as a fixed number of steps allows."""
-        most = min(
-            self.budget.by_effort(8_000, 40_000, 400_000),
-            self.budget.by_effort(1, 5, 50) * 50_000_000 // self._steps_in_a_match(),
-        )
-        return self.budget.matches or max(n for n in _MATCH_COUNTS if n <= max(most, BATCHES))
+        """As many as a fixed amount of work allows."""
+        return self.budget.matches or self._affordable(self._seats(), _FOR_LENGTH)
 
-    @property
-    def chunk(self) -> int:  # type: ignore[override]
+    def matches_for(self, seats: Sequence[Player]) -> int:
+        """Adapted players give the headline, and so get the most."""
+        if not any(player.most_turns < RANDOM.most_turns for player in seats):
+            return self.budget.matches or self._affordable(seats, _FOR_A_TRIAL)
+        searches = any(player.looks_ahead for player in seats)
+        own = self._affordable(seats, _FOR_SEARCH if searches else _FOR_THE_ADAPTED)
+        return min(self.budget.matches or own, 10 * own)
+
+    trial_matches_for = matches_for
+
+    def chunk_for(self, seats: Sequence[Player]) -> int:
         """Matches that take well under a second."""
-        return min(1 + _STEPS_IN_A_CHUNK // self._steps_in_a_match(), 10_000)
+        return min(1 + _WORK_IN_A_CHUNK // self._work_in_a_match(*seats), 10_000)
 
-    def player(self, style: str) -> None:
-        """The machine itself picks at random."""
+    def player(self, style: str) -> Player:
+        """Trained now, if need be."""
+        self._work_in_a_match(RANDOM)  # most mistakes are met sooner by random play
+        with self._with_last_moves():
+            return self._styles().named(style) if self._script.chooses else RANDOM
 
-    def play(self, seats: Sequence[None], seed: int, numbers: range) -> Matches:
+    def adapted(self, honest_seat: int | None = None) -> Sequence[Player]:
+        """They give up a match that has stalled, which would otherwise take all the time."""
+        strong = self._impatient(self.player("strong"))
+        return [
+            self._honest(strong) if seat == honest_seat else strong for seat in range(self.players)
+        ]
+
+    def rival(self) -> Player:
+        """Trained against the learner, even where strong players also search."""
+        with self._with_last_moves():
+            return self._school().rival(self._school().strong())
+
+    def adapted_to(self, player: Player) -> Player:
+        """The learner, after more practice."""
+        with self._with_last_moves():
+            return self._school().wiser_to(player)
+
+    def best_replies(self, table: str, *, honest: bool) -> Sequence[Player]:
+        """One mind, which knows what kind of table it is at."""
+        tables = [self.player(style) for style in TABLES]
+        with self._with_last_moves():
+            expert = self._school().expert(*tables)
+        return [self._honest(expert) if honest else expert]
+
+    def with_habits(self, lie_rate: float, challenge_rate: float | None) -> Player | None:
+        """Unless the script has habits of claiming, which no rate describes."""
+        with self._with_last_moves():
+            return None if self._lie_rate is None else self._styles().lying_at(lie_rate)
+
+    def simple_players(self) -> Mapping[str, Player]:
+        """Always or never to lie, and to challenge."""
+        with self._with_last_moves():
+            return self._styles().dull()
+
+    def play(self, seats: Sequence[Player], seed: int, numbers: range) -> Matches:
         """Play the script."""
-        totals = self._played(seed, numbers)
-        won = totals[memory.WINNERS][:, None] >> np.arange(self.players) & 1
-        wins, seconds = won / won.sum(1, keepdims=True).clip(1), self._seconds(totals, memory.TURNS)
+        played = self._played(seats, seed, numbers)
+        totals, wins = played.totals, played.totals.wins
+        seconds = self._seconds(totals, memory.TURNS)
         lengths = {"turns": totals[memory.TURNS], "rounds": totals[memory.ROUNDS]}
-        if_won = np.where(won.any(1), 1, np.nan)
+        if_won = np.where(wins.any(1), 1, np.nan)
         averages: dict[str, NDArray[Any]] = {
             f"tally.{name}.mean": totals[memory.TALLIES + index] * if_won
             for index, name in enumerate(self._script.tallies)
         }
         if self._script.uses(Op.LOSE) or (self.players == 1 and self._script.uses(Op.OUT)):
-            averages["lost"] = 1.0 * ((totals[memory.PC] < 0) & ~won.any(1))
+            averages["lost"] = 1.0 * ((totals[memory.PC] < 0) & ~wins.any(1))
         if self.players > 2 and self._script.uses(Op.OUT):
             if_out = np.where(totals[memory.STILL_IN] + 1 >> self.players, np.nan, if_won)
             then = self._seconds(totals, memory.FIRST_OUT) * if_out
@@ -90,68 +146,85 @@ class ScriptGame(Game[None]):
                 "first_out.rounds.mean": totals[memory.FIRST_OUT + _offset(memory.ROUNDS)] * if_out,
                 "first_out.wait.mean": (seconds - then) / 60,
             }
-        return Matches(wins, lengths | {"seconds": seconds}, averages)
+        claims = played.counts[..., [CLAIMS, LIES]] if self.tables and played.counts.size else None
+        return Matches(wins, lengths | {"seconds": seconds}, averages, claims, trainings_of(seats))
 
-    def tell(self, seats: Sequence[None], seed: int, number: int) -> Sequence[Move]:
+    def tell(self, seats: Sequence[Player], seed: int, number: int) -> Sequence[Move]:
         """The very match that `play` plays, in the script's own names."""
         return self.recount(seats, Which(seed, number)).moves
 
-    def recount(self, seats: Sequence[None], which: Which, seat: int | None = None) -> Told:
+    def recount(self, seats: Sequence[Player], which: Which, seat: int | None = None) -> Told:
         """Any match, as everyone or as one seat saw it."""
-        return tell(self._machine(telling=True), which, seat)
+        if not which.moves and not which.choices:
+            try:
+                [which] = self._chosen(seats, which.seed, range(which.number, which.number + 1))
+            except MatchError as error:
+                which = error.which  # told up to the mistake
+        return tell(self._telling(), which, seat)
 
     def chain(self) -> Evidence:
-        """The exact chain, or a note that the game is too large for one."""
-        if solved := self._chain():
-            explored, evidence, chain = solved
-            return replace(evidence, findings=trap_findings(chain, partial(self._way_to, explored)))
-        if self._explored():
-            return Evidence(notes=("Matches are too long for the chain to be solved.",))
-        size = count_of(self.players, "player")
-        headline = f"With {size} the game is too large to work out exactly, so it is sampled."
-        note = (
-            "The game has too many states or moves to list, so its figures come from matches "
-            "alone, and lead changes and comebacks are not measured."
-        )
-        if self.players > 2 and self.budget.effort != "thorough":
-            note += " A greater --effort lists more."
-        return Evidence(findings=(Finding("unlisted", headline),), notes=(note,))
+        """Exact where the table plays by fixed chances, and the game is small enough."""
+        if not self._is_fixed():
+            noisier = self.style in TABLES and self.player("typical").sharpness < 1
+            return Evidence(findings=(self._too_noisy(),) * noisier, notes=(_NO_CHAIN,))
+        with self._with_last_moves():
+            return self._exact().chain()
 
     def perfect(self) -> Evidence:
         """Perfect play for one or two players, or a note that says why not."""
         if not self._script.chooses:
             return Evidence()
-        if self.players > 2:
-            return Evidence(notes=("Perfect play is solved only for one player or two.",))
-        if explored := self._explored():
-            return perfect_play(explored.graph, self.budget)[0]
-        return Evidence(notes=("Perfect play is not solved: it has too many states to list.",))
+        if not self.heeds_solver:
+            return Evidence(notes=("Perfect play is not solved, as table.strong is “learnt”.",))
+        with self._with_last_moves():
+            return self._exact().perfect()
+
+    def lies(self) -> Evidence:
+        """In the script's own names."""
+        seats, wanted = self.adapted(), self.budget.by_effort(2_000, 6_000, 40_000)
+        with self._with_last_moves():
+            return which_lies(self._school().table, seats, self.budget.seed, wanted)
 
     def insights(self) -> Evidence:
         """How the script's counters move through a match."""
+        matches = self._chosen(self._seats(), self.budget.seed, self._followed())
         with self._with_last_moves():
-            charts = progress_charts(
-                self._machine(telling=True), self.budget.seed, self._followed()
-            )
-        return Evidence(exhibits=charts)
+            return Evidence(exhibits=progress_charts(self._telling(), matches))
 
     def win_chances(self, seed: int, numbers: range) -> WinChances | None:
-        """As a spectator who sees every secret would put them."""
-        if not (solved := self._chain()) or not solved[1].figures:
+        """As a spectator who sees every secret would put them. They need the chain."""
+        if not self._is_fixed():
             return None
-        explored, _, chain = solved
-        followed = fingerprints(self._machine(), seed, numbers[: len(self._followed())])
-        try:
-            chances = chain.outcome_chances[:, : self.players]
-        except UnsolvedError:
-            return None
-        return WinChances(
-            [chances[explored.states(keys)] for keys, won in followed if won], "exact"
+        matches = self._chosen(self._seats(), seed, numbers[: len(self._followed())])
+        with self._with_last_moves():
+            return self._exact().win_chances(matches)
+
+    def _seats(self) -> list[Player]:
+        return [self.player(self.style)] * self.players
+
+    def _is_fixed(self) -> bool:
+        by_habit = self.style == "typical" and self._script.all_habits
+        return by_habit or self.style == "random" or not self._script.chooses
+
+    def _too_noisy(self) -> Finding:
+        return Finding(
+            "noisier",
+            f"With {count_of(self.players, 'player')}, the typical players were made to play "
+            "worse, so that their matches would end.",
+            "Players who had practised even a little often held each other off. So length and "
+            "fairness are those of careless play, and real matches may run far longer.",
         )
 
     def _followed(self) -> range:
         """Following a match costs far more than playing it."""
         return range(min(max(self.matches // 20, BATCHES), 10_000))
+
+    def _chosen(self, seats: Sequence[Player], seed: int, numbers: range) -> Iterator[Which]:
+        """Matches with their choices, from which any program can play them again."""
+        sitting = None if set(seats) == {RANDOM} else self._school().table.sit(seats)
+        for number in numbers:
+            choices = sitting.choices(seed, number)[0].tolist() if sitting else ()
+            yield Which(seed, number, choices=choices)
 
     def _seconds(self, totals: Totals, counts: int) -> NDArray[Any]:
         throws, decisions, seconds = (
@@ -160,56 +233,80 @@ class ScriptGame(Game[None]):
         )
         return np.asarray(throws * self._pace[0] + decisions * self._pace[1] + seconds)
 
-    def _played(self, seed: int, numbers: range) -> Totals:
+    def _played(self, seats: Sequence[Player], seed: int, numbers: range) -> Played:
+        table = self._school().table
         with self._with_last_moves():
-            return self._machine().play(seed, numbers)
+            if set(seats) != {RANDOM}:
+                return table.sit(seats).play(seed, numbers)
+            totals = table.machine.play(seed, numbers)  # several times faster
+        return Played(totals, np.zeros(0, np.int64), int(totals[memory.STEPS].sum()))
+
+    def _affordable(self, seats: Sequence[Player], work: int) -> int:
+        most = min(
+            self.budget.by_effort(8_000, 40_000, 400_000),
+            self.budget.by_effort(0.2, 1, 8) * work * 1e6 / self._work_in_a_match(*seats),
+        )
+        return max(count for count in _MATCH_COUNTS if count <= max(most, BATCHES))
 
     @once
-    def _machine(self, *, telling: bool = False) -> Machine:
-        return Machine(self._script, self.players, self._values, telling=telling)
-
-    @once
-    def _steps_in_a_match(self) -> int:
-        steps = matches = 0
-        while matches < _PILOT_MATCHES and steps < _PILOT_STEPS:
-            steps += int(self._played(0, range(matches, 2 * matches + 1))[memory.STEPS].sum())
+    def _work_in_a_match(self, *seats: Player) -> int:
+        work = matches = 0
+        while matches < _PILOT_MATCHES and work < _PILOT_WORK:
+            work += self._played(seats, 0, range(matches, 2 * matches + 1)).work
             matches += matches + 1
-        return 1 + steps // matches
+        return 1 + work // matches
 
     @once
-    def _explored(self) -> Explored | None:
-        self._steps_in_a_match()  # a mistake that most matches meet is found sooner by playing
-        # A larger table gains only the chain of random play from its graph, and no perfect play.
-        crowded = self.budget.by_effort(30_000, 400_000, limits.SCRIPT_STATES)
-        with self._with_last_moves():
-            return explore(self._machine(), crowded if self.players > 2 else limits.SCRIPT_STATES)
+    def _honest(self, player: Player) -> Player:
+        return replace(player, known_as=HONEST)
 
     @once
-    def _chain(self) -> tuple[Explored, Evidence, Chain] | None:
-        if explored := self._explored():
-            with suppress(UnsolvedError):  # matches so long that only playing them says anything
-                return explored, *graph_evidence(explored.graph, *self._pace, self.budget)
-        return None
+    def _impatient(self, player: Player) -> Player:
+        stall = self._school().table.survey().stall
+        return replace(player, most_turns=min(stall, RANDOM.most_turns - 1))
 
-    def _way_to(self, explored: Explored, state: int) -> str:
-        told = tell(self._machine(telling=True), Which(moves=explored.moves_to(state)), stop=True)
-        return f"It is likeliest after: {_last(told.moves)}" * bool(told.moves)
+    @once
+    def _school(self) -> School:
+        rules = tuple((each.name, self._values[each.name]) for each in self._script.settings)
+        return _school(self._script, rules, self.players, replace(self.budget, matches=None))
+
+    @once
+    def _styles(self) -> Styles:
+        def playbook() -> Playbook | None:
+            return self._exact().playbook() if self.heeds_solver else None
+
+        return Styles(self._school(), self._lie_rate, playbook)
+
+    @once
+    def _exact(self) -> ExactPlay:
+        self._work_in_a_match(RANDOM)
+        machine, by_habit = self._school().table.machine, self.style != "random"
+        return ExactPlay(machine, self._telling(), self._pace, self.budget, by_habit=by_habit)
+
+    @once
+    def _telling(self) -> Machine:
+        return Machine(self._script, self.players, self._values, telling=True)
 
     @contextmanager
     def _with_last_moves(self) -> Iterator[None]:
         try:
             yield
         except MatchError as error:
-            try:
-                tell(self._machine(telling=True), error.which)
-            except MatchError as again:
-                moves = _last(again.told.moves)
-                error.details += (f"The last moves: {moves}",) * bool(moves)
+            if not any(detail.startswith(_LAST_MOVES) for detail in error.details):
+                try:
+                    tell(self._telling(), error.which)
+                except MatchError as again:
+                    moves = last_moves(again.told)
+                    error.details += (f"{_LAST_MOVES} {moves}",) * bool(moves)
             raise
 
 
-def _last(moves: Sequence[Move]) -> str:
-    return " ".join([move.text for move in moves if not move.heading][-_LAST_MOVES:])
+@lru_cache(maxsize=16)
+def _school(
+    script: Script, rules: tuple[tuple[str, Any], ...], players: int, budget: Budget
+) -> School:
+    """Shared by games that differ only in pace, style or the number of matches."""
+    return School(Table(Machine(script, players, dict(rules))), budget)
 
 
 def _offset(count: int) -> int:

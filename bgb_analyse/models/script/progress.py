@@ -1,12 +1,13 @@
 """How a script's counters, such as a score or a hand's size, move through a match."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 import numpy as np
 
 from bgb_analyse.analysis.evidence import Chart, Series
 from bgb_analyse.analysis.figure import Figure
+from bgb_analyse.analysis.story import Which
 from bgb_analyse.analysis.wording import show
 from bgb_analyse.common.arrays import Floats
 from bgb_analyse.language.script import Counter
@@ -19,10 +20,10 @@ _FEWEST_MATCHES = 10
 _STILL_IN = Counter("players", by_player=False, sized=True)
 
 
-def progress_charts(machine: Machine, seed: int, numbers: range) -> tuple[Chart, ...]:
+def progress_charts(machine: Machine, matches: Iterable[Which]) -> tuple[Chart, ...]:
     """A chart for each of the first few counters that move, from matches that are won."""
     samples, winners = [], []
-    for values, turns, won in counters(machine, seed, numbers):
+    for values, turns, won in counters(machine, matches):
         clock = turns if turns[-1] else np.arange(1, len(turns) + 1)
         moments = np.searchsorted(clock, _SHARES * clock[-1], "right").clip(max=len(clock) - 1)
         samples += [values[moments]] * bool(won)

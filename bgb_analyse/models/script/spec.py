@@ -13,7 +13,7 @@ from bgb_analyse.common.text import shortened
 from bgb_analyse.design.design import Design
 from bgb_analyse.models.script.skeleton import is_placeholder
 from bgb_analyse.rules.setting import FLAG, Schema, Setting, Values, one_of, whole
-from bgb_analyse.rules.shared import PLAYERS, SECONDS, sizes_value
+from bgb_analyse.rules.shared import CHANCE, PLAYERS, SECONDS, STRONG, sizes_value
 from bgb_analyse.rules.spec import SCRIPT, ModelSpec, Reading, ScriptText, Settled
 
 if TYPE_CHECKING:
@@ -21,11 +21,6 @@ if TYPE_CHECKING:
     from bgb_analyse.language.heading import ScriptSetting
     from bgb_analyse.language.script import Script
 
-_RANDOM_PLAY = (
-    "A script's “typical” player picks among the legal moves at random, so the figures of "
-    "length and fairness are those of random play. People who play to win may get very different "
-    "ones."
-)
 _NO_TURNS = "The script has no turns(…) or turn(…), so a match counts no turns."
 _OPEN_DRAW = (
     "Line {} of the script shows everyone the item that it draws. To keep it secret, use deal, or "
@@ -50,14 +45,18 @@ def script_spec(source: ScriptText, guesses: Mapping[str, Sequence[Any]] = {}) -
         settings=(
             replace(PLAYERS, default=sizes_value(script.sizes)),
             *own,
-            *table_and_pace(chooses=script.chooses, throws=script.throws),
+            *table_and_pace(
+                chooses=script.chooses,
+                throws=script.throws,
+                lies=script.claims and not script.habits_of_claiming,
+            ),
         ),
         read=partial(_read, source),
         sketch=partial(_read, source),  # a canvas with a script needs no sketch
         describe=lambda values: source.lines,
         sizes=lambda values: script.sizes,
         script=source,
-        caveats=(_RANDOM_PLAY,) * script.chooses + (_NO_TURNS,) * (not script.counts_turns),
+        caveats=(_NO_TURNS,) * (not script.counts_turns),
     )
 
 
@@ -81,15 +80,23 @@ def tally_metric(name: str) -> Metric:
     return Metric(f"tally.{name}.mean", "count", f"Average count of “{name}” in a match")
 
 
-def table_and_pace(*, chooses: bool = True, throws: bool = True) -> list[Setting]:
+def table_and_pace(*, chooses: bool = True, throws: bool = True, lies: bool = True) -> list[Setting]:
     """The settings that every script has."""
     return [
         Setting(
             "table.style",
-            one_of("typical", "random"),
+            one_of("typical", "trusting", "suspicious", "strong", "random"),
             "typical",
             "Who sits in every seat for the figures of length and fairness",
             applies=lambda _: chooses,
+        ),
+        replace(STRONG, applies=lambda _: chooses),
+        Setting(
+            "table.lie_rate",
+            CHANCE,
+            0.35,
+            "How often a typical player lies, when an honest claim is open to them",
+            applies=lambda _: lies,
         ),
         Setting("pace.throw", SECONDS, 5, "Seconds for a throw or draw", applies=lambda _: throws),
         Setting("pace.decision", SECONDS, 8, "Seconds for a choice", applies=lambda _: chooses),

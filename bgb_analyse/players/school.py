@@ -1,0 +1,123 @@
+"""The learnt players of one game at one table size. Each is trained once, several times over."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from hashlib import sha256
+
+from bgb_analyse.analysis.budget import Budget
+from bgb_analyse.common.arrays import Records
+from bgb_analyse.common.threads import in_parallel, once
+from bgb_analyse.players.network import newborn
+from bgb_analyse.players.table import Player, Table
+from bgb_analyse.players.training import Course, train
+from bgb_analyse.players.view import HONEST
+
+_CASUAL = Course("Teaching typical players", 200, (0.005, 0.002), (0.1, 0.1), magnetism=0.1)
+_STRONG = Course("Training strong players", 4_000)
+_STRONG_FOR_TWO = replace(_STRONG, work=2_500)
+_RIVAL = Course("Training a rival to test them", 900, doubt=(0.06, 0.02), magnetism=0, averaged=0.3)
+_EXPERT = replace(_RIVAL, label="Training an expert", work=450)
+_WISER = replace(_RIVAL, label="Practising against a dull strategy", work=450)
+_DECISIVE = 3
+"""The sharpness of a best reply, which has no need to mix its moves."""
+
+
+class School:
+    """Trains the players that a report needs."""
+
+    def __init__(self, table: Table, budget: Budget) -> None:
+        self.table, self._budget = table, budget
+        self.effort = budget.by_effort(0.15, 1, 5)
+        """What the work of a course is multiplied by."""
+        self._trainings = range(budget.by_effort(2, 2, 4))
+
+    @once
+    def casual(self) -> Player:
+        """One who has played a little. More effort does not make them any better."""
+        return self._self_play(_CASUAL, 1, lambda learner: [[learner] * self.table.players])
+
+    @once
+    def strong(self) -> Player:
+        """One mind for every seat, at a free table and beside or as a player known to be honest.
+
+        So both kinds of table are equally well trained, and each gains from the other.
+        """
+        players, lies = self.table.players, self.table.machine.script.claims
+
+        def line_ups(learner: Player) -> list[list[Player]]:
+            free = [learner] * players
+            honest = each_seat(replace(learner, known_as=HONEST), learner, players) * lies
+            return [seats for restricted in honest or [free] for seats in (free, restricted)]
+
+        course = _STRONG if players > 2 else _STRONG_FOR_TWO
+        return self._self_play(course, self.effort, line_ups)
+
+    @once
+    def rival(self, table: Player) -> Player:
+        """The best reply found to a table of strong players."""
+        return self._reply(_RIVAL, [table], as_honest=False)
+
+    @once
+    def expert(self, *tables: Player) -> Player:
+        """The best reply found to each of these tables, both free and known as honest."""
+        return self._reply(_EXPERT, tables, as_honest=True)
+
+    @once
+    def wiser_to(self, dull: Player) -> Player:
+        """Strong players, after practice with this one among them."""
+
+        def line_ups(learner: Player, training: int) -> list[list[Player]]:
+            return each_seat(_alone(dull, training), learner, self.table.players)
+
+        return self._train(_WISER, self.effort, self.strong().minds, line_ups)
+
+    def _self_play(
+        self, course: Course, effort: float, line_ups: Callable[[Player], list[list[Player]]]
+    ) -> Player:
+        minds = [newborn(self.table.survey().mind, self.seed(course.label, k)) for k in self._trainings]
+        return self._train(course, effort, minds, lambda learner, _: line_ups(learner))
+
+    def _reply(self, course: Course, tables: Sequence[Player], *, as_honest: bool) -> Player:
+        """It starts as a strong player. One who starts from nothing finds less in the same time."""
+
+        def line_ups(learner: Player, training: int) -> list[list[Player]]:
+            kinds = [learner, *[replace(learner, known_as=HONEST)] * as_honest]
+            return [
+                seats
+                for table in tables
+                for kind in kinds
+                for seats in each_seat(kind, _alone(table, training), self.table.players)
+            ]
+
+        reply = self._train(course, self.effort, self.strong().minds, line_ups)
+        return replace(reply, sharpness=_DECISIVE)
+
+    def _train(
+        self,
+        course: Course,
+        effort: float,
+        minds: Sequence[Records],
+        line_ups: Callable[[Player, int], list[list[Player]]],
+    ) -> Player:
+        label = f"{course.label} ({self.table.players} at the table)"
+        course = replace(course, work=course.work * effort, label=label)
+
+        def once_over(k: int) -> Records:
+            return train(self.table, minds[k], lambda p: line_ups(p, k), course, self.seed(course.label, k))
+
+        return Player(tuple(in_parallel(once_over, self._trainings)))
+
+    def seed(self, purpose: str, training: int = 0) -> int:
+        """Apart from those that figures are measured on, and yet one that `replay` takes."""
+        name = f"{self._budget.seed} {purpose} {training}"
+        return int.from_bytes(sha256(name.encode()).digest()[:4])
+
+
+def each_seat(one: Player, others: Player, players: int) -> list[list[Player]]:
+    """A table for each seat that one player may take among others."""
+    return [[one if seat == at else others for seat in range(players)] for at in range(players)]
+
+
+def _alone(player: Player, training: int) -> Player:
+    """As one training left them, and without search, which is too slow to practise against."""
+    return replace(player, minds=player.minds[training : training + 1], looks_ahead=0)

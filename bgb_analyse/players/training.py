@@ -1,0 +1,71 @@
+"""Train one mind: a run of terms, with less haste and less doubt in each.
+
+Self-play tends to go round in circles, as more bluffing breeds more calling, which breeds less
+bluffing. Three things damp that: entropy, a pull towards the mind's own recent weights (magnetic
+mirror descent, after Sokota and others), and keeping the mean of the later weights.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from bgb_analyse.common.arrays import Records
+from bgb_analyse.common.progress import tracked
+from bgb_analyse.common.threads import stop_if_abandoned
+from bgb_analyse.players.network import copy_of
+from bgb_analyse.players.table import Player, Sitting, Table
+
+LineUps = Callable[[Player], Sequence[Sequence[Player]]]
+"""The tables to practise at, given the player who learns."""
+
+_TERMS = 60
+_RECENT = 0.08
+"""The latest term's share in the recent weights."""
+_BATCH = 320
+"""Steps of play for one step of the weights."""
+_MOST_MATCHES = 20_000
+_PATIENCE = 2_000
+"""Choices after which a match teaches less than a new one would."""
+_SHORT_STAGE = 3
+_IMPATIENCE = 0.001
+"""A win counts this much less for each choice that it is put off by, so that nobody dawdles."""
+
+
+@dataclass(frozen=True)
+class Course:
+    """How a mind is trained. Each pair runs from the first term to the last."""
+
+    label: str
+    work: float
+    """In millions of units, of which a core does some 300 million a second."""
+    rate: tuple[float, float] = (0.0025, 0.0005)
+    doubt: tuple[float, float] = (0.12, 0.025)
+    """The weight of entropy, against gains whose spread is 1."""
+    magnetism: float = 0.2
+    averaged: float = 0.5
+    """The share of the terms whose weights make the result."""
+
+
+def train(table: Table, mind: Records, line_ups: LineUps, course: Course, seed: int) -> Records:
+    """A copy of the mind, after the course."""
+    sitting = Sitting(table, line_ups(Player((mind,), learns=True)))
+    desk, weights = sitting.desk, sitting.minds["weights"][0]
+    survey, lesson = table.survey(), desk.lesson
+    desk.learning, desk.patience = True, max(_PATIENCE, round(4 * survey.choices))
+    # Restraint is weighed against the spread of gains, which is mostly noise if roots are far apart.
+    restraint = min(_SHORT_STAGE / max(survey.stage, 1), 1) ** 0.5
+    lesson.batch, lesson.magnetism, lesson.magnet = _BATCH, course.magnetism * restraint, weights
+    lesson.impatience = min(_IMPATIENCE, 0.3 / max(survey.choices, 1))
+    terms = zip(np.linspace(*course.rate, _TERMS), np.geomspace(*course.doubt, _TERMS), strict=True)
+    mean, kept, played = weights.copy(), -round((1 - course.averaged) * _TERMS), 0
+    for rate, doubt in tracked(terms, _TERMS, course.label):
+        stop_if_abandoned()
+        lesson.rate, lesson.doubt = rate, doubt * restraint
+        numbers = range(played, played + _MOST_MATCHES)
+        played += len(sitting.play(seed, numbers, round(course.work * 1e6 / _TERMS)).counts)
+        used, kept = slice(2 * sitting.minds["entries"][0]), kept + 1
+        lesson.magnet[used] += _RECENT * (weights[used] - lesson.magnet[used])
+        mean[used] += (weights[used] - mean[used]) / max(kept, 1)
+    weights[:] = mean
+    return copy_of(sitting.minds[:1])
