@@ -1,10 +1,10 @@
 """Dice bidding as the analysis sees it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from msgspec.structs import replace
 
 from bgb_analyse.analysis.budget import Budget
 from bgb_analyse.analysis.evidence import Evidence
@@ -15,21 +15,22 @@ from bgb_analyse.analysis.story import Move
 from bgb_analyse.analysis.trial import trial
 from bgb_analyse.analysis.wording import count_of
 from bgb_analyse.common import limits
-from bgb_analyse.common.arrays import Floats
+from bgb_analyse.common.arrays import Floats, Records
 from bgb_analyse.common.errors import InputError
-from bgb_analyse.common.threads import once
+from bgb_analyse.common.progress import tracked
+from bgb_analyse.common.threads import in_parallel, once
 from bgb_analyse.models.dice_bidding import progress
 from bgb_analyse.models.dice_bidding.chain import DiceChain
 from bgb_analyse.models.dice_bidding.duel import exact_rounds, is_small_duel
 from bgb_analyse.models.dice_bidding.insights import habits_by_dice, weakness
-from bgb_analyse.models.dice_bidding.matches import ROUNDS, TURNS, Sitting
+from bgb_analyse.models.dice_bidding.matches import ROUNDS, SCORE, TURNS, Sitting
 from bgb_analyse.models.dice_bidding.perfect import perfect_play
-from bgb_analyse.models.dice_bidding.players import RANDOM, TRAINED, Player, habitual
+from bgb_analyse.models.dice_bidding.players import RANDOM, TRAINED, Player, as_one, habitual
 from bgb_analyse.models.dice_bidding.referee import NOBODY
 from bgb_analyse.models.dice_bidding.rules import DiceRules, rules_from
 from bgb_analyse.models.dice_bidding.steps import Lumping, Sampler, explore
 from bgb_analyse.models.dice_bidding.telling import tell_match
-from bgb_analyse.models.dice_bidding.trained.school import school_for
+from bgb_analyse.models.dice_bidding.trained.school import School, school_for
 from bgb_analyse.models.dice_bidding.wording import call_thresholds, describe_lie, describe_styles
 from bgb_analyse.rules.setting import Values
 
@@ -50,6 +51,7 @@ class DiceGame(Game[Player]):
     """One set of rules at one table size."""
 
     tables = TABLES
+    costly = frozenset({"adapted"})
 
     def __init__(self, values: Values, players: int, budget: Budget) -> None:
         super().__init__(players, values["table.style"], budget)
@@ -67,7 +69,11 @@ class DiceGame(Game[Player]):
         self.chunk = max(round(40_000 / dice / beyond), 10)
         self.pace = np.array([values["pace.bid"], values["pace.reveal"]], float)
         """Seconds for a turn and for a round."""
-        self._school = school_for(self.rules, budget)
+        self.heeds_solver = values["table.strong"] == "best"
+        self._schools = [
+            school_for(self.rules, budget, self.heeds_solver, training)
+            for training in range(budget.by_effort(2, 2, 4))
+        ]
         self._lumping = Lumping(self.rules)
         self._call_below = call_thresholds(values)
         self._lie_rate = values["table.lie_rate"]
@@ -82,7 +88,7 @@ class DiceGame(Game[Player]):
         if style == "strong":
             if not self._trains:
                 raise InputError(f"{_UNTRAINED} Choose another table.style.")
-            return self._school.strong(self.players)
+            return self._schools[0].strong(self.players)
         if style == "honest":
             return self.with_habits(0, None)
         return habitual(self._call_below[style], self._lie_rate)
@@ -90,7 +96,25 @@ class DiceGame(Game[Player]):
     def best_replies(self, table: str, *, honest: bool) -> Sequence[Player]:
         if not self._trains:
             return []
-        return [self._school.reply(self.player(table), honest, self.players)]
+        return [self._schools[0].reply(self.player(table), honest, self.players)]
+
+    def adapted(self, honest_seat: int | None = None) -> Sequence[Player]:
+        if not self._trains:
+            return []
+        player = self._adapted(honest_seat is not None)
+        honest = as_one(replace(each, honest=True) for each in (player, *player.twins))
+        return [honest if seat == honest_seat else player for seat in range(self.players)]
+
+    @once
+    def rival(self) -> Player | None:
+        if not self._trains:
+            return None
+        return self._trained("a rival", lambda school: school.rival(self.players))
+
+    def adapted_to(self, player: Player) -> Player | None:
+        if not self._trains:
+            return None
+        return self._trained("against a dull rule", lambda s: s.wary(player, self.players))
 
     def with_habits(self, lie_rate: float, challenge_rate: float | None) -> Player:
         return habitual(self._call_below["typical"], lie_rate)
@@ -104,19 +128,23 @@ class DiceGame(Game[Player]):
         }
 
     def play(self, seats: Sequence[Player], seed: int, numbers: range) -> Matches:
-        sitting = Sitting(self.rules, seats, seed, numbers)
-        sitting.play()
-        scores = sitting.scores
+        trainings = 1 + max(len(player.twins) for player in seats)
+        scores = np.zeros(len(numbers), SCORE)
+        for first in range(min(trainings, len(numbers))):
+            sitting = self._sitting(seats, seed, numbers[first::trainings])
+            sitting.play()
+            scores[first::trainings] = sitting.scores
         now = scores["now"]
         return Matches(
             wins=(scores["winner"][:, None] == np.arange(self.players)).astype(float),
             lengths={"turns": now[:, TURNS], "rounds": now[:, ROUNDS], "seconds": now @ self.pace},
-            averages=self._waiting(sitting) if len(set(seats)) == 1 else {},
+            averages=self._waiting(scores) if len(set(seats)) == 1 else {},
             claims=scores["claims"][:, : self.players],
+            trainings=trainings,
         )
 
     def tell(self, seats: Sequence[Player], seed: int, number: int) -> Sequence[Move]:
-        sitting = Sitting(self.rules, seats, seed, range(number, number + 1))
+        sitting = self._sitting(seats, seed, range(number, number + 1))
         return list(tell_match(self.rules, sitting))
 
     def chain(self) -> Evidence:
@@ -155,6 +183,20 @@ class DiceGame(Game[Player]):
         return progress.win_chances(sitting, self._lumping, self._chain())
 
     @once
+    def _adapted(self, honest: bool) -> Player:
+        if honest:
+            return self._trained("with an honest seat", lambda s: s.wary(None, self.players))
+        return self._trained("with all free to lie", lambda school: school.free(self.players))
+
+    def _trained(self, what: str, train: Callable[[School], Player]) -> Player:
+        label = f"Training {what} for {self.players}"
+        return as_one(tracked(in_parallel(train, self._schools), len(self._schools), label))
+
+    def _sitting(self, seats: Sequence[Player], seed: int, numbers: range) -> Sitting:
+        """For matches that all fall to one training."""
+        return Sitting(self.rules, [p.training(numbers.start) for p in seats], seed, numbers)
+
+    @once
     def _chain(self) -> DiceChain | None:
         if self._lumping.most_states > self.budget.by_effort(*_MOST_STATES):
             return None
@@ -169,8 +211,8 @@ class DiceGame(Game[Player]):
         sampler = Sampler(self._lumping, player, self.budget.training_seed(), matches)
         return DiceChain(self._lumping, explore(self._lumping, sampler), matches)
 
-    def _waiting(self, sitting: Sitting) -> dict[str, Floats]:
-        scores, minutes = sitting.scores, self.pace / 60
+    def _waiting(self, scores: Records) -> dict[str, Floats]:
+        minutes = self.pace / 60
         waits, spans = scores["waits"], scores["waited"] @ minutes
         waiting = np.where(waits > 0, spans / waits.clip(1) - minutes[TURNS], np.nan)
         if self.rules.loss == "winner":  # nobody is ever out

@@ -70,6 +70,7 @@ class Sitting:
             *seat_players(players),
             seed,
             numbers.start,
+            numbers.step,
         )
 
     def play(self, rounds: int = limits.TURNS) -> bool:
@@ -88,6 +89,7 @@ def _play(
     playbook: Records,
     seed: int,
     first: int,
+    step: int,
     rounds: int,
     positions: Records,
     scores: Records,
@@ -104,7 +106,7 @@ def _play(
         for _ in range(rounds):
             if score.winner != NOBODY or score.now[TURNS] >= limits.TURNS:
                 break
-            start_streams(streams, seed, (first + index) * limits.TURNS + score.now[ROUNDS])
+            start_streams(streams, seed, (first + index * step) * limits.TURNS + score.now[ROUNDS])
             deal(book, position, view, hands, streams)
             while view.bids[view.turn] >= 0:
                 seat = view.movers[view.turn]

@@ -1,7 +1,7 @@
 """Ways of playing, and the one function through which each is asked for its move."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, cast
 
@@ -11,6 +11,7 @@ import numpy as np
 from bgb_analyse.common.arrays import Ints, Records
 from bgb_analyse.common.kernels import kernel
 from bgb_analyse.models.dice_bidding.habits import at_random, by_habit
+from bgb_analyse.models.dice_bidding.referee import NOBODY
 from bgb_analyse.models.dice_bidding.rulebook import RULEBOOK, Record, blank
 from bgb_analyse.models.dice_bidding.trained.mind import MIND, THOUGHT, by_training
 from bgb_analyse.models.dice_bidding.trained.playbook import NO_PLAYBOOK, by_playbook
@@ -29,6 +30,8 @@ SEAT = np.dtype(
         ("decisive", "i8"),
         ("follows_playbook", "i8"),
         ("minds", "i8"),  # add the players still in, to find this seat's mind
+        ("known", "i8"),  # the seat that `places` count from, or NOBODY
+        ("places", "i8"),  # see `mind_for`
     ]
 )
 
@@ -47,6 +50,21 @@ class Player:
     """A `MIND` for two players still in, for three, and so on."""
     playbook: Records = field(default_factory=lambda: NO_PLAYBOOK, repr=False, compare=False)
     """Followed, where it has the position, when two are left. A table has at most one."""
+    places: tuple[bytes, ...] = field(default=(), repr=False)
+    """Used for as long as the table's one honest or untrained player is in: a `MIND` for each place
+    round the table from them, with two players still in, then with three, and so on."""
+    twins: tuple["Player", ...] = field(default=(), repr=False)
+    """The same player, as further trainings on other seeds left them."""
+
+    def training(self, number: int) -> "Player":
+        """The player who plays the match of this number."""
+        return (self, *self.twins)[number % (1 + len(self.twins))]
+
+
+def as_one(trainings: Iterable[Player]) -> Player:
+    """A player whose trainings take the matches in turn."""
+    first, *twins = trainings
+    return replace(first, twins=tuple(twins))
 
 
 def habitual(call_below: float, lie_rate: float) -> Player:
@@ -56,14 +74,16 @@ def habitual(call_below: float, lie_rate: float) -> Player:
 
 def seat_players(players: Sequence[Player]) -> tuple[Records, Records, Records]:
     """The seats, all their minds and the playbook, as kernels take them."""
-    minds, offsets = bytearray(), {}
-    for player in dict.fromkeys(players):
-        offsets[player] = len(minds) // MIND.itemsize - 2
-        minds += b"".join(player.minds)
-    seats = [
-        (p.kind, p.honest, p.call_below, p.lie_rate, p.decisive, len(p.playbook), offsets[p])
-        for p in players
-    ]
+    minds, offsets, seats = bytearray(), {}, []
+    odd = (seat for seat, p in enumerate(players) if p.honest or p.kind != TRAINED)
+    known = next(odd, NOBODY)
+    for p in players:
+        if (learnt := p.minds + p.places) not in offsets:
+            offsets[learnt] = len(minds) // MIND.itemsize
+            minds += b"".join(learnt)
+        habits = p.kind, p.honest, p.call_below, p.lie_rate, p.decisive, len(p.playbook)
+        first, places = offsets[learnt], offsets[learnt] + len(p.minds)
+        seats.append((*habits, first - 2, known if p.places else NOBODY, places - 1))
     return (
         np.array(seats, SEAT),
         np.frombuffer(minds, MIND),
@@ -88,9 +108,9 @@ def ask(
         by_habit(book, view, hand, player, menu)
     elif player.kind == TRAINED:
         if player.follows_playbook and view.players == 2:
-            by_playbook(book, view, hand, playbook, menu)
+            by_playbook(book, view, hand, player.known, playbook, menu)
         if menu.length == 0:
-            by_training(book, view, hand, player, minds[player.minds + view.players], menu, thought)
+            by_training(book, view, hand, player, minds, menu, thought)
     else:
         at_random(book, view, menu)
 

@@ -88,6 +88,12 @@ _SETTINGS = (
         "Who sits in every seat for the figures of length and fairness",
     ),
     Setting(
+        "table.strong",
+        one_of("best", "learnt"),
+        "best",
+        "Whether strong players use the solver where it reaches (best), or only what they learnt",
+    ),
+    Setting(
         "table.call_below",
         CHANCE,
         0.4,

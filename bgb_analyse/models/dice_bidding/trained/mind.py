@@ -4,7 +4,7 @@ from math import exp
 
 import numpy as np
 
-from bgb_analyse.common.arrays import Ints
+from bgb_analyse.common.arrays import Ints, Records
 from bgb_analyse.common.kernels import compiled, inlined
 from bgb_analyse.models.dice_bidding.rulebook import (
     CALL,
@@ -27,6 +27,7 @@ from bgb_analyse.models.dice_bidding.trained.network import (
 from bgb_analyse.models.dice_bidding.trained.tells import (
     BELIEF,
     TELLS_SHAPE,
+    Tells,
     believe,
     call_chance,
     rest_hold,
@@ -53,18 +54,37 @@ _HOPELESS, _RASH, _TIMID = 0.002, 0.1, 0.95
 """Not weighed: a raise less likely than the first, or a jump outside the other two."""
 
 
+@inlined
+def mind_for(view: Record, player: Record, seat: int) -> int:
+    """The mind that this player has for a seat: their own, or the one by which they read it.
+
+    While a known player is in, there is one for each place round the table from that player.
+    """
+    if player.known < 0 or view.dice[player.known] == 0:
+        return int(player.minds + view.players)
+    index, other = player.places + view.players * (view.players - 1) // 2, player.known
+    while other != seat:
+        index, other = index + 1, view.left_of[other]
+    return int(index)
+
+
 @compiled
 def by_training(
     book: Record,
     view: Record,
     hand: Ints,
     player: Record,
-    mind: Record,
+    minds: Records,
     menu: Record,
     thought: Record,
 ) -> None:
     """Offer the sensible moves, each weighted by the exponential of its score."""
-    standing = view.bids[view.turn]
+    standing, seat = view.bids[view.turn], view.movers[view.turn]
+    for _ in range(view.players):  # once round the table, and so back to the mover
+        seat = view.left_of[seat]
+        thought.belief.minds[seat] = mind_for(view, player, seat)
+    network = minds[thought.belief.minds[seat]].network
+    next_tells = minds[thought.belief.minds[view.left_of[seat]]].tells
     for face in range(1, book.faces + 1):
         least = book.least[standing, face]
         answering = face == face_of(standing)
@@ -72,7 +92,7 @@ def by_training(
             book, view, hand, player, least, _HOPELESS * (view.turn > 0)
         ):
             continue
-        believe(book, view, mind.tells, standing if answering else least, thought.belief)
+        believe(book, view, minds, standing if answering else least, thought.belief)
         first = menu.length
         if answering:
             offer(menu, CALL, 0.0)
@@ -81,8 +101,8 @@ def by_training(
         _offer_bids(book, view, hand, player, least, menu)
         for item in range(first, menu.length):
             move, features = menu.moves[item], thought.features[item]
-            _describe(book, view, hand, mind, thought.belief, move, features)
-            menu.weights[item] = score(mind.network, features, thought.units[item])
+            _describe(book, view, hand, next_tells, thought.belief, move, features)
+            menu.weights[item] = score(network, features, thought.units[item])
     best = -np.inf
     for item in range(menu.length):
         best = max(best, menu.weights[item])
@@ -121,7 +141,7 @@ def _describe(
     book: Record,
     view: Record,
     hand: Ints,
-    mind: Record,
+    next_tells: Tells,
     belief: Record,
     move: int,
     features: Singles,
@@ -133,7 +153,7 @@ def _describe(
     for held in range(view.dice[following] + 1):
         chance = belief.next[held]
         calls, enough = (
-            call_chance(book, view, mind.tells, following, bid, held),
+            call_chance(book, view, next_tells, following, bid, held),
             rest_hold(belief, need - held),
         )
         true += chance * enough

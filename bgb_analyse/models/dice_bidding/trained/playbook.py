@@ -21,17 +21,22 @@ NO_PLAYBOOK = np.zeros(0, NODE)
 
 
 @inlined
-def position_key(opener_dice: int, other_dice: int) -> int:
+def position_key(opener_dice: int, other_dice: int, opener_honest: bool, other_honest: bool) -> int:
     """The move of a position's top node."""
-    return opener_dice * (limits.DICE_EACH + 1) + other_dice
+    return 4 * (opener_dice * (limits.DICE_EACH + 1) + other_dice) + 2 * opener_honest + other_honest
 
 
 @compiled
-def by_playbook(book: Record, view: Record, hand: Ints, playbook: Records, menu: Record) -> None:
+def by_playbook(
+    book: Record, view: Record, hand: Ints, honest_seat: int, playbook: Records, menu: Record
+) -> None:
     """Offer the solver's moves: a call once the bids leave its tree, and none in a position that
     it did not solve."""
     opener = view.movers[0]
-    move = position_key(view.dice[opener], view.dice[view.left_of[opener]])
+    other = view.left_of[opener]
+    move = position_key(
+        view.dice[opener], view.dice[other], opener == honest_seat, other == honest_seat
+    )
     node, end = 0, len(playbook)
     for turn in range(view.turn + 1):
         while node < end and playbook[node].move != move:

@@ -18,28 +18,35 @@ from bgb_analyse.models.dice_bidding.players import TRAINED, Ask
 from bgb_analyse.models.dice_bidding.referee import POSITION, deal, draw, make_move, reveal
 from bgb_analyse.models.dice_bidding.rulebook import Record
 from bgb_analyse.models.dice_bidding.rules import DiceRules
-from bgb_analyse.models.dice_bidding.trained.mind import MOST_MOVES, THOUGHT
+from bgb_analyse.models.dice_bidding.trained.mind import MOST_MOVES, THOUGHT, mind_for
 from bgb_analyse.models.dice_bidding.trained.network import NETWORK, Singles, add_gradient
 from bgb_analyse.models.dice_bidding.trained.tells import TELLS_SHAPE, watch
 from bgb_analyse.models.dice_bidding.view import MENU, VIEW
 
 WEIGHTS = NETWORK.itemsize // 4
 
+NOTES = np.dtype(
+    [
+        ("gradient", NETWORK),  # first, as the network is in a mind
+        ("counts", "f4", TELLS_SHAPE),
+        ("decisions", "i8"),  # this term
+        ("steps", "i8"),
+        ("drift", "f8", (WEIGHTS,)),
+        ("square", "f8", (WEIGHTS,)),
+    ]
+)
+"""Kept for each mind in training."""
+
 LESSON = np.dtype(
     [
-        ("learner", "i8"),  # the index of its mind
+        ("learner", "i8"),  # the index of the first mind in training
         ("watches_itself", "i8"),
         ("seed", "i8"),
         ("rounds", "i8"),
         ("doubt", "f8"),
         ("rate", "f8"),
-        ("steps", "i8"),
         ("work", "i8"),  # moves weighed in playing moves out, this term
         ("strength", "f8", (limits.DICE_EACH + 1,)),  # see `strengths`
-        ("counts", "f4", TELLS_SHAPE),
-        ("gradient", NETWORK),
-        ("drift", "f8", (WEIGHTS,)),
-        ("square", "f8", (WEIGHTS,)),
         # The rest is room to work in: for the round itself, and for playing moves out.
         ("public", VIEW),
         ("after", POSITION),
@@ -56,7 +63,7 @@ _ALWAYS_TRIED = 0.1
 _DECISIONS = 64
 """The turns that one step of the weights learns from."""
 _STEPS = 25
-"""In a term."""
+"""In a term, for each mind."""
 _MOST_WORK = 1_000_000
 """Ends a term early in a game far larger than Perudo, whose rounds run to hundreds of bids."""
 
@@ -76,6 +83,7 @@ def practise(
     playbook: Records,
     positions: Records,
     lesson: Record,
+    notes: Records,
     weights: Singles,
     gradient: Singles,
     hands: Ints,
@@ -84,10 +92,11 @@ def practise(
 ) -> None:
     """Play one term, at each table in turn.
 
-    `weights` and `gradient` view the network and its gradient flat.
+    `weights` and `gradient` view the minds in training and their `notes` flat, a row each.
     """
     view, decisions, lesson.work = lesson.public, 0, 0
-    while decisions < _STEPS * _DECISIONS and lesson.work < _MOST_WORK:
+    most_work = _MOST_WORK * len(notes)
+    while decisions < _STEPS * _DECISIONS * len(notes) and lesson.work < most_work:
         lesson.rounds += 1
         seats = tables[lesson.rounds % len(tables)]
         start_streams(streams, lesson.seed, lesson.rounds)
@@ -97,18 +106,21 @@ def practise(
             ask(book, view, hands[seat], seats[seat], minds, playbook, lesson.menu, lesson.thought)
             move = lesson.menu.moves[draw(view, lesson.menu, streams)]
             learns = seats[seat].kind == TRAINED and seats[seat].minds == seats[0].minds
-            if learns and lesson.work < _MOST_WORK:
+            mind = mind_for(view, seats[0], seat)
+            row = mind - lesson.learner
+            if learns and lesson.work < most_work:
                 if lesson.menu.length > 1:
                     _try_moves(
                         ask, book, seats, minds, playbook, lesson, hands, streams, trial_streams
                     )
-                    _learn(lesson, minds[lesson.learner].network)
+                    _learn(lesson, minds[mind].network, notes[row].gradient)
                 decisions += 1
-                if decisions % _DECISIONS == 0:
-                    _step(lesson, weights, gradient)
+                notes[row].decisions += 1
+                if notes[row].decisions % _DECISIONS == 0:
+                    _step(notes[row], lesson.rate, weights[row], gradient[row])
             make_move(view, move)
             if lesson.watches_itself or not learns:
-                watch(book, view, hands[seat], lesson.counts)
+                watch(book, view, hands[seat], notes[row].counts)
 
 
 @inlined
@@ -183,7 +195,7 @@ def _stake(lesson: Record, seat: int) -> float:
 
 
 @inlined
-def _learn(lesson: Record, network: Record) -> None:
+def _learn(lesson: Record, network: Record, gradient: Record) -> None:
     menu, thought, mean = lesson.menu, lesson.thought, 0.0
     for item in range(menu.length):
         lesson.gains[item] -= lesson.doubt * log(menu.weights[item] + 1e-30)
@@ -192,17 +204,17 @@ def _learn(lesson: Record, network: Record) -> None:
         pull = menu.weights[item] * (lesson.gains[item] - mean)
         if abs(pull) > 1e-5:
             add_gradient(
-                network, thought.features[item], thought.units[item], pull, lesson.gradient
+                network, thought.features[item], thought.units[item], pull, gradient
             )
 
 
 @inlined
-def _step(lesson: Record, weights: Singles, gradient: Singles) -> None:
+def _step(notes: Record, rate: float, weights: Singles, gradient: Singles) -> None:
     """Adam, after Kingma and Ba."""
-    lesson.steps += 1
-    rate = lesson.rate * sqrt(1 - 0.99**lesson.steps)
+    notes.steps += 1
+    rate *= sqrt(1 - 0.99**notes.steps)
     for index in range(WEIGHTS):
-        lesson.drift[index] += 0.2 * (gradient[index] - lesson.drift[index])
-        lesson.square[index] += 0.01 * (gradient[index] ** 2 - lesson.square[index])
-        weights[index] += rate * lesson.drift[index] / (sqrt(lesson.square[index]) + 1e-3)
+        notes.drift[index] += 0.2 * (gradient[index] - notes.drift[index])
+        notes.square[index] += 0.01 * (gradient[index] ** 2 - notes.square[index])
+        weights[index] += rate * notes.drift[index] / (sqrt(notes.square[index]) + 1e-3)
         gradient[index] = 0

@@ -11,8 +11,8 @@ from bgb_analyse.models.dice_bidding.referee import POSITION, empty_hands
 from bgb_analyse.models.dice_bidding.rulebook import blank, compile_rules
 from bgb_analyse.models.dice_bidding.rules import DiceRules
 from bgb_analyse.models.dice_bidding.trained.mind import LOSES_NOW, MIND, WINS_NOW
-from bgb_analyse.models.dice_bidding.trained.network import FEATURES, UNITS
-from bgb_analyse.models.dice_bidding.trained.practice import LESSON, practise, strengths
+from bgb_analyse.models.dice_bidding.trained.network import FEATURES, UNITS, Singles
+from bgb_analyse.models.dice_bidding.trained.practice import LESSON, NOTES, WEIGHTS, practise, strengths
 from bgb_analyse.models.dice_bidding.trained.tells import first_counts
 
 _POSITIONS = 4093
@@ -21,43 +21,47 @@ _TRUST = 3
 
 
 class Pupil:
-    """A player's next mind, in the first seat at each of some tables. At `None` it plays itself."""
+    """The minds that the first seat's player has for a full table: one, or one for each place."""
 
-    def __init__(
-        self, rules: DiceRules, before: Player, tables: Sequence[Player | None], seed: int
-    ) -> None:
-        players, chance = len(rules.dice), np.random.default_rng(seed)
-        start = before.minds[-1] if before.minds else _newborn(chance)
-        learner = replace(before, decisive=False, minds=(*before.minds, start))
-        seated = [p for table in tables for p in (learner, *[table or learner] * (players - 1))]
-        seats, minds, playbook = seat_players(seated)
+    def __init__(self, rules: DiceRules, tables: Sequence[Sequence[Player]], seed: int) -> None:
+        players, chance, learner = len(rules.dice), np.random.default_rng(seed), tables[0][0]
+        newborn = not learner.minds
+        if newborn:
+            born = replace(learner, minds=(_newborn(chance),))
+            tables = [[born if p is learner else p for p in table] for table in tables]
+        seats, minds, playbook = seat_players([p for table in tables for p in table])
         seats = seats.reshape(-1, players)
-        self._mind = minds[players - 2 :][:1]
-        self._earlier_counts = _TRUST * self._mind["tells"][0]
-        self.weights = self._mind["network"].view(np.float32)
+        count = players if learner.places else 1
+        first = len(tables[0][0].minds + learner.places) - count
+        self._minds, self._notes = minds[first:][:count], np.zeros(count, NOTES)
+        self._earlier_counts = _TRUST * self._minds["tells"]
+        self.weights = _flat(self._minds)[:, :WEIGHTS]
 
-        lessons = np.zeros(1, LESSON)
-        self._lesson = lesson = lessons.view(np.recarray)[0]
-        lesson.learner, lesson.watches_itself, lesson.seed = players - 2, None in tables, seed
+        self._lesson = lesson = np.zeros(1, LESSON).view(np.recarray)[0]
+        lesson.learner, lesson.seed = first, seed
+        lesson.watches_itself = any(seats["minds"][:, 1] == seats["minds"][0, 0]) or count > 1
         lesson.public.seats, lesson.public.full[:players] = players, rules.dice
         lesson.strength = strengths(rules)
         self._table = compile_rules(rules), seats, minds, playbook, _positions(rules, chance)
-        self._gradient = lessons["gradient"].view(np.float32)
 
     @property
-    def mind(self) -> bytes:
-        """The mind as it stands."""
-        return self._mind.tobytes()
+    def minds(self) -> tuple[bytes, ...]:
+        """As they stand."""
+        return tuple(mind.tobytes() for mind in self._minds)
 
     def practise(self, rate: float, doubt: float) -> None:
         """Play one term, and take in the tells that it showed."""
-        lesson = self._lesson
-        lesson.rate, lesson.doubt = rate, doubt
+        lesson, notes = self._lesson, self._notes
+        lesson.rate, lesson.doubt, notes["decisions"] = rate, doubt, 0
         streams, trial_streams = np.zeros((2, 2 * lesson.public.seats), np.uint64)
-        room = self._gradient, empty_hands(), streams, trial_streams
-        practise(ask_by_address(), *self._table, lesson, self.weights, *room)
-        counts = self._earlier_counts + lesson.counts
-        self._mind["tells"] = counts / np.einsum("sd->s", counts)[:, None]
+        room = _flat(self._minds), _flat(notes), empty_hands(), streams, trial_streams
+        practise(ask_by_address(), *self._table, lesson, notes, *room)
+        counts = self._earlier_counts + notes["counts"]
+        self._minds["tells"] = counts / np.einsum("msd->ms", counts)[..., None]
+
+
+def _flat(records: Records) -> Singles:
+    return records.view(np.float32).reshape(len(records), -1)
 
 
 def _newborn(chance: np.random.Generator) -> bytes:

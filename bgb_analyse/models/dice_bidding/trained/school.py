@@ -3,6 +3,9 @@
 A player has one mind for each number of players still in, since the last three of six play the
 same game as a table of three. Each mind starts from the one before it, and every table size shares
 them. An honest player and a free one get the same positions, seeds and steps.
+
+An adapted table is the strong player trained on, every seat on the same course, whether or not one
+of them is known to be honest.
 """
 
 from collections.abc import Sequence
@@ -12,9 +15,11 @@ from functools import lru_cache
 import numpy as np
 
 from bgb_analyse.analysis.budget import Budget
+from bgb_analyse.common.arrays import Records
 from bgb_analyse.common.threads import once, stop_if_abandoned
 from bgb_analyse.models.dice_bidding.players import TRAINED, Player, habitual
 from bgb_analyse.models.dice_bidding.rules import DiceRules
+from bgb_analyse.models.dice_bidding.trained.playbook import NO_PLAYBOOK
 from bgb_analyse.models.dice_bidding.trained.pupil import Pupil
 from bgb_analyse.models.dice_bidding.trained.solving import solve_playbook
 
@@ -35,6 +40,8 @@ _LATER_REPLY = replace(_FIRST_REPLY, terms=12)
 _SELF_PLAY_FOR_TWO = Course(120, rate=(0.008, 0.001), doubt=(0.04, 0.02), caution=0.3)
 _SELF_PLAY = Course(32, rate=(0.015, 0.001), doubt=(0.03, 0.01))
 _SELF_PLAY_FOR_THREE = replace(_SELF_PLAY, terms=60)
+_ADAPTING = Course(32, rate=(0.015, 0.001), doubt=(0.03, 0.01))
+_ADAPTING_FOR_TWO = Course(60, rate=(0.008, 0.001), doubt=(0.03, 0.02), caution=0.3)
 _RIVAL = replace(_FIRST_REPLY, terms=32)
 _COMPANY = (*[None] * 13, *(habitual(call_below, 0.15) for call_below in (0.25, 0.4, 0.55)))
 """Self-play alone never meets the bold openings of ordinary players, and would misread them. So
@@ -43,46 +50,98 @@ _RECENT = 0.1
 """The latest term's share in the recent mean."""
 
 
-def school_for(rules: DiceRules, budget: Budget) -> "School":
-    """The school that every table size of these rules shares."""
-    return _school(replace(rules, dice=(max(rules.dice),)), replace(budget, matches=None))
+_STAGES = 100
+"""Training seeds set aside for each training: half for its first lessons, half for adapting."""
+
+
+def school_for(rules: DiceRules, budget: Budget, heeds_solver: bool, training: int) -> "School":
+    """The school that every table size of these rules shares. Each `training` has its own seeds."""
+    shared = replace(rules, dice=(max(rules.dice),)), replace(budget, matches=None)
+    return _school(*shared, heeds_solver, training)
 
 
 class School:
     """Trains players for one set of rules, each once."""
 
-    def __init__(self, rules: DiceRules, budget: Budget) -> None:
-        self._rules, self._budget = rules, budget
+    def __init__(
+        self, rules: DiceRules, budget: Budget, heeds_solver: bool = True, training: int = 0
+    ) -> None:
+        self._rules, self._budget, self._heeds_solver = rules, budget, heeds_solver
+        self._training = training
 
     @once
     def strong(self, players: int) -> Player:
         """The player who has learned by self-play, and from the solver for when two are left."""
         if players > 2:
             course = _SELF_PLAY_FOR_THREE if players == 3 else _SELF_PLAY
-            return self._train(self.strong(players - 1), _COMPANY, course)
-        playbook, whole = solve_playbook(self._rules, self._budget.effort)
+            return self._add_mind(self.strong(players - 1), _COMPANY, course)
+        playbook, whole = self._playbook(False)
         # A mind that the playbook stands in for only gives the next one its start.
         course = replace(_SELF_PLAY, terms=12) if whole else _SELF_PLAY_FOR_TWO
-        return replace(self._train(Player(TRAINED), [None], course), playbook=playbook)
+        return replace(self._add_mind(Player(TRAINED), [None], course), playbook=playbook)
 
     @once
     def reply(self, table: Player, honest: bool, players: int) -> Player:
         """The best reply found to a table of fixed habit."""
         if players > 2:
-            return self._train(self.reply(table, honest, players - 1), [table], _LATER_REPLY)
-        return self._train(Player(TRAINED, honest, decisive=True), [table], _FIRST_REPLY)
+            return self._add_mind(self.reply(table, honest, players - 1), [table], _LATER_REPLY)
+        return self._add_mind(Player(TRAINED, honest, decisive=True), [table], _FIRST_REPLY)
+
+    @once
+    def free(self, players: int) -> Player:
+        """The strong player, trained on among their own kind alone."""
+        strong = self.strong(players)
+        if players == 2 and self._playbook(False)[1]:
+            return strong
+        before = self.free(players - 1).minds if players > 2 else ()
+        learner = Player(TRAINED, minds=(*before, strong.minds[-1]))
+        return replace(strong, minds=before + self._adapt([learner] * players))
+
+    @once
+    def wary(self, dull: Player | None, players: int) -> Player:
+        """The strong player, trained on at a table with one seat that all know to be this `dull`
+        player's. Without one it is their own, held to honesty, and learns as they do."""
+        before = self.wary(dull, players - 1).places if players > 2 else ()
+        free, start = self.free(players), self.strong(players).minds[-1:] * players
+        learner = Player(TRAINED, minds=free.minds, places=before + start)
+        playbook, whole = (NO_PLAYBOOK, False) if dull else self._playbook(True)
+        if players > 2 or not whole:
+            start = self._adapt([*[learner] * (players - 1), dull or replace(learner, honest=True)])
+        both = np.concatenate([free.playbook, playbook])
+        return replace(learner, places=before + start, playbook=NO_PLAYBOOK if dull else both)
 
     @once
     def rival(self, players: int) -> Player:
-        """The best reply found to a table of strong players."""
+        """The best reply found to the `free` table."""
         before = self.rival(players - 1) if players > 2 else Player(TRAINED, decisive=True)
-        return self._train(before, [self.strong(players)], _RIVAL)
+        return self._add_mind(before, [self.free(players)], _RIVAL)
 
-    def _train(self, before: Player, tables: Sequence[Player | None], course: Course) -> Player:
-        """Give a player the mind for one more player."""
-        players = len(before.minds) + 2
+    @once
+    def _playbook(self, honest: bool) -> tuple[Records, bool]:
+        if not self._heeds_solver:
+            return NO_PLAYBOOK, False
+        if self._training:  # the solver has no luck, so one training's work serves all
+            return _school(self._rules, self._budget, True, 0)._playbook(honest)
+        return solve_playbook(self._rules, self._budget.effort, honest=honest)
+
+    def _add_mind(self, before: Player, tables: Sequence[Player | None], course: Course) -> Player:
+        """Give a player the mind for one more player. At a table of `None` they play themselves."""
+        others = len(before.minds) + 1
+        learner = replace(before, decisive=False, minds=before.minds + before.minds[-1:])
+        seated = [[learner, *[table or learner] * others] for table in tables]
+        return replace(before, minds=before.minds + self._train(seated, course, 0))
+
+    def _adapt(self, seats: Sequence[Player]) -> tuple[bytes, ...]:
+        course = _ADAPTING if len(seats) > 2 else _ADAPTING_FOR_TWO
+        return self._train([seats], course, _STAGES // 2)
+
+    def _train(
+        self, tables: Sequence[Sequence[Player]], course: Course, stage: int
+    ) -> tuple[bytes, ...]:
+        players = len(tables[0])
         rules = replace(self._rules, dice=self._rules.dice * players)
-        pupil = Pupil(rules, before, tables, self._budget.training_seed(players))
+        seed = self._budget.training_seed(_STAGES * self._training + stage + players)
+        pupil = Pupil(rules, tables, seed)
         terms = round(course.terms * self._budget.by_effort(0.4, 1, 12))
         recent = pupil.weights.copy()
         rates, doubts = np.linspace(*course.rate, terms), np.geomspace(*course.doubt, terms)
@@ -91,7 +150,7 @@ class School:
             pupil.practise(rate, doubt)
             recent += _RECENT * (pupil.weights - recent)
             pupil.weights += course.caution * (recent - pupil.weights)
-        return replace(before, minds=(*before.minds, pupil.mind))
+        return pupil.minds
 
 
 _school = lru_cache(maxsize=16)(School)

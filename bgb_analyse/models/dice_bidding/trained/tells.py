@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bgb_analyse.common import limits
-from bgb_analyse.common.arrays import Ints
+from bgb_analyse.common.arrays import Ints, Records
 from bgb_analyse.common.kernels import compiled, inlined
 from bgb_analyse.models.dice_bidding.rulebook import (
     MOST_DICE,
@@ -38,6 +38,7 @@ BELIEF = np.dtype(
         ("hand", "f8", (limits.DICE_EACH + 1,)),  # room for the same of another hand
         ("rest", "f8", (MOST_DICE + 2,)),  # the chance of at least each count in all other hands
         ("rest_dice", "i8"),
+        ("minds", "i8", (limits.PLAYERS,)),  # by seat, the mind whose tells are read into its moves
     ]
 )
 """What the mover believes about one face."""
@@ -65,11 +66,11 @@ def watch(book: Record, view: Record, hand: Ints, counts: Tells) -> None:
 
 
 @compiled
-def believe(book: Record, view: Record, tells: Tells, bid: int, belief: Record) -> None:
+def believe(book: Record, view: Record, minds: Records, bid: int, belief: Record) -> None:
     """Work out the mover's belief about the dice that count towards this bid."""
     mover = view.movers[view.turn]
     following = view.left_of[mover]
-    _read_hand(book, view, tells, following, bid, belief.next)
+    _read_hand(book, view, minds[belief.minds[following]].tells, following, bid, belief.next)
     # Those who have bid sit just before the mover, and the rest have given nothing away.
     first = max(view.turn - (view.players - 2), 0)
     dice = view.total - view.dice[mover] - view.dice[following]
@@ -79,8 +80,9 @@ def believe(book: Record, view: Record, tells: Tells, bid: int, belief: Record) 
         belief.rest[count] = at_least(book, bid, count, dice)
     belief.rest_dice = dice
     for turn in range(first, view.turn):
-        _read_hand(book, view, tells, view.movers[turn], bid, belief.hand)
-        _add_hand(belief, view.dice[view.movers[turn]])
+        seat = view.movers[turn]
+        _read_hand(book, view, minds[belief.minds[seat]].tells, seat, bid, belief.hand)
+        _add_hand(belief, view.dice[seat])
 
 
 @inlined
