@@ -33,6 +33,8 @@ class Course:
     doubt: tuple[float, float]
     caution: float = 0
     """After each term the weights go this far back to their recent mean, which damps cycles."""
+    averaged: float = 0
+    """The weights that are kept are the mean of this last share of the terms."""
 
 
 _FIRST_REPLY = Course(36, rate=(0.04, 0.002), doubt=(0.04, 0.007))
@@ -41,7 +43,7 @@ _SELF_PLAY_FOR_TWO = Course(120, rate=(0.008, 0.001), doubt=(0.04, 0.02), cautio
 _SELF_PLAY = Course(32, rate=(0.015, 0.001), doubt=(0.03, 0.01))
 _SELF_PLAY_FOR_THREE = replace(_SELF_PLAY, terms=60)
 _ADAPTING = Course(32, rate=(0.015, 0.001), doubt=(0.03, 0.01))
-_ADAPTING_FOR_TWO = Course(60, rate=(0.008, 0.001), doubt=(0.03, 0.02), caution=0.3)
+_ADAPTING_FOR_TWO = Course(120, rate=(0.02, 0.005), doubt=(0.03, 0.01), caution=0.3, averaged=0.5)
 _RIVAL = replace(_FIRST_REPLY, terms=32)
 _COMPANY = (*[None] * 13, *(habitual(call_below, 0.15) for call_below in (0.25, 0.4, 0.55)))
 """Self-play alone never meets the bold openings of ordinary players, and would misread them. So
@@ -143,13 +145,15 @@ class School:
         seed = self._budget.training_seed(_STAGES * self._training + stage + players)
         pupil = Pupil(rules, tables, seed)
         terms = round(course.terms * self._budget.by_effort(0.4, 1, 12))
-        recent = pupil.weights.copy()
+        recent, path = pupil.weights.copy(), []
         rates, doubts = np.linspace(*course.rate, terms), np.geomspace(*course.doubt, terms)
         for rate, doubt in zip(rates, doubts, strict=True):
             stop_if_abandoned()
             pupil.practise(rate, doubt)
             recent += _RECENT * (pupil.weights - recent)
             pupil.weights += course.caution * (recent - pupil.weights)
+            path.append(pupil.weights.copy())
+        pupil.weights[:] = np.mean(path[-max(round(course.averaged * terms), 1) :], axis=0)
         return pupil.minds
 
 
