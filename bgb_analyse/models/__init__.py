@@ -6,7 +6,7 @@ from bgb_analyse.models.script.library import model as library
 from bgb_analyse.models.track import spec as track_spec
 
 MODELS: tuple[Model, ...] = (
-    Model(dice.SPEC, "bgb_analyse.models.dice_bidding.game:DiceGame", dice.METRICS),
+    Model(dice.SPEC, "bgb_analyse.models.dice_bidding.game:DiceGame"),
     Model(track_spec.SPEC, "bgb_analyse.models.track.game:TrackGame", track_spec.METRICS),
     library.MODEL,
 )

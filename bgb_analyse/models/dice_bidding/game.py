@@ -12,17 +12,18 @@ from bgb_analyse.analysis.figure import exact
 from bgb_analyse.analysis.game import Game, Matches, WinChances
 from bgb_analyse.analysis.metrics import TABLES
 from bgb_analyse.analysis.story import Move
-from bgb_analyse.analysis.trial import trial
+from bgb_analyse.analysis.tally import chunks
 from bgb_analyse.analysis.wording import count_of
 from bgb_analyse.common import limits
-from bgb_analyse.common.arrays import Floats, Records
+from bgb_analyse.common.arrays import Floats, Ints, Records
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.common.progress import tracked
 from bgb_analyse.common.threads import in_parallel, once
 from bgb_analyse.models.dice_bidding import progress
+from bgb_analyse.models.dice_bidding.census import blank_census
 from bgb_analyse.models.dice_bidding.chain import DiceChain
 from bgb_analyse.models.dice_bidding.duel import exact_rounds, is_small_duel
-from bgb_analyse.models.dice_bidding.insights import habits_by_dice, weakness
+from bgb_analyse.models.dice_bidding.lies import Moves, which_lies
 from bgb_analyse.models.dice_bidding.matches import ROUNDS, SCORE, TURNS, Sitting
 from bgb_analyse.models.dice_bidding.perfect import perfect_play
 from bgb_analyse.models.dice_bidding.players import RANDOM, TRAINED, Player, as_one, habitual
@@ -78,9 +79,10 @@ class DiceGame(Game[Player]):
         self._call_below = call_thresholds(values)
         self._lie_rate = values["table.lie_rate"]
 
-    @property
-    def trial_matches(self) -> int:
-        return self.budget.matches or self.matches // 2
+    def matches_for(self, seats: Sequence[Player]) -> int:
+        # A report makes many trials at fixed tables, and only a few among adapted players.
+        adapted = any(player.twins for player in seats)
+        return self.budget.matches or self.matches // (1 if adapted else 2)
 
     def player(self, style: str) -> Player:
         if style == "random":
@@ -168,15 +170,23 @@ class DiceGame(Game[Player]):
         return perfect_play(self.rules, self.budget.effort) if self.players == 2 else Evidence()
 
     def insights(self) -> Evidence:
-        if not self._trains:
-            return Evidence(notes=(_UNTRAINED,))
-        strong = self.player("strong")
-        rival = trial(self, self._school.rival(self.players), strong, matches=self.matches // 2)
-        watched = range(self.budget.by_effort(500, 2_000, 10_000))
-        chart = habits_by_dice(
-            Sitting(self.rules, [strong] * self.players, self.budget.seed, watched)
+        return Evidence(notes=() if self._trains else (_UNTRAINED,))
+
+    def lies(self) -> Evidence:
+        if not (seats := self.adapted()):
+            return Evidence()
+
+        def count(numbers: range) -> Ints:
+            sitting = self._sitting(seats, self.budget.seed, numbers)
+            sitting.census = blank_census()
+            sitting.play()
+            return sitting.census
+
+        trainings, watched = len(self._schools), range(self.matches // 3)
+        parts = (c for t in range(trainings) for c in chunks(watched[t::trainings], self.chunk))
+        return which_lies(
+            Moves(sum(in_parallel(count, parts), blank_census()), self.players, trainings)
         )
-        return replace(weakness(rival.win, self.players), exhibits=(chart,) if chart else ())
 
     def win_chances(self, seed: int, numbers: range) -> WinChances:
         sitting = Sitting(self.rules, [self.player(self.style)] * self.players, seed, numbers)

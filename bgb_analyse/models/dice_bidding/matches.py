@@ -13,6 +13,7 @@ from bgb_analyse.common import limits
 from bgb_analyse.common.arrays import Ints, Records
 from bgb_analyse.common.chance import Streams, start_streams
 from bgb_analyse.common.kernels import inlined, kernel
+from bgb_analyse.models.dice_bidding.census import blank_census, count_moves
 from bgb_analyse.models.dice_bidding.habits import by_habit
 from bgb_analyse.models.dice_bidding.players import HABIT, Ask, Player, ask_by_address, seat_players
 from bgb_analyse.models.dice_bidding.referee import (
@@ -64,6 +65,8 @@ class Sitting:
         self.hands = empty_hands()
         self.lies = np.zeros(MOST_BIDS + 2, np.int64)
         """For each turn, whether its bid was a lie."""
+        self.census = blank_census(0)
+        """Moves are counted into it, if it is given batches."""
         self._table = (
             ask_by_address(),
             compile_rules(rules),
@@ -76,7 +79,7 @@ class Sitting:
     def play(self, rounds: int = limits.TURNS) -> bool:
         """Play on for at most so many rounds of each match, and say whether there were any."""
         streams = np.zeros(2 * self.view.seats, np.uint64)
-        room = self.view, self.hands, self.lies, blank(MENU), blank(THOUGHT), streams
+        room = self.view, self.hands, self.lies, self.census, blank(MENU), blank(THOUGHT), streams
         return _play(*self._table, rounds, self.positions, self.scores, *room)
 
 
@@ -96,17 +99,18 @@ def _play(
     view: Record,
     hands: Ints,
     lies: Ints,
+    census: Ints,
     menu: Record,
     thought: Record,
     streams: Streams,
 ) -> bool:
     played = False
     for index in range(len(scores)):
-        position, score = positions[index], scores[index]
+        position, score, match = positions[index], scores[index], first + index * step
         for _ in range(rounds):
             if score.winner != NOBODY or score.now[TURNS] >= limits.TURNS:
                 break
-            start_streams(streams, seed, (first + index * step) * limits.TURNS + score.now[ROUNDS])
+            start_streams(streams, seed, match * limits.TURNS + score.now[ROUNDS])
             deal(book, position, view, hands, streams)
             while view.bids[view.turn] >= 0:
                 seat = view.movers[view.turn]
@@ -122,6 +126,8 @@ def _play(
                     _count_claim(score, seat, lies[view.turn], shortfall(hands[ALL_HANDS], move))
                 make_move(view, move)
             reveal(book, view, hands, position)
+            if len(census):
+                count_moves(view, hands, lies, census, match)
             _count_round(score, position, view.seats)
             score.winner = winner_of(book, position, view.seats)
             played = True

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import get_args
 
-from bgb_analyse.analysis.metrics import Metric
 from bgb_analyse.common import limits
 from bgb_analyse.common.toml import as_toml
 from bgb_analyse.models.dice_bidding.reading import BLOCKS, read, sketch
@@ -109,16 +108,6 @@ _SETTINGS = (
     ),
     Setting("pace.bid", SECONDS, 8, "Seconds for a bid or a call", guesses=(5, 12)),
     Setting("pace.reveal", SECONDS, 20, "Seconds for a reveal and a new roll", guesses=(12, 30)),
-)
-
-
-METRICS = (
-    Metric(
-        "skill.strong_weakness",
-        "points",
-        "What a player trained against a table of strong players wins beyond a fair share",
-        ["insights"],
-    ),
 )
 
 

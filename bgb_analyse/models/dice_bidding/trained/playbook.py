@@ -23,7 +23,9 @@ NO_PLAYBOOK = np.zeros(0, NODE)
 @inlined
 def position_key(opener_dice: int, other_dice: int, opener_honest: bool, other_honest: bool) -> int:
     """The move of a position's top node."""
-    return 4 * (opener_dice * (limits.DICE_EACH + 1) + other_dice) + 2 * opener_honest + other_honest
+    return (
+        4 * (opener_dice * (limits.DICE_EACH + 1) + other_dice) + 2 * opener_honest + other_honest
+    )
 
 
 @compiled

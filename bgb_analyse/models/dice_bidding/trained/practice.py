@@ -203,9 +203,7 @@ def _learn(lesson: Record, network: Record, gradient: Record) -> None:
     for item in range(menu.length):
         pull = menu.weights[item] * (lesson.gains[item] - mean)
         if abs(pull) > 1e-5:
-            add_gradient(
-                network, thought.features[item], thought.units[item], pull, gradient
-            )
+            add_gradient(network, thought.features[item], thought.units[item], pull, gradient)
 
 
 @inlined

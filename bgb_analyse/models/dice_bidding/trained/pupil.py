@@ -12,7 +12,13 @@ from bgb_analyse.models.dice_bidding.rulebook import blank, compile_rules
 from bgb_analyse.models.dice_bidding.rules import DiceRules
 from bgb_analyse.models.dice_bidding.trained.mind import LOSES_NOW, MIND, WINS_NOW
 from bgb_analyse.models.dice_bidding.trained.network import FEATURES, UNITS, Singles
-from bgb_analyse.models.dice_bidding.trained.practice import LESSON, NOTES, WEIGHTS, practise, strengths
+from bgb_analyse.models.dice_bidding.trained.practice import (
+    LESSON,
+    NOTES,
+    WEIGHTS,
+    practise,
+    strengths,
+)
 from bgb_analyse.models.dice_bidding.trained.tells import first_counts
 
 _POSITIONS = 4093
