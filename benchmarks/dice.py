@@ -6,6 +6,8 @@ from typing import Any
 
 from benchmarks.measuring import EXAMPLES, Row
 from bgb_analyse import Options, explain
+from bgb_analyse.analysis.adapted import WEAKNESS, WORTH, adapted
+from bgb_analyse.analysis.figure import exact
 from bgb_analyse.analysis.game import Game
 from bgb_analyse.analysis.tally import chunks
 from bgb_analyse.analysis.trial import trial
@@ -69,11 +71,34 @@ def strength(dice: int, effort: str = "normal") -> Iterator[Row]:
         yield Row(
             f"{name}: worst table", measured, f"over {1 / players:.1%}", win.low > 1 / players
         )
-        gain = game.insights().figures["skill.strong_weakness"]
+        gain = trial(game, game.rival(), game.adapted()[0]).win - exact(1 / players)
         measured = f"{show(gain, 'points', signed=True)} ({show_range(gain, 'points')})"
         yield Row(
             f"{name}: a trained reply gains", measured, "3 points", gain.value <= MOST_WEAKNESS
         )
+
+
+def learnt_duel(dice: int) -> Row:
+    """Lying's worth for two who learnt without the solver, beside the solver's."""
+    game = game_of(2, settings={"dice": dice, "table.strong": "learnt"})
+    learnt = adapted(game, game.perfect).figures[WORTH].value
+    error = learnt - game.perfect().figures["lying.value.perfect"].value
+    work = f"Liar's Dice for two, {dice} dice, learnt: error in lying's worth"
+    return Row(work, f"{100 * error:+.1f} points", "1 point", abs(error) <= 0.01)
+
+
+def four_adapted(wild_ones: bool) -> Iterator[Row]:
+    """Whether lying's worth for four is settled, and how far three seeds differ on it."""
+    games = [game_of(4, settings={"wild_ones": wild_ones}, seed=seed) for seed in (1, 2, 3)]
+    found = [adapted(game, game.perfect).figures for game in games]
+    name = "Liar's Dice for four" + ", wild ones" * wild_ones
+    settled = sum(not figures[WORTH].doubt for figures in found)
+    gain = max(figures[WEAKNESS].value for figures in found)
+    measured = f"{settled} of 3 seeds; a rival gains up to {100 * gain:.1f} points"
+    yield Row(f"{name}: settled", measured, "every seed", settled == len(found))
+    least, *_, most = sorted(100 * figures[WORTH].value for figures in found)
+    measured = f"{most - least:.1f} points: {least:.1f} to {most:.1f}"
+    yield Row(f"{name}: spread of lying's worth", measured, "1.5 points", most - least <= 1.5)
 
 
 def rows() -> Iterator[Row]:
@@ -81,3 +106,6 @@ def rows() -> Iterator[Row]:
     yield speed()
     for dice in (3, 5):
         yield from strength(dice)
+    yield from map(learnt_duel, (2, 3))
+    for wild_ones in (False, True):
+        yield from four_adapted(wild_ones)
