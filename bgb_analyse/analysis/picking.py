@@ -22,7 +22,7 @@ def pick_match(game: Game[Player], pick: Pick) -> int:
     wanted = max(lengths)[0] if pick == "longest" else median
     return next(
         numbers[int(index)]
-        for numbers in chunks(range(game.matches), game.chunk)
+        for numbers in chunks(range(game.matches), game.chunk_for(seats))
         for played in [game.play(seats, seed, numbers)]
         for index in ((played.lengths["turns"] == wanted) & played.finished).nonzero()[0]
     )

@@ -165,7 +165,7 @@ def chunks(numbers: range, size: int) -> Iterator[range]:
 def tally_table(game: Game[Player], seats: Sequence[Player], seed: int, matches: int) -> Tally:
     """Play matches on all cores, and tally their lengths, winners and other averages."""
     total = Tally()
-    parts = chunks(range(matches), game.chunk)
+    parts = chunks(range(matches), game.chunk_for(seats))
     for part in in_parallel(
         lambda numbers: _tally(game.play(seats, seed, numbers), numbers), parts
     ):

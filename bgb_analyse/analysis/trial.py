@@ -65,7 +65,8 @@ def trial_by_seat(
 
     by_seat = (range(seat * each, (seat + 1) * each) for seat in range(game.players))
     total = Tally()
-    for part in in_parallel(play, (c for numbers in by_seat for c in chunks(numbers, game.chunk))):
+    size = game.chunk_for(tables[0])
+    for part in in_parallel(play, (c for numbers in by_seat for c in chunks(numbers, size))):
         total.merge(part)
     lies, false = (total.chance(name) if total.count(name) else None for name in ("lies", "false"))
     return Trial(total.chance("win"), lies, false, total.chance("capped"))

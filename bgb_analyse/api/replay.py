@@ -37,7 +37,9 @@ def replay(
     if match is not None and not 1 <= match <= limits.MATCHES:
         raise InputError(f"The match must be a number from 1 to {limits.MATCHES:,}.")
     if pick != "first" and (match or moves or choices):
-        raise InputError(f"--{pick} picks a match itself. Leave out --match, --moves and --choices.")
+        raise InputError(
+            f"--{pick} picks a match itself. Leave out --match, --moves and --choices."
+        )
     if moves and choices:
         raise InputError("Give --moves or --choices, and not both.")
     style = "random" if moves or choices else game.style

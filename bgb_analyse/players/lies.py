@@ -50,7 +50,9 @@ def which_lies(table: Table, seats: Sequence[Player], seed: int, wanted: int) ->
     sitting.desk.patience = _MOST_STOPS
     while (len(claims) < wanted and matches < wanted) or matches % BATCHES:
         stop_if_abandoned()
-        claims += watcher.claims(seed, matches, *(a.tolist() for a in sitting.choices(seed, matches)))
+        claims += watcher.claims(
+            seed, matches, *(a.tolist() for a in sitting.choices(seed, matches))
+        )
         matches += 1
     if sum(claim.size > 0 for claim in claims) < _FEWEST:
         return Evidence(notes=("Strong players lie too seldom to say which lies they tell.",))
@@ -133,7 +135,10 @@ class _Watcher:
         for register in program.live[at + 1 : at + 1 + program.live[at]]:
             name, value = self._names.get(register), int(mem[register])
             if value & memory.KIND == memory.EACH:
-                name, value = name and f"their {name}", self._items(value)[seat] | value & memory.HIDDEN
+                name, value = (
+                    name and f"their {name}",
+                    self._items(value)[seat] | value & memory.HIDDEN,
+                )
             if name and not value >> seat & 1:
                 yield name, value
                 if value & memory.KIND == memory.THING:
@@ -192,7 +197,10 @@ def _when(claims: list[_Claim], shares: _Shares) -> Chart | None:
             Series(
                 label,
                 tuple(figures),
-                *(tuple(getattr(f, end) for f in figures.values()) for end in ("value", "low", "high")),
+                *(
+                    tuple(getattr(f, end) for f in figures.values())
+                    for end in ("value", "low", "high")
+                ),
             )
             for label, figures in series.items()
         ),
@@ -219,7 +227,9 @@ def _how_much(claims: list[_Claim], shares: _Shares, has_challenges: bool) -> Li
     rows = []
     for size, label in enumerate(("An honest claim", *labels)):
         if (these := sizes == size).sum() >= _FEWEST:
-            [(said, _)] = Counter(c.said for c, n in zip(claims, sizes, strict=True) if n == size).most_common(1)
+            [(said, _)] = Counter(
+                c.said for c, n in zip(claims, sizes, strict=True) if n == size
+            ).most_common(1)
             figures = shares.of(these, sizes >= 0), shares.of(caught, these)
             cells = [Cell(figure, "chance") for figure in figures[: 1 + has_challenges]]
             rows.append((label, said, *cells))
@@ -227,7 +237,9 @@ def _how_much(claims: list[_Claim], shares: _Shares, has_challenges: bool) -> Li
     title = f"The commonest kind of lie is {labels[commonest].lower()}"
     if has_challenges:
         title += f", and {show(shares.of(caught, sizes > 0), 'chance')} of lies are challenged"
-    order = "" if labels is _ITEMS else " Lies are ranked in the order that the script lists claims."
+    order = (
+        "" if labels is _ITEMS else " Lies are ranked in the order that the script lists claims."
+    )
     return Listing(
         section="lying",
         title=title,

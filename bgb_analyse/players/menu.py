@@ -66,7 +66,10 @@ _ALWAYS = 0.9
 def sort_options(mem: Memory, code: Rows, mind: Record, view: Record, choice: Record) -> None:
     """Say of each option what it is."""
     row = mem[PC] * WIDTH
-    honest, claims = mem[code[row + C]], mem[memory.CLAIMS_OFFERED] * (code[row + OP] != Op.CHOOSE.value)
+    honest, claims = (
+        mem[code[row + C]],
+        mem[memory.CLAIMS_OFFERED] * (code[row + OP] != Op.CHOOSE.value),
+    )
     choice.truths = choice.lies = 0
     start, count = data(mem, honest), length(mem, honest)
     ahead = 0
@@ -88,7 +91,9 @@ def sort_options(mem: Memory, code: Rows, mind: Record, view: Record, choice: Re
     answers = view.claimant not in (NO_ONE, mem[memory.MOVER])
     for option in range(claims, mem[OPTIONS]):
         challenges = answers and _shows(mind, _key(mem, view, option))
-        choice.sorts[option] = CHALLENGE * (challenges and not _shows(mind, mixed(_ANSWERS, mem[PC])))
+        choice.sorts[option] = CHALLENGE * (
+            challenges and not _shows(mind, mixed(_ANSWERS, mem[PC]))
+        )
 
 
 @inlined

@@ -74,7 +74,9 @@ class School:
     def _self_play(
         self, course: Course, effort: float, line_ups: Callable[[Player], list[list[Player]]]
     ) -> Player:
-        minds = [newborn(self.table.survey().mind, self.seed(course.label, k)) for k in self._trainings]
+        minds = [
+            newborn(self.table.survey().mind, self.seed(course.label, k)) for k in self._trainings
+        ]
         return self._train(course, effort, minds, lambda learner, _: line_ups(learner))
 
     def _reply(self, course: Course, tables: Sequence[Player], *, as_honest: bool) -> Player:
@@ -103,7 +105,9 @@ class School:
         course = replace(course, work=course.work * effort, label=label)
 
         def once_over(k: int) -> Records:
-            return train(self.table, minds[k], lambda p: line_ups(p, k), course, self.seed(course.label, k))
+            return train(
+                self.table, minds[k], lambda p: line_ups(p, k), course, self.seed(course.label, k)
+            )
 
         return Player(tuple(in_parallel(once_over, self._trainings)))
 

@@ -91,7 +91,11 @@ class Table:
         sitting = Sitting(self, [[Player((no_mind(),))] * self.players])
         sitting.desk.inputs.surveys = True
         played = sitting.play(0, range(_SURVEY_MATCHES), _SURVEY_WORK)
-        mind, matches, choices = copy_of(sitting.minds[:1]), len(played.counts), sitting.desk.choices
+        mind, matches, choices = (
+            copy_of(sitting.minds[:1]),
+            len(played.counts),
+            sitting.desk.choices,
+        )
         stage = choices / (sitting.desk.roots + matches) if self.machine.program.secretive else 1
         stall = max(_FEWEST_FOR_A_STALL, round(10 * played.totals[memory.TURNS].mean()))
         return Survey(mind, any_challenge(mind), choices / matches, stage, stall)

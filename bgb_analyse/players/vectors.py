@@ -100,7 +100,9 @@ def zeros() -> Vector:
 
 
 def _define(operation: Any, in_place: Any, name: str) -> None:
-    run = _instruction(_VECTOR, lambda builder, *both: getattr(builder, name)(*both, flags=["contract"]))
+    run = _instruction(
+        _VECTOR, lambda builder, *both: getattr(builder, name)(*both, flags=["contract"])
+    )
 
     def typed(left: Any, right: Any) -> Any:
         return (lambda left, right: run(left, right)) if _VECTOR in (left, right) else None

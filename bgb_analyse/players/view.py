@@ -86,7 +86,9 @@ def hints_for(script: Script) -> Hints:
         if types.of[register] & 1 << (EACH >> 16):
             lists = types.inside(lists)
         lists = types.reach(lists)
-        hints[register] = _NAMED | _CHANGED * bool(lists & changed) | _INDEXED * bool(lists & indexed)
+        hints[register] = (
+            _NAMED | _CHANGED * bool(lists & changed) | _INDEXED * bool(lists & indexed)
+        )
     return hints
 
 
@@ -300,7 +302,9 @@ def _each(
         for subject in range(view.subject_count):
             if view.subjects[subject, 1] == NO_ONE:
                 its_key = mixed(key + _SUM, view.subjects[subject, 0] + (view.claimant == NO_ONE))
-                number(mind, inputs, SEEN, its_key, (actor >> 32) + (view.subjects[subject, 2] >> 32))
+                number(
+                    mind, inputs, SEEN, its_key, (actor >> 32) + (view.subjects[subject, 2] >> 32)
+                )
     for subject in range(view.subject_count * secrets):
         total = piles = 0
         for seat in range(mem[memory.SEATS]):

@@ -5,7 +5,7 @@ from typing import Any
 
 from bgb_analyse.common import limits
 from bgb_analyse.common.errors import InputError
-from bgb_analyse.rules.setting import TEXT, Schema, Setting, either, list_of, number, whole
+from bgb_analyse.rules.setting import TEXT, Schema, Setting, either, list_of, number, one_of, whole
 
 SECONDS = number(0, 3600)
 
@@ -24,6 +24,13 @@ PLAYERS = Setting(
     "2-4",
     "The table sizes to analyse",
 )
+STRONG = Setting(
+    "table.strong",
+    one_of("best", "learnt"),
+    "best",
+    "Whether strong players use the solver where it reaches (best), or only what they learnt",
+)
+"""For the models that have players who adapt."""
 
 SHARED_SETTINGS = (
     Setting("model", TEXT, None, "The kind of game, when the text does not say it"),

@@ -84,6 +84,8 @@ class DiceGame(Game[Player]):
         adapted = any(player.twins for player in seats)
         return self.budget.matches or self.matches // (1 if adapted else 2)
 
+    trial_matches_for = matches_for
+
     def player(self, style: str) -> Player:
         if style == "random":
             return Player(RANDOM)

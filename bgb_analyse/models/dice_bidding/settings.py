@@ -18,7 +18,7 @@ from bgb_analyse.models.dice_bidding.rules import (
 from bgb_analyse.models.dice_bidding.wording import describe_rules
 from bgb_analyse.rules.presets import load_presets
 from bgb_analyse.rules.setting import CHANCE, FLAG, Setting, Values, either, list_of, one_of, whole
-from bgb_analyse.rules.shared import SECONDS
+from bgb_analyse.rules.shared import SECONDS, STRONG
 from bgb_analyse.rules.spec import ConflictError, ModelSpec
 
 _CUP = whole(1, limits.DICE_EACH)
@@ -86,12 +86,7 @@ _SETTINGS = (
         "typical",
         "Who sits in every seat for the figures of length and fairness",
     ),
-    Setting(
-        "table.strong",
-        one_of("best", "learnt"),
-        "best",
-        "Whether strong players use the solver where it reaches (best), or only what they learnt",
-    ),
+    STRONG,
     Setting(
         "table.call_below",
         CHANCE,

@@ -25,7 +25,6 @@ from bgb_analyse.solve.linear import UnsolvedError
 from bgb_analyse.solve.solution import Strategy
 
 
-
 class ExactPlay:
     """Lists the states once, if they are few enough. Choices go `by_habit`, or else evenly."""
 
@@ -90,7 +89,9 @@ class ExactPlay:
             return Evidence(notes=("Perfect play is solved only for one player or two.",)), None
         if explored := self._explored():
             return perfect_play(explored.graph, self._budget)
-        return Evidence(notes=("Perfect play is not solved: it has too many states to list.",)), None
+        return Evidence(
+            notes=("Perfect play is not solved: it has too many states to list.",)
+        ), None
 
     @once
     def _explored(self) -> Explored | None:

@@ -37,8 +37,10 @@ _MATCH_COUNTS = (BATCHES, 200, 400, 1_000, 2_000, 4_000, 8_000, 20_000, 40_000, 
 """Few and round, so that two versions of a game mostly play the same matches."""
 _PILOT_MATCHES, _PILOT_WORK = 100, 4_000_000
 _WORK_IN_A_CHUNK = 40_000_000
-_FOR_LENGTH, _FOR_A_TRIAL, _FOR_THE_ADAPTED, _FOR_SEARCH = 250, 100, 900, 3_000
+_FOR_LENGTH, _FOR_A_TRIAL, _FOR_THE_ADAPTED = 250, 100, 1_200
 """Millions of units of work for one figure, at normal effort."""
+_FOR_SEARCH = 4
+"""Times as much, in a game that has no lies to spend it on."""
 _NO_CHAIN = (
     "Only random players, and those who follow a script's own habits, have a Markov chain. So these "
     "figures come from matches alone, and lead changes and comebacks are not measured."
@@ -75,8 +77,9 @@ class ScriptGame(Game[Player]):
         """Adapted players give the headline, and so get the most."""
         if not any(player.most_turns < RANDOM.most_turns for player in seats):
             return self.budget.matches or self._affordable(seats, _FOR_A_TRIAL)
+        work = _FOR_THE_ADAPTED / (1 if len({player.most_turns for player in seats}) == 1 else 3)
         searches = any(player.looks_ahead for player in seats)
-        own = self._affordable(seats, _FOR_SEARCH if searches else _FOR_THE_ADAPTED)
+        own = self._affordable(seats, work * (_FOR_SEARCH if searches else 1))
         return min(self.budget.matches or own, 10 * own)
 
     trial_matches_for = matches_for
@@ -241,7 +244,7 @@ class ScriptGame(Game[Player]):
             totals = table.machine.play(seed, numbers)  # several times faster
         return Played(totals, np.zeros(0, np.int64), int(totals[memory.STEPS].sum()))
 
-    def _affordable(self, seats: Sequence[Player], work: int) -> int:
+    def _affordable(self, seats: Sequence[Player], work: float) -> int:
         most = min(
             self.budget.by_effort(8_000, 40_000, 400_000),
             self.budget.by_effort(0.2, 1, 8) * work * 1e6 / self._work_in_a_match(*seats),

@@ -12,8 +12,8 @@ from bgb_analyse.analysis.model import Model
 from bgb_analyse.common.text import shortened
 from bgb_analyse.design.design import Design
 from bgb_analyse.models.script.skeleton import is_placeholder
-from bgb_analyse.rules.setting import FLAG, Schema, Setting, Values, one_of, whole
-from bgb_analyse.rules.shared import CHANCE, PLAYERS, SECONDS, STRONG, sizes_value
+from bgb_analyse.rules.setting import CHANCE, FLAG, Schema, Setting, Values, one_of, whole
+from bgb_analyse.rules.shared import PLAYERS, SECONDS, STRONG, sizes_value
 from bgb_analyse.rules.spec import SCRIPT, ModelSpec, Reading, ScriptText, Settled
 
 if TYPE_CHECKING:
@@ -80,7 +80,9 @@ def tally_metric(name: str) -> Metric:
     return Metric(f"tally.{name}.mean", "count", f"Average count of “{name}” in a match")
 
 
-def table_and_pace(*, chooses: bool = True, throws: bool = True, lies: bool = True) -> list[Setting]:
+def table_and_pace(
+    *, chooses: bool = True, throws: bool = True, lies: bool = True
+) -> list[Setting]:
     """The settings that every script has."""
     return [
         Setting(
