@@ -41,6 +41,13 @@ def inlined(function: F) -> F:
     return _callable_in_kernels(function, forceinline=True)
 
 
+def by_address(function: F, *like: object) -> F:
+    """A kernel as an argument for others. Called by name, it would be compiled anew into each."""
+    dispatcher, kinds = cast(Any, function), tuple(map(numba.typeof, like))
+    dispatcher.compile(kinds)
+    return cast(F, numba.types.CompileResultWAP(dispatcher.overloads[kinds]))
+
+
 def pointer(array: A) -> A:
     """In a kernel, the bare address of an array's items, to be indexed from 0 up.
 

@@ -1,8 +1,9 @@
 """A script on the machine, at one table size: play many matches, or step through one."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 
 from bgb_analyse.analysis.story import MatchError, Which
 from bgb_analyse.common.chance import Streams, start_streams
-from bgb_analyse.common.kernels import kernel, pointer
+from bgb_analyse.common.kernels import by_address, inlined, kernel, pointer
 from bgb_analyse.language.instructions import Instruction, Kind, Op
 from bgb_analyse.language.mistakes import Mistake, described, wrong_index, wrong_kind
 from bgb_analyse.language.script import Script
@@ -26,6 +27,9 @@ _AUDIENCES = {
     "others": memory.OTHERS_WORD,
 }
 _ANY_MATCH = Which()
+
+Resume = Callable[[Memory, Rows, Streams], int]
+_MISTAKEN = -1
 
 
 class Machine:
@@ -149,6 +153,29 @@ def start(mem: Memory, streams: Streams, seed: int, number: int) -> None:
 def resume(mem: Memory, code: Rows, streams: Streams) -> int:
     """Run until the machine stops, and say why it did."""
     return run(pointer(mem), pointer(code), pointer(streams))
+
+
+@kernel
+def _resume_quietly(mem: Memory, code: Rows, streams: Streams) -> int:
+    try:
+        return run(pointer(mem), pointer(code), pointer(streams))
+    except Exception:  # which cannot pass through a call by address
+        return _MISTAKEN
+
+
+@cache
+def resume_by_address() -> Resume:
+    """`resume` as an argument for kernels. What it gives must be `checked`."""
+    arrays = (np.zeros(0, kind) for kind in (np.int64, np.uint32, np.uint64))
+    return by_address(_resume_quietly, *arrays)
+
+
+@inlined
+def checked(status: int) -> int:
+    """What `resume_by_address` gave, unless that was a mistake."""
+    if status == _MISTAKEN:
+        raise MistakeError
+    return status
 
 
 @kernel

@@ -89,6 +89,7 @@ _REGISTERS = 2 * limits.SCRIPT_LETTERS
 ) = range(_REGISTERS, _REGISTERS + 43)
 
 PACKED_SYSTEM = WINNERS + 1 - PC
+MARK_WORDS = 64
 SCRATCH_WORDS = 2 * limits.SCRIPT_MEMORY
 (
     _,
@@ -96,6 +97,7 @@ SCRATCH_WORDS = 2 * limits.SCRIPT_MEMORY
     SEEN,  # by seat, a hash of all that it has seen happen
     STACK,
     MENU,
+    MARKS,
     LIVE_LISTS,
     THINGS,
     SCRATCH,
@@ -109,6 +111,7 @@ SCRATCH_WORDS = 2 * limits.SCRIPT_MEMORY
         *[limits.PLAYERS] * 2,
         3 * limits.SCRIPT_DEPTH,
         2 * limits.SCRIPT_ITEMS,
+        MARK_WORDS,
         LIVE_WORDS,
         limits.SCRIPT_ITEMS * limits.SCRIPT_NAMES,
         SCRATCH_WORDS,

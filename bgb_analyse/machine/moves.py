@@ -53,13 +53,14 @@ from bgb_analyse.machine.memory import (
     veil,
 )
 from bgb_analyse.machine.piles import observe, take_from_pile, unseen_by
-from bgb_analyse.machine.values import digest, find, hide_items, order, secrecy, sort
+from bgb_analyse.machine.values import clear_marks, digest, find, marked, hide_items, order, secrecy, sort
 from bgb_analyse.solve.graph import CHANCE
 
 STOPPED = UNSET
 """What a move gives when it has stopped to ask."""
 _MOST_FORCED = 12
 """In a row, so that a game in which all must pass for ever is a loop of states."""
+_SHORT_MENU = 12
 TOO_MANY = 1 << 55
 """Stands for the options of a throw that has this many or more."""
 
@@ -269,10 +270,17 @@ def offer_again(mem: Memory, code: Rows) -> None:
 def _offer(mem: Memory, items: int, count: int) -> int:
     """Add to the menu each item that is not on it yet."""
     start, end, highest = data(mem, items), MENU + count, TOO_MANY if count else -TOO_MANY
+    marking = False
     for at in range(start, start + length(mem, items)):
         item, earlier = mem[at], end - 1
-        if item >> 16 > highest and item & KIND < LIST:  # options mostly come in rising order
+        if item >> 16 > highest and item & KIND < LIST and not marking:  # as most options are
             highest, earlier = item >> 16, MENU - 1
+        elif end - MENU > _SHORT_MENU and not count:
+            if not marking:
+                clear_marks(mem)
+                for listed in range(MENU, end):
+                    marked(mem, mem[listed], True)
+            marking, earlier = True, earlier if marked(mem, item, True) else MENU - 1
         while earlier >= MENU and order(mem, item, mem[earlier], False)[0] != EQUAL:
             earlier -= 1
             mem[STEPS] += earlier & 3 == 0

@@ -10,6 +10,8 @@ from bgb_analyse.machine.memory import (
     HIDDEN,
     KIND,
     LIST,
+    MARK_WORDS,
+    MARKS,
     NUMBER,
     PLAYER,
     SCRATCH,
@@ -140,6 +142,23 @@ def contains(mem: Memory, whole: int, item: int) -> tuple[bool, int]:
     for at in range(data(mem, whole), data(mem, whole) + length(mem, whole)):
         found, hidden = found | (mem[at] >> 16 == item >> 16), hidden | mem[at]
     return found, hidden & HIDDEN
+
+
+@inlined
+def clear_marks(mem: Memory) -> None:
+    """Begin a set of values (a Bloom filter), which spares most searches of a long list."""
+    for at in range(MARKS, MARKS + MARK_WORDS):
+        mem[at] = 0
+
+
+@inlined
+def marked(mem: Memory, value: int, mark: bool) -> bool:
+    """Whether a value may be in the set. With `mark`, it is from now on."""
+    hashed = mixed(0, value >> 16)
+    at, bit = MARKS + (hashed & MARK_WORDS - 1), 1 << (hashed >> 32 & 63)
+    found = mem[at] & bit != 0 or value & KIND >= LIST
+    mem[at] |= bit * mark
+    return bool(found)
 
 
 @compiled

@@ -15,6 +15,7 @@ from bgb_analyse.players.menu import (
     CHOICE,
     LIE,
     MOST_OPTIONS,
+    PASSED_OVER,
     describe_menu,
     describe_option,
 )
@@ -123,13 +124,14 @@ def _score(mem: Memory, mind: Record, seat: Record, desk: Record, seen: int, at:
     inputs, lesson, options = desk.inputs, desk.lesson, mem[OPTIONS]
     store(lesson.units, at, summed(mind.weights, POLICY, inputs, SEEN, seen, inputs.end[SEEN]))
     think(mind.weights, POLICY, lesson.units, at)
-    unwanted, first = LIE if barred(seat, desk, options) else 0, inputs.end[OPTION]
+    unwanted, first = PASSED_OVER | LIE * (barred(seat, desk, options) > 0), inputs.end[OPTION]
     for option in range(options):
         start = lesson.option_start[lesson.options + option] = inputs.end[OPTION]
+        desk.weights[option] = -np.inf
         if not desk.choice.sorts[option] & unwanted:
             describe_option(mem, mind, desk.table, inputs, desk.choice, option)
-        own = summed(mind.weights, POLICY, inputs, OPTION, start, inputs.end[OPTION])
-        desk.weights[option] = seat.sharpness * score(load(lesson.units, at + 1), own)
+            own = summed(mind.weights, POLICY, inputs, OPTION, start, inputs.end[OPTION])
+            desk.weights[option] = seat.sharpness * score(load(lesson.units, at + 1), own)
     lesson.option_start[lesson.options + options] = inputs.end[OPTION]
     desk.work += 80 + 4 * (inputs.end[OPTION] - first)
 

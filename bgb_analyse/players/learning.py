@@ -48,7 +48,9 @@ _FLOOR = 0.005
 that was written off can come back."""
 _SECOND_LAYER = 0.4
 """Its share of the rate, as all inputs pass through it."""
-_FAINT = 3e-4
+_RARE, _NOW_AND_THEN = 0.05, 7
+"""An option with under this share of an even chance is attended to at one step in so many, and
+then counts for all of them."""
 
 MOST_STEPS = 1024
 SPARE = 4 * MOST_STEPS
@@ -201,13 +203,17 @@ def _teach_critic(mind: Record, inputs: Record, lesson: Record, index: int, seat
 @compiled
 def _teach_policy(mind: Record, inputs: Record, lesson: Record, index: int) -> None:
     step, at = lesson.steps[index], 4 * index
-    gain, mean = step.gain / sqrt(lesson.spread + 1e-12), _restrain(inputs, lesson, step)
+    rare = _RARE / step.options if index % _NOW_AND_THEN else 0.0
+    gain, mean = step.gain / sqrt(lesson.spread + 1e-12), _restrain(inputs, lesson, step, rare)
     layer, pull = load(lesson.units, at + 1), zeros()
     for option in range(step.options):
         chance = lesson.option_chance[step.first + option]
-        by = gain * ((option == step.picked) - chance) + chance * (lesson.pulls[option] - mean)
-        by += _FLOOR * lesson.magnetism * ((chance > 0) / step.options - chance)
-        if abs(by) > _FAINT * lesson.doubt / step.options:
+        by = gain * (option == step.picked)
+        if chance > rare:
+            usual = chance * (lesson.pulls[option] - mean - gain)
+            usual += _FLOOR * lesson.magnetism * (1 / step.options - chance)
+            by += usual * (_NOW_AND_THEN if chance <= _RARE / step.options else 1)
+        if by:
             start, end = _inputs_of(lesson, step, option)
             pull += by * SCALE * summed(mind.weights, POLICY, inputs, OPTION, start, end)
             _spread(inputs, lesson, POLICY, OPTION, start, end, by * SCALE * layer)
@@ -216,23 +222,23 @@ def _teach_policy(mind: Record, inputs: Record, lesson: Record, index: int) -> N
 
 
 @inlined
-def _restrain(inputs: Record, lesson: Record, step: Record) -> float:
+def _restrain(inputs: Record, lesson: Record, step: Record, rare: float) -> float:
     """Set what entropy and the magnet add to each option's worth, and give the mean."""
-    magnet, mean = lesson.magnet, 0.0
+    magnet, mean, total = lesson.magnet, 0.0, 0.0
     if lesson.magnetism:
         seen = summed(magnet, POLICY, inputs, SEEN, step.starts[SEEN], step.ends[SEEN])
         store(lesson.units, SPARE, seen)
         think(magnet, POLICY, lesson.units, SPARE)
     for option in range(step.options):
-        chance, pull = lesson.option_chance[step.first + option], 0.0
-        if chance:
+        chance = lesson.option_chance[step.first + option]
+        if chance > rare:
             pull = -(lesson.doubt + lesson.magnetism) * log(chance)
-        if chance and lesson.magnetism:
-            start, end = _inputs_of(lesson, step, option)
-            own = summed(magnet, POLICY, inputs, OPTION, start, end)
-            pull += lesson.magnetism * score(load(lesson.units, SPARE + 1), own)
-        lesson.pulls[option], mean = pull, mean + chance * pull
-    return mean
+            if lesson.magnetism:
+                start, end = _inputs_of(lesson, step, option)
+                own = summed(magnet, POLICY, inputs, OPTION, start, end)
+                pull += lesson.magnetism * score(load(lesson.units, SPARE + 1), own)
+            lesson.pulls[option], mean, total = pull, mean + chance * pull, total + chance
+    return mean / total
 
 
 @inlined

@@ -27,7 +27,7 @@ from bgb_analyse.machine.memory import (
     length,
     mixed,
 )
-from bgb_analyse.machine.values import digest, find, secrecy
+from bgb_analyse.machine.values import clear_marks, digest, find, marked, secrecy
 from bgb_analyse.players.network import FIRST_INPUT, OPTION, SEEN, entry_of
 from bgb_analyse.players.view import (
     NO_ONE,
@@ -41,9 +41,9 @@ from bgb_analyse.players.view import (
     number,
 )
 
-CLAIM, LIE, CHALLENGE = 1, 2, 4
+CLAIM, LIE, CHALLENGE, PASSED_OVER = 1, 2, 4, 8
 """Bits that say what an option is."""
-SORT_BITS = 3
+SORT_BITS = 4
 MOST_OPTIONS = 2 * limits.SCRIPT_ITEMS
 CHOICE = np.dtype(
     [
@@ -58,7 +58,7 @@ CHOICE = np.dtype(
 _SELF, _ANSWERS, _PLACE, _RUN, _LIE, _FIELD, _HELD, _GAP, _ECHO, _TRUTHS, _SIZE = (
     number << 40 for number in range(21, 32)
 )
-_NEAR, _MANY = 8, 24
+_NEAR, _MANY, _LONG_LADDER, _SAMPLED = 8, 24, 96, 12
 _ALWAYS = 0.9
 
 
@@ -66,34 +66,46 @@ _ALWAYS = 0.9
 def sort_options(mem: Memory, code: Rows, mind: Record, view: Record, choice: Record) -> None:
     """Say of each option what it is."""
     row = mem[PC] * WIDTH
-    honest, claims = (
-        mem[code[row + C]],
-        mem[memory.CLAIMS_OFFERED] * (code[row + OP] != Op.CHOOSE.value),
-    )
-    choice.truths = choice.lies = 0
-    start, count = data(mem, honest), length(mem, honest)
-    ahead = 0
-    for option in range(claims):
-        # Honest options mostly come in the order of the menu, so the search goes on from the last.
-        item, found = mem[MENU + option], False
-        if item & KIND >= LIST:
-            found = find(mem, honest, item)[0] >= 0
-        elif ahead < count and mem[start + ahead] >> 16 == item >> 16:
-            found, ahead = True, ahead + 1
-        else:
-            for at in range(count):
-                if mem[start + at] >> 16 == item >> 16:
-                    found, ahead = True, at + 1
-                    break
-        choice.sorts[option] = CLAIM if found else CLAIM | LIE
-        choice.truths += found
+    honest, is_plain = mem[code[row + C]], code[row + OP] == Op.CHOOSE.value
+    claims, choice.truths = 0 if is_plain else mem[memory.CLAIMS_OFFERED], 0
+    if claims:
+        _sort_claims(mem, choice, honest, claims)
     choice.lies = claims - choice.truths
     answers = view.claimant not in (NO_ONE, mem[memory.MOVER])
+    answers = answers and not _shows(mind, mixed(_ANSWERS, mem[PC]))
     for option in range(claims, mem[OPTIONS]):
-        challenges = answers and _shows(mind, _key(mem, view, option))
-        choice.sorts[option] = CHALLENGE * (
-            challenges and not _shows(mind, mixed(_ANSWERS, mem[PC]))
-        )
+        choice.sorts[option] = CHALLENGE * (answers and _shows(mind, _key(mem, view, option)))
+
+
+@inlined
+def _sort_claims(mem: Memory, choice: Record, honest: int, claims: int) -> None:
+    start, count, ahead = data(mem, honest), length(mem, honest), 0
+    clear_marks(mem)
+    for at in range(start, start + count):
+        marked(mem, mem[at], True)
+    for option in range(claims):
+        item = mem[MENU + option]
+        found = marked(mem, item, False)
+        # Honest options mostly come in the order of the menu.
+        if found and not (ahead < count and mem[start + ahead] >> 16 == item >> 16):
+            at = find(mem, honest, item)[0]
+            found, ahead = at >= 0, ahead if at < 0 else at
+        ahead += found
+        choice.sorts[option] = CLAIM if found else CLAIM | LIE
+        choice.truths += found
+
+
+@inlined
+def thin_out(choice: Record, luck: float) -> None:
+    """Of a long ladder of claims, weigh the lowest, those near the truth, and a sample."""
+    claims, truth = choice.truths + choice.lies, 0
+    if claims > _LONG_LADDER:
+        stride = claims // _SAMPLED
+        for option in range(claims):
+            truth = truth if choice.sorts[option] & LIE else option
+        for option in range(_MANY, claims):
+            if abs(option - truth) > 3 and option % stride != int(luck * stride):
+                choice.sorts[option] |= PASSED_OVER
 
 
 @inlined
@@ -160,7 +172,7 @@ def describe_option(
         # The first lie, the second, ...; or the last truth, the last but one, ...
         way, run = -1 if sort & LIE else 1, 1
         while run < _NEAR and 0 <= option + way * run < choice.truths + choice.lies:
-            if choice.sorts[option + way * run] != sort:
+            if (choice.sorts[option + way * run] ^ sort) & LIE:
                 break
             run += 1
         flag(mind, inputs, OPTION, mixed(mixed(_RUN, line), way * run), 1.0)
@@ -169,6 +181,10 @@ def describe_option(
         flag(mind, inputs, OPTION, mixed(mixed(_PLACE, line), min(option, _NEAR)), 1.0)
     if item & KIND in (NUMBER, THING):
         _describe_fields(mem, mind, view, inputs, item)
+    if item & KIND == NUMBER and mem[OPTIONS] > _MANY:
+        # A ladder of claims may be in any order of numbers, but always ends at the same one.
+        size = choice.truths + choice.lies - option if sort & CLAIM else item >> 32
+        number(mind, inputs, OPTION, mixed(_SIZE, -line), size)
     for index in range(min(length(mem, item), _NEAR) if item & KIND == LIST else 0):
         if mem[data(mem, item) + index] & KIND < LIST:
             key = mixed(mixed(_FIELD, line), index)
@@ -183,8 +199,6 @@ def _describe_fields(mem: Memory, mind: Record, view: Record, inputs: Record, it
             continue
         if item & KIND == THING:
             flag(mind, inputs, OPTION, key_of(view, key + _FIELD, value), 1.0)
-        elif mem[OPTIONS] > _MANY:
-            number(mind, inputs, OPTION, mixed(key + _FIELD, 0), value >> 32)
         if view.holds:
             held = 0
             for index in range(view.holds):

@@ -7,7 +7,7 @@ from bgb_analyse.common.chance import Streams, uniform
 from bgb_analyse.common.kernels import compiled, inlined, kernel, pointer
 from bgb_analyse.machine import memory
 from bgb_analyse.machine.interpreter import ASKING
-from bgb_analyse.machine.machine import resume, start
+from bgb_analyse.machine.machine import Resume, checked, start
 from bgb_analyse.machine.memory import ANSWER, MOVER, OPTIONS, STOPS, Memory, Rows
 from bgb_analyse.players import menu
 from bgb_analyse.players.deciding import barred, note, weigh
@@ -35,6 +35,7 @@ class Room(NamedTuple):
 
 @kernel
 def play_matches(
+    resume: Resume,
     room: Room,
     minds: Records,
     line_ups: Records,
@@ -54,7 +55,7 @@ def play_matches(
     for index in range(len(totals)):
         seats = line_ups[(first + index) % len(line_ups)]
         start(room.words, room.streams, seed, first + index)
-        _match(room, minds, seats, playbook, desk, moves, counts[index])
+        _match(resume, room, minds, seats, playbook, desk, moves, counts[index])
         desk.work += room.words[memory.STEPS]
         for column in range(totals.shape[1]):
             totals[index, column] = room.words[memory.PC + column]
@@ -65,6 +66,7 @@ def play_matches(
 
 @inlined
 def _match(
+    resume: Resume,
     room: Room,
     minds: Records,
     seats: Records,
@@ -79,17 +81,14 @@ def _match(
     after_a_choice = memory.AT_THROWS if desk.learning or mem[memory.SECRETIVE] else 0
     stop = answer = 0
     while desk.logged < desk.patience and mem[memory.TURNS] <= desk.most_turns:
-        status = resume(room.words, room.rows, room.streams)
+        status = checked(resume(room.words, room.rows, room.streams))
         menu.count_answer(mem, minds[0], desk.choice)
         if status != ASKING:
             break
         follow(mem, code, playbook, desk.trail, answer)
-        is_root, answer = nothing_hidden(mem, code), memory.AT_RANDOM
-        if is_root:
-            desk.roots += desk.table.recalled > 0
-            forget(desk.table)
+        is_root, answer = _reach(mem, code, desk), memory.AT_RANDOM
         if mem[MOVER] != CHANCE:
-            answer = _decide(room, minds, seats, playbook, desk, is_root)
+            answer = _decide(resume, room, minds, seats, playbook, desk, is_root)
         elif is_root and mem[STOPS] & memory.AT_THROWS:
             mem[STOPS] &= ~memory.AT_THROWS
             if desk.learning:
@@ -108,6 +107,16 @@ def _match(
 
 
 @inlined
+def _reach(mem: Memory, code: Rows, desk: Record) -> bool:
+    """Whether this stop is a root, at which the past is forgotten."""
+    is_root = nothing_hidden(mem, code)
+    if is_root:
+        desk.roots += desk.table.recalled > 0
+        forget(desk.table)
+    return is_root
+
+
+@inlined
 def _begin(seats: Records, desk: Record) -> int:
     """Clear the desk, and give the seat that learns, unless several do."""
     forget(desk.table)
@@ -121,7 +130,7 @@ def _begin(seats: Records, desk: Record) -> int:
 
 @inlined
 def _decide(
-    room: Room, minds: Records, seats: Records, playbook: Playbook, desk: Record, is_root: bool
+    resume: Resume, room: Room, minds: Records, seats: Records, playbook: Playbook, desk: Record, is_root: bool
 ) -> int:
     mem, code, hints = pointer(room.words), pointer(room.rows), room.hints
     seat, options = seats[mem[MOVER]], mem[OPTIONS]
@@ -132,10 +141,11 @@ def _decide(
         total = solved_weights(playbook, desk.trail, options, desk.weights)
     if seat.looks_ahead and is_choice:
         spare = room.spare, room.spare_streams
-        search(mem, room.streams, *spare, room.rows, hints, mind, seat, desk)
+        search(resume, mem, room.streams, *spare, room.rows, hints, mind, seat, desk)
     elif not total:
         if seat.learns and is_choice:
             note(mem, code, hints, mind, desk, mem[MOVER], is_root)
+        menu.thin_out(desk.choice, uniform(room.streams, memory.WHIMS))
         weigh(mem, code, hints, mind, seat, desk)
     picked, luck = 0, uniform(room.streams, memory.WHIMS) * (total or 1.0)
     for option in range(options):

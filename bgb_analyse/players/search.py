@@ -13,7 +13,7 @@ from bgb_analyse.common.chance import Streams, start_streams, uniform
 from bgb_analyse.common.kernels import compiled, inlined, pointer
 from bgb_analyse.machine import memory
 from bgb_analyse.machine.interpreter import ASKING
-from bgb_analyse.machine.machine import resume
+from bgb_analyse.machine.machine import Resume, checked
 from bgb_analyse.machine.memory import (
     ANSWER,
     MOVER,
@@ -42,6 +42,7 @@ _DECISIVENESS = 6
 
 @compiled
 def search(
+    resume: Resume,
     mem: Memory,
     streams: Streams,
     spare: Memory,
@@ -62,7 +63,7 @@ def search(
         for at in range(STATE, end):
             spare[at] = mem[at]
         unpack(pointer(spare), code, end)
-        _simulate(spare, own_streams, rows, hints, mind, seat, desk)
+        _simulate(resume, spare, own_streams, rows, hints, mind, seat, desk)
         desk.work += spare[memory.STEPS]
     unpack(mem, code, end)
     offer_again(mem, code)
@@ -76,6 +77,7 @@ def search(
 
 @inlined
 def _simulate(
+    resume: Resume,
     words: Memory,
     streams: Streams,
     rows: Rows,
@@ -89,7 +91,7 @@ def _simulate(
     result = desk.lesson.steps[0]
     while True:
         mem[STOPS] = memory.AT_CHOICES | memory.AT_THROWS * fresh
-        if resume(words, rows, streams) != ASKING:
+        if checked(resume(words, rows, streams)) != ASKING:
             note_winners(mem, result)
             break
         node = -1 if mem[MOVER] == CHANCE else _node(mem, code, desk)

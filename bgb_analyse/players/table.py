@@ -12,7 +12,7 @@ from bgb_analyse.common import limits
 from bgb_analyse.common.arrays import Floats, Record, Records
 from bgb_analyse.common.threads import once
 from bgb_analyse.machine import memory
-from bgb_analyse.machine.machine import KEPT, Machine, Totals
+from bgb_analyse.machine.machine import KEPT, Machine, Totals, resume_by_address
 from bgb_analyse.machine.memory import Memory
 from bgb_analyse.players.deciding import DESK, SEAT
 from bgb_analyse.players.menu import SORT_BITS, any_challenge
@@ -154,11 +154,12 @@ class Sitting:
     def _played(self, seed: int, numbers: range, work: int, moves: Sequence[int]) -> Played:
         totals = np.empty((len(numbers), KEPT), np.int64)
         counts = np.zeros((len(numbers), self._table.players, COUNTS), np.int64)
+        machine = resume_by_address(), self._room
         players = self.minds, self._seats, self._playbook
         which = seed, numbers.start, np.array(moves, np.int64)
         self.desk.work = 0
         with self._blaming(seed):
-            count = play_matches(self._room, *players, self.desk, *which, work, totals, counts)
+            count = play_matches(*machine, *players, self.desk, *which, work, totals, counts)
         return Played(Totals(totals[:count]), counts[:count], int(self.desk.work))
 
     def _log(self) -> tuple[NDArray[np.int32], NDArray[np.int32]]:

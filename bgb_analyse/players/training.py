@@ -49,7 +49,7 @@ class Course:
 
 def train(table: Table, mind: Records, line_ups: LineUps, course: Course, seed: int) -> Records:
     """A copy of the mind, after the course."""
-    sitting = Sitting(table, line_ups(Player((mind,), learns=True)))
+    sitting = Sitting(table, line_ups(Player((copy_of(mind),), learns=True)))
     desk, weights = sitting.desk, sitting.minds["weights"][0]
     survey, lesson = table.survey(), desk.lesson
     desk.learning, desk.patience = True, max(_PATIENCE, round(4 * survey.choices))

@@ -296,15 +296,30 @@ def _each(
                 number(mind, inputs, kind, mixed(key + _GAP, view.place[seat]), size - mine)
                 if seat == view.claimant:
                     number(mind, inputs, kind, mixed(key + _CLAIM, 0), size)
-    # Where a throw or a claim would take whoever is moving.
+    _add_up(mem, mind, view, inputs, viewer, secrets, key, whole)
+    return parts
+
+
+@inlined
+def _add_up(
+    mem: Memory,
+    mind: Record,
+    view: Record,
+    inputs: Record,
+    viewer: int,
+    secrets: bool,
+    key: int,
+    whole: int,
+) -> None:
+    """Where a throw or a claim would take whoever is moving, and what all the piles hold."""
+    start, hidden = data(mem, whole), veil(mem, whole)
     actor = mem[start + (viewer if view.claimant == NO_ONE else view.claimant)] | hidden
     if not actor >> viewer & 1 and actor & KIND == NUMBER:
         for subject in range(view.subject_count):
             if view.subjects[subject, 1] == NO_ONE:
                 its_key = mixed(key + _SUM, view.subjects[subject, 0] + (view.claimant == NO_ONE))
-                number(
-                    mind, inputs, SEEN, its_key, (actor >> 32) + (view.subjects[subject, 2] >> 32)
-                )
+                total = (actor >> 32) + (view.subjects[subject, 2] >> 32)
+                number(mind, inputs, SEEN, its_key, total)
     for subject in range(view.subject_count * secrets):
         total = piles = 0
         for seat in range(mem[memory.SEATS]):
@@ -312,7 +327,6 @@ def _each(
                 total, piles = total + _count(mem, view, mem[start + seat], subject), piles + 1
         if piles:
             number(mind, inputs, SECRET, mixed(key + _COUNT, view.subjects[subject, 0]), total)
-    return parts
 
 
 @inlined

@@ -3,13 +3,11 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
-from typing import Any, cast
 
-import numba
 import numpy as np
 
 from bgb_analyse.common.arrays import Ints, Records
-from bgb_analyse.common.kernels import kernel
+from bgb_analyse.common.kernels import by_address, kernel
 from bgb_analyse.models.dice_bidding.habits import at_random, by_habit
 from bgb_analyse.models.dice_bidding.referee import NOBODY
 from bgb_analyse.models.dice_bidding.rulebook import RULEBOOK, Record, blank
@@ -117,9 +115,8 @@ def ask(
 
 @cache
 def ask_by_address() -> Ask:
-    """`ask` as an argument for kernels. Called by name, all of it would be compiled into each."""
+    """`ask` as an argument for kernels."""
     _, minds, playbook = seat_players([])
     seen = blank(RULEBOOK), blank(VIEW), np.zeros(1, np.int64)
     arguments = *seen, blank(SEAT), minds, playbook, blank(MENU), blank(THOUGHT)
-    compiled = cast(Any, ask).get_compile_result(numba.void(*map(numba.typeof, arguments)))
-    return cast(Ask, numba.types.CompileResultWAP(compiled))
+    return by_address(ask, *arguments)
