@@ -49,10 +49,11 @@ def test_lying_for_four_is_settled(wild_ones):
 
 @slow
 def test_knowing_the_honest_seat_helps_the_others():
-    game = game_of(3, effort="normal")
+    game = game_of(3, effort="normal", matches=240_000)  # the gain is under a point
     honest, knowing, _ = game.adapted(0)
     unaware = game.adapted()[0]
-    assert trial(game, honest, knowing).win.high < trial(game, honest, unaware).win.low
+    # In pairs, as both trials share the luck of the honest player's training.
+    assert (trial(game, honest, unaware).win - trial(game, honest, knowing).win).low > 0
 
 
 @slow
