@@ -11,7 +11,17 @@ import os
 import sys
 from importlib import import_module
 
-GROUPS = ("reports", "solver", "dice", "matches", "scripts", "chains", "check", "thorough")
+GROUPS = (
+    "reports",
+    "solver",
+    "dice",
+    "matches",
+    "scripts",
+    "players",
+    "chains",
+    "check",
+    "thorough",
+)
 
 
 def main(groups: list[str]) -> int:

@@ -53,7 +53,16 @@ from bgb_analyse.machine.memory import (
     veil,
 )
 from bgb_analyse.machine.piles import observe, take_from_pile, unseen_by
-from bgb_analyse.machine.values import clear_marks, digest, find, marked, hide_items, order, secrecy, sort
+from bgb_analyse.machine.values import (
+    clear_marks,
+    digest,
+    find,
+    hide_items,
+    marked,
+    order,
+    secrecy,
+    sort,
+)
 from bgb_analyse.solve.graph import CHANCE
 
 STOPPED = UNSET

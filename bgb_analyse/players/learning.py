@@ -41,7 +41,7 @@ from bgb_analyse.players.vectors import (
     zeros,
 )
 
-_BEYOND_A_ROOT, _BEYOND_A_CHOICE, _FOR_THE_CRITIC = 0.15, 0.88, 0.85
+_BEYOND_A_ROOT, _BEYOND_A_CHOICE = 0.15, 0.88
 """How much of what follows a step is looked to, and not the critic's word at it (lambda)."""
 _FLOOR = 0.005
 """A pull towards even chances, beside the magnet's. Unlike entropy's it never fades, so a move
@@ -90,7 +90,8 @@ LESSON = np.dtype(
         ("count", "i8"),
         ("options", "i8"),
         ("batch", "i8"),
-        ("rate", "f8"),
+        ("rates", "f8", (2,)),  # by network
+        ("outlook", "f8"),  # for the critic: how much it looks beyond its own word (lambda)
         ("doubt", "f8"),  # the weight of entropy
         ("magnetism", "f8"),
         ("impatience", "f8"),  # the chance, at each choice, that the table gives up
@@ -175,7 +176,7 @@ def _credit(lesson: Record, seats: int) -> None:
                 step.gain = near - now
                 squares, choices = squares + step.gain**2, choices + 1
             step.errors[seat] = far - now
-            far = now + _FOR_THE_CRITIC * (far - now)
+            far = now + lesson.outlook * (far - now)
             near = now + (_BEYOND_A_ROOT if step.is_root else _BEYOND_A_CHOICE) * (near - now)
             given_up = min(lesson.impatience * step.moves, 1.0)
             far, near = far + given_up * ((seat < 0) - far), near + given_up * ((seat < 0) - near)
@@ -254,11 +255,11 @@ def _back(inputs: Record, lesson: Record, step: Record, network: int, at: int) -
     lit = differing(load(lesson.units, at), 0)
     while lit:
         unit, lit = lowest_bit(lit), lit & lit - 1
-        _add(lesson, 2 * np.int64(unit) + network, lesson.units[row, unit] * second)
+        _add(lesson, 2 * unit + network, lesson.units[row, np.uint64(unit)] * second)
     lit, row = differing(second, 0), np.uint64(at + 1)
     while lit:
         unit, lit = lowest_bit(lit), lit & lit - 1
-        first += lesson.units[row, unit] * load(lesson.turned, 2 * np.int64(unit) + network)
+        first += lesson.units[row, np.uint64(unit)] * load(lesson.turned, 2 * unit + network)
     first = where_positive(load(lesson.units, at), first)
     for kind in range(network + 1):  # the policy took in only what was seen
         _spread(inputs, lesson, network, kind, step.starts[kind], step.ends[kind], first)
@@ -281,7 +282,7 @@ def _climb(mind: Record, lesson: Record) -> None:
             lesson.uses[row] += 1
             share = max(1 / lesson.uses[row], 0.01)
             lesson.square[row] += share * (dot(pull, pull) / WIDTH - lesson.square[row])
-            rate = lesson.rate * (_SECOND_LAYER if row < 2 * BIAS else 1.0)
+            rate = lesson.rates[row & 1] * (_SECOND_LAYER if row < 2 * BIAS else 1.0)
             step = rate / (sqrt(lesson.square[row]) + 1e-9) * pull
             store(mind.weights, row, load(mind.weights, row) + step)
             store(lesson.gradient, row, zeros())

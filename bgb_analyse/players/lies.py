@@ -46,7 +46,7 @@ class _Claim:
 
 def which_lies(table: Table, seats: Sequence[Player], seed: int, wanted: int) -> Evidence:
     """Watch matches until about so many claims are made."""
-    sitting, watcher, claims, matches = table.sit(seats), _Watcher(table.machine), [], 0
+    sitting, watcher, claims, matches = table.sit(seats), _Watcher(table.machine), list[_Claim](), 0
     sitting.desk.patience = _MOST_STOPS
     while (len(claims) < wanted and matches < wanted) or matches % BATCHES:
         stop_if_abandoned()
@@ -224,7 +224,7 @@ def _bands(values: Floats) -> dict[str, Flags]:
 def _how_much(claims: list[_Claim], shares: _Shares, has_challenges: bool) -> Listing:
     labels = _ITEMS if any(claim.items for claim in claims) else _SIZES
     sizes, caught = shares.sizes.clip(max=len(labels)), np.array([c.caught for c in claims])
-    rows = []
+    rows: list[tuple[str | Cell, ...]] = []
     for size, label in enumerate(("An honest claim", *labels)):
         if (these := sizes == size).sum() >= _FEWEST:
             [(said, _)] = Counter(

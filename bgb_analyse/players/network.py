@@ -136,7 +136,7 @@ def think(weights: Records, network: int, units: Records, at: int) -> None:
     lit = differing(load(units, at), 0)
     while lit:
         unit, lit = lowest_bit(lit), lit & lit - 1
-        total += units[np.uint64(at), unit] * load(weights, 2 * np.int64(unit) + network)
+        total += units[np.uint64(at), np.uint64(unit)] * load(weights, 2 * unit + network)
     store(units, at + 1, where_positive(total, total))
 
 

@@ -130,7 +130,13 @@ def _begin(seats: Records, desk: Record) -> int:
 
 @inlined
 def _decide(
-    resume: Resume, room: Room, minds: Records, seats: Records, playbook: Playbook, desk: Record, is_root: bool
+    resume: Resume,
+    room: Room,
+    minds: Records,
+    seats: Records,
+    playbook: Playbook,
+    desk: Record,
+    is_root: bool,
 ) -> int:
     mem, code, hints = pointer(room.words), pointer(room.rows), room.hints
     seat, options = seats[mem[MOVER]], mem[OPTIONS]
@@ -140,8 +146,18 @@ def _decide(
     if seat.solved:
         total = solved_weights(playbook, desk.trail, options, desk.weights)
     if seat.looks_ahead and is_choice:
-        spare = room.spare, room.spare_streams
-        search(resume, mem, room.streams, *spare, room.rows, hints, mind, seat, desk)
+        search(
+            resume,
+            mem,
+            room.streams,
+            room.spare,
+            room.spare_streams,
+            room.rows,
+            hints,
+            mind,
+            seat,
+            desk,
+        )
     elif not total:
         if seat.learns and is_choice:
             note(mem, code, hints, mind, desk, mem[MOVER], is_root)

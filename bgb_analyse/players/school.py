@@ -12,10 +12,12 @@ from bgb_analyse.players.table import Player, Table
 from bgb_analyse.players.training import Course, train
 from bgb_analyse.players.view import HONEST
 
-_CASUAL = Course("Teaching typical players", 200, (0.005, 0.002), (0.1, 0.1), magnetism=0.1)
+_CASUAL = Course("Teaching typical players", 100, (0.004, 0.001), (0.25, 0.2), magnetism=0.3)
 _STRONG = Course("Training strong players", 4_000)
 _STRONG_FOR_TWO = replace(_STRONG, work=2_500)
-_RIVAL = Course("Training a rival to test them", 900, doubt=(0.06, 0.02), magnetism=0, averaged=0.3)
+_RIVAL = Course(
+    "Training a rival to test them", 900, doubt=(0.06, 0.02), magnetism=0, averaged=0.3, warm_up=0
+)
 _EXPERT = replace(_RIVAL, label="Training an expert", work=450)
 _WISER = replace(_RIVAL, label="Practising against a dull strategy", work=450)
 _DECISIVE = 3
@@ -29,12 +31,12 @@ class School:
         self.table, self._budget = table, budget
         self.effort = budget.by_effort(0.15, 1, 5)
         """What the work of a course is multiplied by."""
-        self._trainings = range(budget.by_effort(2, 2, 4))
 
     @once
     def casual(self) -> Player:
-        """One who has played a little. More effort does not make them any better."""
-        return self._self_play(_CASUAL, 1, lambda learner: [[learner] * self.table.players])
+        """One who has played a little. So short a course has much luck, and is taken often."""
+        effort, players = self._budget.by_effort(0.6, 1, 1), self.table.players
+        return self._self_play(_CASUAL, effort, 4, lambda learner: [[learner] * players])
 
     @once
     def strong(self) -> Player:
@@ -50,7 +52,7 @@ class School:
             return [seats for restricted in honest or [free] for seats in (free, restricted)]
 
         course = _STRONG if players > 2 else _STRONG_FOR_TWO
-        return self._self_play(course, self.effort, line_ups)
+        return self._self_play(course, self.effort, self._budget.by_effort(2, 2, 4), line_ups)
 
     @once
     def rival(self, table: Player) -> Player:
@@ -72,10 +74,14 @@ class School:
         return self._train(_WISER, self.effort, self.strong().minds, line_ups)
 
     def _self_play(
-        self, course: Course, effort: float, line_ups: Callable[[Player], list[list[Player]]]
+        self,
+        course: Course,
+        effort: float,
+        trainings: int,
+        line_ups: Callable[[Player], list[list[Player]]],
     ) -> Player:
         minds = [
-            newborn(self.table.survey().mind, self.seed(course.label, k)) for k in self._trainings
+            newborn(self.table.survey().mind, self.seed(course.label, k)) for k in range(trainings)
         ]
         return self._train(course, effort, minds, lambda learner, _: line_ups(learner))
 
@@ -109,7 +115,7 @@ class School:
                 self.table, minds[k], lambda p: line_ups(p, k), course, self.seed(course.label, k)
             )
 
-        return Player(tuple(in_parallel(once_over, self._trainings)))
+        return Player(tuple(in_parallel(once_over, range(len(minds)))))
 
     def seed(self, purpose: str, training: int = 0) -> int:
         """Apart from those that figures are measured on, and yet one that `replay` takes."""

@@ -154,12 +154,22 @@ class Sitting:
     def _played(self, seed: int, numbers: range, work: int, moves: Sequence[int]) -> Played:
         totals = np.empty((len(numbers), KEPT), np.int64)
         counts = np.zeros((len(numbers), self._table.players, COUNTS), np.int64)
-        machine = resume_by_address(), self._room
-        players = self.minds, self._seats, self._playbook
-        which = seed, numbers.start, np.array(moves, np.int64)
         self.desk.work = 0
         with self._blaming(seed):
-            count = play_matches(*machine, *players, self.desk, *which, work, totals, counts)
+            count = play_matches(
+                resume_by_address(),
+                self._room,
+                self.minds,
+                self._seats,
+                self._playbook,
+                self.desk,
+                seed,
+                numbers.start,
+                np.array(moves, np.int64),
+                work,
+                totals,
+                counts,
+            )
         return Played(Totals(totals[:count]), counts[:count], int(self.desk.work))
 
     def _log(self) -> tuple[NDArray[np.int32], NDArray[np.int32]]:

@@ -27,6 +27,8 @@ _BATCH = 320
 _MOST_MATCHES = 20_000
 _PATIENCE = 2_000
 """Choices after which a match teaches less than a new one would."""
+_OUTLOOK = (0.97, 0.85)
+"""The critic's lambda, before and after it has warmed up."""
 _SHORT_STAGE = 3
 _IMPATIENCE = 0.001
 """A win counts this much less for each choice that it is put off by, so that nobody dawdles."""
@@ -45,6 +47,9 @@ class Course:
     magnetism: float = 0.2
     averaged: float = 0.5
     """The share of the terms whose weights make the result."""
+    warm_up: float = 60
+    """The work over which the policy gets up to speed. A critic that knows nothing yet would
+    lead it into habits from which it could learn no better."""
 
 
 def train(table: Table, mind: Records, line_ups: LineUps, course: Course, seed: int) -> Records:
@@ -53,15 +58,19 @@ def train(table: Table, mind: Records, line_ups: LineUps, course: Course, seed: 
     desk, weights = sitting.desk, sitting.minds["weights"][0]
     survey, lesson = table.survey(), desk.lesson
     desk.learning, desk.patience = True, max(_PATIENCE, round(4 * survey.choices))
-    # Restraint is weighed against the spread of gains, which is mostly noise if roots are far apart.
+    # Restraint is weighed against the spread of gains, mostly noise where roots are far apart.
     restraint = min(_SHORT_STAGE / max(survey.stage, 1), 1) ** 0.5
     lesson.batch, lesson.magnetism, lesson.magnet = _BATCH, course.magnetism * restraint, weights
     lesson.impatience = min(_IMPATIENCE, 0.3 / max(survey.choices, 1))
-    terms = zip(np.linspace(*course.rate, _TERMS), np.geomspace(*course.doubt, _TERMS), strict=True)
     mean, kept, played = weights.copy(), -round((1 - course.averaged) * _TERMS), 0
-    for rate, doubt in tracked(terms, _TERMS, course.label):
+    for term in tracked(range(_TERMS), _TERMS, course.label):
         stop_if_abandoned()
-        lesson.rate, lesson.doubt = rate, doubt * restraint
+        share = term / (_TERMS - 1)
+        rate = np.interp(share, (0, 1), course.rate)
+        warmth = min(share / min(course.warm_up / course.work, 0.6), 1) if course.warm_up else 1
+        lesson.rates = rate * warmth**2, rate
+        lesson.outlook = np.interp(warmth, (0, 1), _OUTLOOK)
+        lesson.doubt = restraint * np.exp(np.interp(share, (0, 1), np.log(course.doubt)))
         numbers = range(played, played + _MOST_MATCHES)
         played += len(sitting.play(seed, numbers, round(course.work * 1e6 / _TERMS)).counts)
         used, kept = slice(2 * sitting.minds["entries"][0]), kept + 1

@@ -82,7 +82,7 @@ def _lowest(context: Any, bits: Any) -> Any:
     def lower(context: Any, builder: Any, signature: Any, given: Any) -> Any:
         return builder.cttz(given[0], ir.IntType(1)(1))
 
-    return types.uint64(types.int64), lower
+    return types.int64(types.int64), lower
 
 
 differing = _instruction(types.int64, _differing)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bgb_analyse.common.arrays import Floats, Ints
+from bgb_analyse.common.arrays import Floats, Ints, Record
 from bgb_analyse.models.dice_bidding.matches import Sitting
 from bgb_analyse.models.dice_bidding.players import Player, ask, seat_players
-from bgb_analyse.models.dice_bidding.rulebook import Record, blank, compile_rules
+from bgb_analyse.models.dice_bidding.rulebook import blank, compile_rules
 from bgb_analyse.models.dice_bidding.rules import DiceRules
 from bgb_analyse.models.dice_bidding.trained.mind import THOUGHT
 from bgb_analyse.models.dice_bidding.view import MENU

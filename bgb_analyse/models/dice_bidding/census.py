@@ -4,10 +4,10 @@ import numpy as np
 
 from bgb_analyse.analysis.figure import BATCHES
 from bgb_analyse.common import limits
-from bgb_analyse.common.arrays import Ints
+from bgb_analyse.common.arrays import Ints, Record
 from bgb_analyse.common.kernels import compiled
 from bgb_analyse.models.dice_bidding.referee import ALL_HANDS
-from bgb_analyse.models.dice_bidding.rulebook import CALL, Record
+from bgb_analyse.models.dice_bidding.rulebook import CALL
 from bgb_analyse.models.dice_bidding.view import shortfall
 
 HONEST, LIE, CHALLENGE = range(3)

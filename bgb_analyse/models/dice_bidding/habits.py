@@ -1,13 +1,12 @@
 """Players of fixed habit. They judge a bid by their own dice alone, and forget all before it."""
 
-from bgb_analyse.common.arrays import Ints
+from bgb_analyse.common.arrays import Ints, Record
 from bgb_analyse.common.kernels import compiled, inlined
 from bgb_analyse.models.dice_bidding.rulebook import (
     CALL,
     EXACT,
     NO_BID,
     NO_EXACT_CALL,
-    Record,
     at_least,
     quantity_of,
     wild_in,

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from bgb_analyse.common import limits
-from bgb_analyse.common.arrays import Ints, Records
+from bgb_analyse.common.arrays import Ints, Record, Records
 from bgb_analyse.common.chance import Streams, start_streams
 from bgb_analyse.common.kernels import inlined, kernel
 from bgb_analyse.models.dice_bidding.census import blank_census, count_moves
@@ -27,7 +27,7 @@ from bgb_analyse.models.dice_bidding.referee import (
     reveal,
     winner_of,
 )
-from bgb_analyse.models.dice_bidding.rulebook import MOST_BIDS, Record, blank, compile_rules
+from bgb_analyse.models.dice_bidding.rulebook import MOST_BIDS, blank, compile_rules
 from bgb_analyse.models.dice_bidding.rules import DiceRules
 from bgb_analyse.models.dice_bidding.trained.mind import THOUGHT
 from bgb_analyse.models.dice_bidding.view import MENU, VIEW, is_lie, shortfall

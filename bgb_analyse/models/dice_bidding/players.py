@@ -6,11 +6,11 @@ from functools import cache
 
 import numpy as np
 
-from bgb_analyse.common.arrays import Ints, Records
+from bgb_analyse.common.arrays import Ints, Record, Records
 from bgb_analyse.common.kernels import by_address, kernel
 from bgb_analyse.models.dice_bidding.habits import at_random, by_habit
 from bgb_analyse.models.dice_bidding.referee import NOBODY
-from bgb_analyse.models.dice_bidding.rulebook import RULEBOOK, Record, blank
+from bgb_analyse.models.dice_bidding.rulebook import RULEBOOK, blank
 from bgb_analyse.models.dice_bidding.trained.mind import MIND, THOUGHT, by_training
 from bgb_analyse.models.dice_bidding.trained.playbook import NO_PLAYBOOK, by_playbook
 from bgb_analyse.models.dice_bidding.view import MENU, VIEW

@@ -3,7 +3,7 @@
 import numpy as np
 
 from bgb_analyse.common import limits
-from bgb_analyse.common.arrays import Ints
+from bgb_analyse.common.arrays import Ints, Record
 from bgb_analyse.common.chance import Streams, below, uniform
 from bgb_analyse.common.kernels import compiled, inlined
 from bgb_analyse.models.dice_bidding.rulebook import (
@@ -14,7 +14,6 @@ from bgb_analyse.models.dice_bidding.rulebook import (
     LOSER_OPENS,
     PALIFICO,
     WINNER_SHEDS,
-    Record,
     quantity_of,
 )
 from bgb_analyse.models.dice_bidding.view import support

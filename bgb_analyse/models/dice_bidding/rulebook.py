@@ -8,18 +8,16 @@ standing "bid" has face 0 and the least quantity that may open.
 from dataclasses import replace
 from functools import lru_cache
 from math import comb
-from typing import Any, TypeAlias, get_args
+from typing import Any, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bgb_analyse.common import limits
+from bgb_analyse.common.arrays import Record
 from bgb_analyse.common.kernels import compiled
 from bgb_analyse.models.dice_bidding.ladder import Ladder, build_ladder, least_opening
 from bgb_analyse.models.dice_bidding.rules import DiceRules, ExactCall, Loss, NextOpener
-
-Record: TypeAlias = Any
-"""One element of a structured array. Kernels pass it as a pointer and read fields by name."""
 
 MOST_DICE = limits.PLAYERS * limits.DICE_EACH
 MOST_BIDS = MOST_DICE * limits.FACES

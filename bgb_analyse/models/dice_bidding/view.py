@@ -7,11 +7,10 @@ referee draws one. A hand counts its dice by face, from index 1.
 import numpy as np
 
 from bgb_analyse.common import limits
-from bgb_analyse.common.arrays import Ints
+from bgb_analyse.common.arrays import Ints, Record
 from bgb_analyse.common.kernels import inlined
 from bgb_analyse.models.dice_bidding.rulebook import (
     MOST_BIDS,
-    Record,
     at_least,
     face_of,
     quantity_of,

@@ -42,8 +42,8 @@ _FOR_LENGTH, _FOR_A_TRIAL, _FOR_THE_ADAPTED = 250, 100, 1_200
 _FOR_SEARCH = 4
 """Times as much, in a game that has no lies to spend it on."""
 _NO_CHAIN = (
-    "Only random players, and those who follow a script's own habits, have a Markov chain. So these "
-    "figures come from matches alone, and lead changes and comebacks are not measured."
+    "Only random players, and those who follow a script's own habits, have a Markov chain. So "
+    "these figures come from matches alone, and lead changes and comebacks are not measured."
 )
 _LAST_MOVES = "The last moves:"
 _TRAINED = frozenset(
@@ -104,18 +104,18 @@ class ScriptGame(Game[Player]):
     def rival(self) -> Player:
         """Trained against the learner, even where strong players also search."""
         with self._with_last_moves():
-            return self._school().rival(self._school().strong())
+            return self.school.rival(self.school.strong())
 
     def adapted_to(self, player: Player) -> Player:
         """The learner, after more practice."""
         with self._with_last_moves():
-            return self._school().wiser_to(player)
+            return self.school.wiser_to(player)
 
     def best_replies(self, table: str, *, honest: bool) -> Sequence[Player]:
         """One mind, which knows what kind of table it is at."""
         tables = [self.player(style) for style in TABLES]
         with self._with_last_moves():
-            expert = self._school().expert(*tables)
+            expert = self.school.expert(*tables)
         return [self._honest(expert) if honest else expert]
 
     def with_habits(self, lie_rate: float, challenge_rate: float | None) -> Player | None:
@@ -186,7 +186,7 @@ class ScriptGame(Game[Player]):
         """In the script's own names."""
         seats, wanted = self.adapted(), self.budget.by_effort(2_000, 6_000, 40_000)
         with self._with_last_moves():
-            return which_lies(self._school().table, seats, self.budget.seed, wanted)
+            return which_lies(self.school.table, seats, self.budget.seed, wanted)
 
     def insights(self) -> Evidence:
         """How the script's counters move through a match."""
@@ -224,7 +224,7 @@ class ScriptGame(Game[Player]):
 
     def _chosen(self, seats: Sequence[Player], seed: int, numbers: range) -> Iterator[Which]:
         """Matches with their choices, from which any program can play them again."""
-        sitting = None if set(seats) == {RANDOM} else self._school().table.sit(seats)
+        sitting = None if set(seats) == {RANDOM} else self.school.table.sit(seats)
         for number in numbers:
             choices = sitting.choices(seed, number)[0].tolist() if sitting else ()
             yield Which(seed, number, choices=choices)
@@ -237,7 +237,7 @@ class ScriptGame(Game[Player]):
         return np.asarray(throws * self._pace[0] + decisions * self._pace[1] + seconds)
 
     def _played(self, seats: Sequence[Player], seed: int, numbers: range) -> Played:
-        table = self._school().table
+        table = self.school.table
         with self._with_last_moves():
             if set(seats) != {RANDOM}:
                 return table.sit(seats).play(seed, numbers)
@@ -265,11 +265,13 @@ class ScriptGame(Game[Player]):
 
     @once
     def _impatient(self, player: Player) -> Player:
-        stall = self._school().table.survey().stall
+        stall = self.school.table.survey().stall
         return replace(player, most_turns=min(stall, RANDOM.most_turns - 1))
 
+    @property
     @once
-    def _school(self) -> School:
+    def school(self) -> School:
+        """Where its learnt players come from."""
         rules = tuple((each.name, self._values[each.name]) for each in self._script.settings)
         return _school(self._script, rules, self.players, replace(self.budget, matches=None))
 
@@ -278,12 +280,12 @@ class ScriptGame(Game[Player]):
         def playbook() -> Playbook | None:
             return self._exact().playbook() if self.heeds_solver else None
 
-        return Styles(self._school(), self._lie_rate, playbook)
+        return Styles(self.school, self._lie_rate, playbook)
 
     @once
     def _exact(self) -> ExactPlay:
         self._work_in_a_match(RANDOM)
-        machine, by_habit = self._school().table.machine, self.style != "random"
+        machine, by_habit = self.school.table.machine, self.style != "random"
         return ExactPlay(machine, self._telling(), self._pace, self.budget, by_habit=by_habit)
 
     @once

@@ -4,14 +4,13 @@ from math import exp
 
 import numpy as np
 
-from bgb_analyse.common.arrays import Ints, Records
+from bgb_analyse.common.arrays import Ints, Record, Records
 from bgb_analyse.common.kernels import compiled, inlined
 from bgb_analyse.models.dice_bidding.rulebook import (
     CALL,
     EXACT,
     NO_EXACT_CALL,
     PALIFICO,
-    Record,
     at_least,
     face_of,
     quantity_of,

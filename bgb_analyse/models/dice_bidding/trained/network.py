@@ -6,8 +6,8 @@ score = direct · x + output · max(0, hiddenᵀ x). Sums run in a fixed order, 
 import numpy as np
 from numpy.typing import NDArray
 
+from bgb_analyse.common.arrays import Record
 from bgb_analyse.common.kernels import inlined
-from bgb_analyse.models.dice_bidding.rulebook import Record
 
 Singles = NDArray[np.float32]
 

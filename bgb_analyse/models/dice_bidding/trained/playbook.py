@@ -7,9 +7,9 @@ strategy comes with a proof of how little can be won against it.
 import numpy as np
 
 from bgb_analyse.common import limits
-from bgb_analyse.common.arrays import Ints, Records
+from bgb_analyse.common.arrays import Ints, Record, Records
 from bgb_analyse.common.kernels import compiled, inlined
-from bgb_analyse.models.dice_bidding.rulebook import CALL, Record
+from bgb_analyse.models.dice_bidding.rulebook import CALL
 from bgb_analyse.models.dice_bidding.view import offer
 
 _MOST_HANDS = 256

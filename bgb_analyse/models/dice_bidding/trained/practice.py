@@ -11,12 +11,11 @@ from math import log, sqrt
 import numpy as np
 
 from bgb_analyse.common import limits
-from bgb_analyse.common.arrays import Floats, Ints, Records
+from bgb_analyse.common.arrays import Floats, Ints, Record, Records
 from bgb_analyse.common.chance import Streams, start_streams, uniform
 from bgb_analyse.common.kernels import inlined, kernel
 from bgb_analyse.models.dice_bidding.players import TRAINED, Ask
 from bgb_analyse.models.dice_bidding.referee import POSITION, deal, draw, make_move, reveal
-from bgb_analyse.models.dice_bidding.rulebook import Record
 from bgb_analyse.models.dice_bidding.rules import DiceRules
 from bgb_analyse.models.dice_bidding.trained.mind import MOST_MOVES, THOUGHT, mind_for
 from bgb_analyse.models.dice_bidding.trained.network import NETWORK, Singles, add_gradient

@@ -11,11 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bgb_analyse.common import limits
-from bgb_analyse.common.arrays import Ints, Records
+from bgb_analyse.common.arrays import Ints, Record, Records
 from bgb_analyse.common.kernels import compiled, inlined
 from bgb_analyse.models.dice_bidding.rulebook import (
     MOST_DICE,
-    Record,
     at_least,
     face_of,
     quantity_of,
