@@ -19,7 +19,6 @@ from bgb_analyse.solve.graph import CHANCE
 
 CLAIMS, LIES, FREE_CLAIMS, FREE_LIES, COUNTS = range(5)
 """Counted for each seat. A claim is free when it could have been honest."""
-_EVERYONE = -1
 
 
 class Room(NamedTuple):
@@ -75,7 +74,8 @@ def _match(
     moves: Memory,
     counts: Memory,
 ) -> None:
-    mem, code, learner = pointer(room.words), pointer(room.rows), _begin(seats, desk)
+    mem, code = pointer(room.words), pointer(room.rows)
+    _begin(seats, desk)
     mem[STOPS] = memory.AT_CHOICES | memory.AT_MOVES * (len(moves) + len(playbook.roots) > 0)
     # After a choice, throws are stopped at until one of them is a root.
     after_a_choice = memory.AT_THROWS if desk.learning or mem[memory.SECRETIVE] else 0
@@ -92,8 +92,7 @@ def _match(
         elif is_root and mem[STOPS] & memory.AT_THROWS:
             mem[STOPS] &= ~memory.AT_THROWS
             if desk.learning:
-                viewer = player_in_hand(mem, code, 0) if learner == _EVERYONE else learner
-                note(mem, code, room.hints, minds[0], desk, viewer, True)
+                note(mem, code, room.hints, minds[0], desk, player_in_hand(mem, code), True)
         if stop < len(moves):
             answer, stop = moves[stop], stop + 1
             if answer < 0:
@@ -117,15 +116,11 @@ def _reach(mem: Memory, code: Rows, desk: Record) -> bool:
 
 
 @inlined
-def _begin(seats: Records, desk: Record) -> int:
-    """Clear the desk, and give the seat that learns, unless several do."""
+def _begin(seats: Records, desk: Record) -> None:
     forget(desk.table)
-    desk.logged = desk.noted = desk.trail[0] = learner = learners = 0
+    desk.logged = desk.noted = desk.trail[0] = 0
     for seat in range(len(seats)):
         desk.table.known_as[seat] = seats[seat].known_as
-        if seats[seat].learns:
-            learner, learners = seat, learners + 1
-    return learner if learners == 1 else _EVERYONE
 
 
 @inlined

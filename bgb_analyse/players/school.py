@@ -10,13 +10,13 @@ from bgb_analyse.common.threads import in_parallel, once
 from bgb_analyse.players.network import newborn
 from bgb_analyse.players.table import Player, Table
 from bgb_analyse.players.training import Course, train
-from bgb_analyse.players.view import HONEST
+from bgb_analyse.players.view import HONEST, SHARP
 
 _CASUAL = Course("Teaching typical players", 100, (0.004, 0.001), (0.25, 0.2), magnetism=0.3)
 _STRONG = Course("Training strong players", 4_000)
 _STRONG_FOR_TWO = replace(_STRONG, work=2_500)
 _RIVAL = Course(
-    "Training a rival to test them", 900, doubt=(0.06, 0.02), magnetism=0, averaged=0.3, warm_up=0
+    "Training a rival to test them", 900, doubt=(0.06, 0.02), magnetism=0, averaged=0.3, warm_up=30
 )
 _EXPERT = replace(_RIVAL, label="Training an expert", work=450)
 _WISER = replace(_RIVAL, label="Practising against a dull strategy", work=450)
@@ -31,6 +31,7 @@ class School:
         self.table, self._budget = table, budget
         self.effort = budget.by_effort(0.15, 1, 5)
         """What the work of a course is multiplied by."""
+        self._trainings = budget.by_effort(2, 2, 4)
 
     @once
     def casual(self) -> Player:
@@ -52,17 +53,20 @@ class School:
             return [seats for restricted in honest or [free] for seats in (free, restricted)]
 
         course = _STRONG if players > 2 else _STRONG_FOR_TWO
-        return self._self_play(course, self.effort, self._budget.by_effort(2, 2, 4), line_ups)
+        return self._self_play(course, self.effort, self._trainings, line_ups)
 
     @once
-    def rival(self, table: Player) -> Player:
-        """The best reply found to a table of strong players."""
-        return self._reply(_RIVAL, [table], as_honest=False)
+    def rival(self) -> Player:
+        """The best reply found to a table of strong players.
+
+        It starts as one of them. A rival who starts from nothing finds less in the same time.
+        """
+        return self._reply(_RIVAL, self.strong(), [self.strong()], [SHARP])
 
     @once
-    def expert(self, *tables: Player) -> Player:
+    def expert(self, start: Player, *tables: Player) -> Player:
         """The best reply found to each of these tables, both free and known as honest."""
-        return self._reply(_EXPERT, tables, as_honest=True)
+        return self._reply(_EXPERT, start, tables, [SHARP, HONEST])
 
     @once
     def wiser_to(self, dull: Player) -> Player:
@@ -85,20 +89,19 @@ class School:
         ]
         return self._train(course, effort, minds, lambda learner, _: line_ups(learner))
 
-    def _reply(self, course: Course, tables: Sequence[Player], *, as_honest: bool) -> Player:
-        """It starts as a strong player. One who starts from nothing finds less in the same time."""
-
+    def _reply(
+        self, course: Course, start: Player, tables: Sequence[Player], kinds: Sequence[int]
+    ) -> Player:
         def line_ups(learner: Player, training: int) -> list[list[Player]]:
-            kinds = [learner, *[replace(learner, known_as=HONEST)] * as_honest]
             return [
                 seats
                 for table in tables
-                for kind in kinds
-                for seats in each_seat(kind, _alone(table, training), self.table.players)
+                for one in (replace(learner, known_as=kind) for kind in kinds)
+                for seats in each_seat(one, _alone(table, training), self.table.players)
             ]
 
-        reply = self._train(course, self.effort, self.strong().minds, line_ups)
-        return replace(reply, sharpness=_DECISIVE)
+        reply = self._train(course, self.effort, start.minds[: self._trainings], line_ups)
+        return replace(reply, known_as=SHARP, sharpness=_DECISIVE)
 
     def _train(
         self,

@@ -97,7 +97,7 @@ def _simulate(
         node = -1 if mem[MOVER] == CHANCE else _node(mem, code, desk)
         if node < 0 or node == tree.nodes or depth == NODES:
             # A move's first value is taken before any throw, and so owes nothing to luck.
-            viewer = player_in_hand(mem, code, 0) if mem[MOVER] == CHANCE else mem[MOVER]
+            viewer = player_in_hand(mem, code) if mem[MOVER] == CHANCE else mem[MOVER]
             if node == tree.nodes:
                 _expand(mem, code, hints, mind, seat, desk)
             judge(mem, code, hints, mind, desk, viewer)

@@ -14,11 +14,10 @@ from bgb_analyse.players.playing import FREE_CLAIMS, FREE_LIES
 from bgb_analyse.players.school import School, each_seat
 from bgb_analyse.players.solved import Playbook
 from bgb_analyse.players.table import RANDOM, Player
-from bgb_analyse.players.view import HONEST
+from bgb_analyse.players.view import DULL, HONEST, SUSPICIOUS, TRUSTING
 
 ALWAYS = 60.0
 """Added to a logit, it outweighs all else."""
-_TRUSTING, _SUSPICIOUS, _DULL = range(HONEST + 1, HONEST + 4)
 _TEMPER = float(np.log(3))
 _SLIPS = (1, 0.5, 0.25, 0)
 """Sharpnesses to fall back through, until matches end."""
@@ -74,13 +73,13 @@ class Styles:
         return {
             "typical": typical,
             "honest": replace(typical, known_as=HONEST),
-            "trusting": replace(typical, known_as=_TRUSTING, challenging=-_TEMPER),
-            "suspicious": replace(typical, known_as=_SUSPICIOUS, challenging=_TEMPER),
+            "trusting": replace(typical, known_as=TRUSTING, challenging=-_TEMPER),
+            "suspicious": replace(typical, known_as=SUSPICIOUS, challenging=_TEMPER),
         }[style]
 
     def dull(self) -> dict[str, Player]:
         """Typical players but for one rule that takes no thought."""
-        known = replace(self._typical(), known_as=_DULL)
+        known = replace(self._typical(), known_as=DULL)
         rules = {"lie whenever you can": replace(known, lying=ALWAYS)}
         if self._table.survey().has_challenges:
             rules["challenge every claim"] = replace(known, challenging=ALWAYS)

@@ -36,6 +36,7 @@ from bgb_analyse.machine.memory import (
     mixed,
     veil,
 )
+from bgb_analyse.machine.table import next_in
 from bgb_analyse.machine.values import secrecy
 from bgb_analyse.players.network import SECRET, SEEN, add_input, entry_of
 
@@ -44,8 +45,8 @@ _NAMED, _CHANGED, _INDEXED = 1, 2, 4
 
 RECALLED = 4
 NO_ONE = -1
-HONEST = 1
-"""The reputation of a player who never lies. Any other number is a mere label."""
+HONEST, TRUSTING, SUSPICIOUS, DULL, SHARP = range(1, 6)
+"""Reputations. A mind takes no notice of one that it never met in training."""
 _MOST_SUBJECTS, _MOST_HELD, _MOST_PARTS = 4, 64, 256
 _KNOTS, _FEW_VALUES, _WIDEST_GAP = 12, 24, 13
 _SHORT, _HANDFUL = 4, 8
@@ -125,13 +126,13 @@ def forget(view: Record) -> None:
 
 
 @compiled
-def player_in_hand(mem: Memory, code: Rows, otherwise: int) -> int:
+def player_in_hand(mem: Memory, code: Rows) -> int:
     """The seat in the first variable that holds a player, such as whoever is about to throw."""
     for at in live_registers(mem, code):
         value = mem[mem[at]]
         if value & KIND == PLAYER and mem[memory.STILL_IN] >> (value >> 32) & 1:
             return int(value >> 32)
-    return otherwise
+    return next_in(mem, mem[memory.SEATS] - 1, 1)
 
 
 @compiled

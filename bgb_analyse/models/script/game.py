@@ -104,7 +104,7 @@ class ScriptGame(Game[Player]):
     def rival(self) -> Player:
         """Trained against the learner, even where strong players also search."""
         with self._with_last_moves():
-            return self.school.rival(self.school.strong())
+            return self.school.rival()
 
     def adapted_to(self, player: Player) -> Player:
         """The learner, after more practice."""
@@ -114,8 +114,10 @@ class ScriptGame(Game[Player]):
     def best_replies(self, table: str, *, honest: bool) -> Sequence[Player]:
         """One mind, which knows what kind of table it is at."""
         tables = [self.player(style) for style in TABLES]
+        strong = self.player("strong")
         with self._with_last_moves():
-            expert = self.school.expert(*tables)
+            # The solver's strategy is no mind to start from.
+            expert = self.school.expert(strong if strong.minds else tables[0], *tables)
         return [self._honest(expert) if honest else expert]
 
     def with_habits(self, lie_rate: float, challenge_rate: float | None) -> Player | None:
