@@ -58,7 +58,7 @@ def _replay_command(options: Options, rules: Rules, players: int, which: Which) 
     words = ["bgb-analyse", "replay", str(rules.design.path), "--players", str(players)]
     words += ["--rules", str(options.rules)] * bool(options.rules)
     for name, value in rules.values.items():
-        if rules.settings[name].origin == "the command line":
+        if rules.settings[name].origin == "the command line" and name != "table.style":
             words += ["--set", f"{name}={as_toml(value)}"]
     if which.moves:
         return shlex.join([*words, "--moves", ",".join(map(str, which.moves))])

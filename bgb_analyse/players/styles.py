@@ -13,7 +13,7 @@ from bgb_analyse.machine import memory
 from bgb_analyse.players.playing import FREE_CLAIMS, FREE_LIES
 from bgb_analyse.players.school import School, each_seat
 from bgb_analyse.players.solved import Playbook
-from bgb_analyse.players.table import RANDOM, Player
+from bgb_analyse.players.table import Player
 from bgb_analyse.players.view import DULL, HONEST, SUSPICIOUS, TRUSTING
 
 ALWAYS = 60.0
@@ -64,9 +64,7 @@ class Styles:
 
     @once
     def named(self, style: str) -> Player:
-        """One of those that `describe_styles` lists."""
-        if style == "random":
-            return RANDOM
+        """One of those that `describe_styles` lists, but for the random one."""
         if style == "strong":
             return self._strong()
         typical = self._typical()

@@ -7,6 +7,7 @@ from random import Random
 import pytest
 from hypothesis import Phase, given, reject, settings
 
+from bgb_analyse.analysis.story import Which
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.machine import memory
 from bgb_analyse.machine.exploring import explore
@@ -278,6 +279,7 @@ def test_the_listed_graph_has_the_chances_of_every_match_played_out(text, player
 @pytest.mark.parametrize(("game", "players", "chosen"), TABLES)
 def test_following_plays_the_same_matches(game, players, chosen):
     machine = machine_for(GAMES[game], players, chosen)
-    followed = [winners for _, winners in fingerprints(machine, 5, range(20))]
+    matches = [Which(5, number) for number in range(20)]
+    followed = [winners for _, winners in fingerprints(machine, matches)]
     assert followed == machine.play(5, range(20))[memory.WINNERS].tolist()
     check_whole_matches(GAMES[game], players, chosen)

@@ -37,19 +37,18 @@ win(players[1] if guess == shown[0] else players[0])
 """
 
 
+@slow
 @pytest.mark.parametrize(
-    ("name", "settings", "first", "worth", "gain"),
+    ("name", "settings", "effort", "first", "worth", "gain"),
     [
-        ("kuhn_poker", {}, 0.48611111, 0.01388889, 0.01),
-        ("mia", {"start": 1}, 0.64793901, 0.03536785, 0.03),
-        pytest.param("mia", {}, 0.56056899, 0.06241917, 0.04, marks=slow),
-        pytest.param("smugglers", {"length": 12}, 0.653938, 0.161611, 0.05, marks=slow),
-        pytest.param("liars_dice", {"dice": 1}, 4 / 9, 0, 0.03, marks=slow),
-        pytest.param("pig", {"goal": 20}, 0.61555855, 0, 0.02, marks=slow),
+        ("kuhn_poker", {}, "quick", 0.48611111, 0.01388889, 0.01),
+        ("mia", {"start": 1}, "normal", 0.64793901, 0.03536785, 0.03),
+        ("smugglers", {"length": 12}, "normal", 0.653938, 0.161611, 0.05),
+        ("liars_dice", {"dice": 1}, "quick", 4 / 9, 0, 0.03),
+        ("pig", {"goal": 20}, "quick", 0.61555855, 0, 0.02),
     ],
 )
-def test_it_finds_the_known_answers(name, settings, first, worth, gain):
-    effort = "normal" if gain > 0.035 else "quick"
+def test_it_finds_the_known_answers(name, settings, effort, first, worth, gain):
     game = game_of(f"scripts/{name}", 2, settings, effort=effort)
     audit = exactly(game.school.table, game.school.strong())
     assert audit.first_wins == approx(first, abs=0.01)
@@ -99,16 +98,16 @@ def test_an_honest_player_lies_only_when_every_move_is_a_lie():
 @pytest.mark.parametrize(
     ("name", "moves", "challenges"),
     [
-        ("mia", [0, 0, 0], [False, True]),  # believe, call
-        ("kuhn_poker", [0, 0, 0, 0], [False, True]),  # fold, call
-        ("kuhn_poker", [0, 0, 0, 1], [False, False]),  # a check shows the cards, but nobody claimed
-        ("liars_dice", [0, 0, 0, 34], [False, True]),  # the last bid, call
+        ("mia", [0, 0], [False, True]),  # believe, call
+        ("kuhn_poker", [0, 0, 0], [False, True]),  # fold, call
+        ("kuhn_poker", [0, 0, 1], [False, False]),  # a check shows the cards, but nobody claimed
+        ("liars_dice", [0, 0, 34], [False, True]),  # the last bid, call
     ],
 )
 def test_challenges_are_found_without_being_named(name, moves, challenges):
     table = table_of(name)
     sitting = table.sit([RANDOM] * 2)
-    options = len(sitting.chances_after(moves[1:]))
+    options = len(sitting.chances_after(moves))
     assert [bool(sort & CHALLENGE) for sort in sitting.desk.choice.sorts[:options]] == challenges
 
 

@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 from pytest import approx
 
-from bgb_analyse import Options, analyse
+from bgb_analyse import Options, analyse, explain
+from bgb_analyse.api.understand import analyst_for
 from bgb_analyse.players.table import RANDOM
 from tests.players.tables import learnt, table_of
 
@@ -61,9 +62,6 @@ def test_it_cannot_see_the_dice_to_come():
 
 
 def test_strong_players_search_where_that_beats_the_learner(tmp_path):
-    from bgb_analyse import explain
-    from bgb_analyse.api.understand import analyst_for
-
     (path := tmp_path / "four.rules").write_text(FOUR_IN_A_ROW)
     options = Options(effort="quick", settings={"table.strong": "learnt"})
     rules = explain(path, options)

@@ -6,7 +6,8 @@ import pytest
 from pytest import approx
 
 from benchmarks.players import game_of
-from bgb_analyse import InputError, Options, analyse, replay
+from bgb_analyse import InputError, Options, analyse, compare, replay
+from bgb_analyse.analysis.adapted import WORTH
 from bgb_analyse.analysis.trial import trial
 from bgb_analyse.cli import run
 from bgb_analyse.players.menu import CHALLENGE
@@ -115,8 +116,7 @@ def test_typical_players_are_made_noisier_until_matches_end_and_the_report_says_
     )
     result = analyse(path, quick())
     assert result.featured.metrics["unfinished"].value < 0.02
-    kinds = {finding.kind for finding in result.findings}
-    assert "stalls" in kinds or "stalls" in str(result.findings)
+    assert {"noisier", "stalls"} <= {finding.kind for finding in result.findings}
 
 
 @slow
@@ -140,14 +140,11 @@ def test_the_verdict_on_lying_leads_with_adapted_players():
 
 
 @slow
-def test_a_tweak_is_priced_among_adapted_players_with_a_range_that_holds_the_truth():
-    shared = {"length": 12, "table.strong": "learnt"}
-    options = Options(players=2, settings={**shared, "penalty": 0})
-    before, after = (game_of("scripts/smugglers", 2, s) for s in (shared, options.settings))
-    from bgb_analyse.analysis.adapted import WORTH, adapted
-
-    change = (
-        adapted(after, after.perfect).figures[WORTH]
-        - adapted(before, before.perfect).figures[WORTH]
-    )
+def test_a_tweak_is_priced_among_adapted_players_with_a_range_that_holds_the_truth(tmp_path):
+    text = (SCRIPTS / "smugglers.rules").read_text("utf-8")
+    for name, edited in (("before", text), ("after", text.replace("setting(5,", "setting(0,"))):
+        (tmp_path / f"{name}.rules").write_text(edited, "utf-8")
+    options = Options(players=2, settings={"length": 12, "table.strong": "learnt"})
+    files = tmp_path / "before.rules", tmp_path / "after.rules"
+    change = compare(*files, options=options, metrics=WORTH).changes[2][WORTH]
     assert change.trainings == 2 and change.low < 0.175889 - 0.161611 < change.high

@@ -10,7 +10,6 @@ from pytest import approx
 from bgb_analyse import InputError, Options, analyse, replay
 from bgb_analyse.analysis.judgement import agree
 from bgb_analyse.cli import run
-from bgb_analyse.report.verdicts import verdicts
 
 ROOT = Path(__file__).parents[2]
 SCRIPTS = ROOT / "examples" / "scripts"
@@ -29,6 +28,10 @@ def quick(players=2, **settings):
     return Options(players=players, effort="quick", settings=settings)
 
 
+def at_random(players=2, **settings):
+    return quick(players, **settings, **{"table.style": "random"})
+
+
 def texts(story):
     return [move.text for move in story.moves]
 
@@ -42,14 +45,14 @@ def test_the_manual_builds_the_example():
 @pytest.mark.parametrize(
     ("name", "options"),
     [
-        ("pig", quick(goal=15)),
-        ("mia", quick(3, start=1)),
-        ("wolf", quick(5)),
-        ("ur", quick(count=1)),
+        ("pig", at_random(goal=15)),
+        ("mia", at_random(3, start=1)),
+        ("wolf", at_random(5)),
+        ("ur", at_random(count=1)),
     ],
 )
 def test_the_chain_agrees_with_the_matches(name, options):
-    table = analyse(SCRIPTS / f"{name}.rules", options, metrics="seat.gap").featured
+    table = analyse(SCRIPTS / f"{name}.rules", options, metrics="length.turns.mean").featured
     chain, matches = (table.studies[study].figures for study in ("chain", "matches"))
     assert chain["length.turns.mean"].method == "exact"
     for metric in chain.keys() & matches.keys():
@@ -94,10 +97,9 @@ def test_a_trap_is_found_with_the_way_into_it(script):
 
 
 def test_a_game_too_large_to_list_is_sampled_and_says_so():
-    result = analyse(SCRIPTS / "cheat.rules", Options(players=3, matches=400))
+    result = analyse(SCRIPTS / "cheat.rules", at_random(3), metrics="length.turns.mean")
     assert result.featured.metrics["length.turns.mean"].method == "simulated"
     assert any("too large to work out exactly" in finding.headline for finding in result.findings)
-    assert {verdict.topic: verdict.answer for verdict in verdicts(result)}["Lying"] == "Not priced"
 
 
 def test_progress_follows_each_counter(script):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from bgb_analyse.analysis import lying, studies
-from bgb_analyse.analysis.evidence import BoardMap
+from bgb_analyse.analysis.evidence import BoardMap, Evidence
 from bgb_analyse.analysis.findings import gather_findings
 from bgb_analyse.analysis.result import Result, Table
 from bgb_analyse.analysis.trial import trial
@@ -86,7 +86,7 @@ def test_the_best_honest_player_never_lies():
 
 
 def test_always_claiming_a_six_is_found_to_be_a_dull_winner():
-    [finding] = lying.dull_rules(game_of(LIAR_LIAR, 4, matches=1_600)).findings
+    [finding] = lying.dull_rules(game_of(LIAR_LIAR, 4, matches=1_600), Evidence).findings
     assert "always claim a 6 on Risk It, and otherwise tell the truth" in finding.headline
 
 

@@ -90,9 +90,11 @@ class ScriptGame(Game[Player]):
 
     def player(self, style: str) -> Player:
         """Trained now, if need be."""
+        if style == "random" or not self._script.chooses:
+            return RANDOM
         self._work_in_a_match(RANDOM)  # most mistakes are met sooner by random play
         with self._with_last_moves():
-            return self._styles().named(style) if self._script.chooses else RANDOM
+            return self._styles().named(style)
 
     def adapted(self, honest_seat: int | None = None) -> Sequence[Player]:
         """They give up a match that has stalled, which would otherwise take all the time."""
