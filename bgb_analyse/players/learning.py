@@ -43,9 +43,6 @@ from bgb_analyse.players.vectors import (
 
 _BEYOND_A_ROOT, _BEYOND_A_CHOICE = 0.15, 0.88
 """How much of what follows a step is looked to, and not the critic's word at it (lambda)."""
-_FLOOR = 0.005
-"""A pull towards even chances, beside the magnet's. Unlike entropy's it never fades, so a move
-that was written off can come back."""
 _SECOND_LAYER = 0.4
 """Its share of the rate, as all inputs pass through it."""
 _RARE, _NOW_AND_THEN = 0.05, 7
@@ -94,6 +91,7 @@ LESSON = np.dtype(
         ("outlook", "f8"),  # for the critic: how much it looks beyond its own word (lambda)
         ("doubt", "f8"),  # the weight of entropy
         ("magnetism", "f8"),
+        ("floor", "f8"),
         ("impatience", "f8"),  # the chance, at each choice, that the table gives up
         ("spread", "f8"),  # the running mean square of gains
     ]
@@ -204,42 +202,45 @@ def _teach_critic(mind: Record, inputs: Record, lesson: Record, index: int, seat
 @compiled
 def _teach_policy(mind: Record, inputs: Record, lesson: Record, index: int) -> None:
     step, at = lesson.steps[index], 4 * index
-    rare = _RARE / step.options if index % _NOW_AND_THEN else 0.0
-    gain, mean = step.gain / sqrt(lesson.spread + 1e-12), _restrain(inputs, lesson, step, rare)
+    _pull_on_logits(inputs, lesson, step, index % _NOW_AND_THEN == 0)
     layer, pull = load(lesson.units, at + 1), zeros()
     for option in range(step.options):
-        chance = lesson.option_chance[step.first + option]
-        by = gain * (option == step.picked)
-        if chance > rare:
-            usual = chance * (lesson.pulls[option] - mean - gain)
-            usual += _FLOOR * lesson.magnetism * (1 / step.options - chance)
-            by += usual * (_NOW_AND_THEN if chance <= _RARE / step.options else 1)
+        by = SCALE * lesson.pulls[option]
         if by:
             start, end = _inputs_of(lesson, step, option)
-            pull += by * SCALE * summed(mind.weights, POLICY, inputs, OPTION, start, end)
-            _spread(inputs, lesson, POLICY, OPTION, start, end, by * SCALE * layer)
+            pull += by * summed(mind.weights, POLICY, inputs, OPTION, start, end)
+            _spread(inputs, lesson, POLICY, OPTION, start, end, by * layer)
     store(lesson.units, at + 1, where_positive(layer, pull))
     _back(inputs, lesson, step, POLICY, at)
 
 
-@inlined
-def _restrain(inputs: Record, lesson: Record, step: Record, rare: float) -> float:
-    """Set what entropy and the magnet add to each option's worth, and give the mean."""
-    magnet, mean, total = lesson.magnet, 0.0, 0.0
+@compiled
+def _pull_on_logits(inputs: Record, lesson: Record, step: Record, heeds_the_rare: bool) -> None:
+    """From the gain, entropy, the magnet and the floor.
+
+    The pulls must add up to 0. A pull on all logits alike would change no move, so nothing would
+    resist it, and it would grow the weights until the mind could no longer mix its moves.
+    """
+    magnet, all_pulls, all_chances = lesson.magnet, 0.0, 0.0
     if lesson.magnetism:
         seen = summed(magnet, POLICY, inputs, SEEN, step.starts[SEEN], step.ends[SEEN])
         store(lesson.units, SPARE, seen)
         think(magnet, POLICY, lesson.units, SPARE)
     for option in range(step.options):
         chance = lesson.option_chance[step.first + option]
-        if chance > rare:
-            pull = -(lesson.doubt + lesson.magnetism) * log(chance)
+        heed = 1 if chance * step.options > _RARE else _NOW_AND_THEN * heeds_the_rare
+        pull = step.gain / sqrt(lesson.spread + 1e-12) if option == step.picked else 0.0
+        if heed and chance:
+            worth = -(lesson.doubt + lesson.magnetism) * log(chance)
             if lesson.magnetism:
                 start, end = _inputs_of(lesson, step, option)
                 own = summed(magnet, POLICY, inputs, OPTION, start, end)
-                pull += lesson.magnetism * score(load(lesson.units, SPARE + 1), own)
-            lesson.pulls[option], mean, total = pull, mean + chance * pull, total + chance
-    return mean / total
+                worth += lesson.magnetism * score(load(lesson.units, SPARE + 1), own)
+            pull += heed * (chance * worth + lesson.floor / step.options)
+        lesson.pulls[option], lesson.option_chance[step.first + option] = pull, heed * chance
+        all_pulls, all_chances = all_pulls + pull, all_chances + heed * chance
+    for option in range(step.options):
+        lesson.pulls[option] -= lesson.option_chance[step.first + option] * all_pulls / all_chances
 
 
 @inlined

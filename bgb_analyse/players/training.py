@@ -45,6 +45,9 @@ class Course:
     doubt: tuple[float, float] = (0.12, 0.025)
     """The weight of entropy, against gains whose spread is 1."""
     magnetism: float = 0.2
+    floor: float = 0.001
+    """A pull towards even chances. Unlike entropy's it does not fade as a move grows rare, so one
+    that was written off can come back."""
     averaged: float = 0.5
     """The share of the terms whose weights make the result."""
     warm_up: float = 60
@@ -61,6 +64,7 @@ def train(table: Table, mind: Records, line_ups: LineUps, course: Course, seed: 
     # Restraint is weighed against the spread of gains, mostly noise where roots are far apart.
     restraint = min(_SHORT_STAGE / max(survey.stage, 1), 1) ** 0.5
     lesson.batch, lesson.magnetism, lesson.magnet = _BATCH, course.magnetism * restraint, weights
+    lesson.floor = course.floor * restraint
     lesson.impatience = min(_IMPATIENCE, 0.3 / max(survey.choices, 1))
     mean, kept, played = weights.copy(), -round((1 - course.averaged) * _TERMS), 0
     for term in tracked(range(_TERMS), _TERMS, course.label):
