@@ -93,6 +93,7 @@ LESSON = np.dtype(
         ("magnetism", "f8"),
         ("floor", "f8"),
         ("impatience", "f8"),  # the chance, at each choice, that the table gives up
+        ("stalemate", "f8"),  # what a match that nobody wins is worth to each seat
         ("spread", "f8"),  # the running mean square of gains
     ]
 )
@@ -170,8 +171,10 @@ def _credit(lesson: Record, seats: int) -> None:
             now = step.chances[seat]
             if step.is_last:
                 far = near = now
-            elif step.seat == seat >= 0:
-                step.gain = near - now
+            elif seat < 0:
+                step.gain = lesson.stalemate * (near - now)
+            elif step.seat == seat:
+                step.gain += near - now
                 squares, choices = squares + step.gain**2, choices + 1
             step.errors[seat] = far - now
             far = now + lesson.outlook * (far - now)

@@ -13,7 +13,7 @@ from bgb_analyse.players.training import Course, train
 from bgb_analyse.players.view import HONEST, SHARP
 
 _CASUAL = Course("Teaching typical players", 100, (0.004, 0.001), (0.25, 0.2), magnetism=0.3)
-_STRONG = Course("Training strong players", 4_000)
+_STRONG = Course("Training strong players", 4_000, holds_out=True)
 _STRONG_FOR_TWO = replace(_STRONG, work=2_500)
 _RIVAL = Course(
     "Training a rival to test them", 900, doubt=(0.06, 0.02), magnetism=0, averaged=0.3, warm_up=30
@@ -59,7 +59,7 @@ class School:
     def rival(self) -> Player:
         """The best reply found to a table of strong players.
 
-        It starts as one of them. A rival who starts from nothing finds less in the same time.
+        It starts as one of them, so that its time goes on their faults and not on the rules.
         """
         return self._reply(_RIVAL, self.strong(), [self.strong()], [SHARP])
 

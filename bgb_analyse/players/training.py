@@ -13,6 +13,7 @@ import numpy as np
 from bgb_analyse.common.arrays import Records
 from bgb_analyse.common.progress import tracked
 from bgb_analyse.common.threads import stop_if_abandoned
+from bgb_analyse.machine import memory
 from bgb_analyse.players.network import copy_of
 from bgb_analyse.players.table import Player, Sitting, Table
 
@@ -30,6 +31,8 @@ _PATIENCE = 2_000
 _OUTLOOK = (0.97, 0.85)
 """The critic's lambda, before and after it has warmed up."""
 _SHORT_STAGE = 3
+_HEEDING = 0.2
+"""The latest term's share in the running rate of stalls."""
 _IMPATIENCE = 0.001
 """A win counts this much less for each choice that it is put off by, so that nobody dawdles."""
 
@@ -53,6 +56,9 @@ class Course:
     warm_up: float = 60
     """The work over which the policy gets up to speed. A critic that knows nothing yet would
     lead it into habits from which it could learn no better."""
+    holds_out: bool = False
+    """As far as matches stall, it counts a stall as a draw. If that were no better than losing,
+    a table that cannot finish would stop defending itself."""
 
 
 def train(table: Table, mind: Records, line_ups: LineUps, course: Course, seed: int) -> Records:
@@ -76,7 +82,11 @@ def train(table: Table, mind: Records, line_ups: LineUps, course: Course, seed: 
         lesson.outlook = np.interp(warmth, (0, 1), _OUTLOOK)
         lesson.doubt = restraint * np.exp(np.interp(share, (0, 1), np.log(course.doubt)))
         numbers = range(played, played + _MOST_MATCHES)
-        played += len(sitting.play(seed, numbers, round(course.work * 1e6 / _TERMS)).counts)
+        totals = sitting.play(seed, numbers, round(course.work * 1e6 / _TERMS)).totals
+        played += len(totals.wins)
+        if course.holds_out:
+            stalled = (totals[memory.PC] >= 0).mean()
+            lesson.stalemate += _HEEDING * (stalled / table.players - lesson.stalemate)
         used, kept = slice(2 * sitting.minds["entries"][0]), kept + 1
         lesson.magnet[used] += _RECENT * (weights[used] - lesson.magnet[used])
         mean[used] += (weights[used] - mean[used]) / max(kept, 1)
