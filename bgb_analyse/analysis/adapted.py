@@ -127,7 +127,7 @@ def _the_game_stalls(
     game: Game[Player], free: Sequence[Player], capped: Figure, gain: Figure | None
 ) -> bool:
     """Whether every training stalls, no rival breaks through, and yet the players did learn."""
-    if not gain or gain.high > _NO_WAY_OUT:
+    if not gain or gain.value > _NO_WAY_OUT or gain.high > audit.MOST_WEAKNESS:
         return False
     if any(each.low <= audit.MOST_CAPPED for each in capped.by_training()):
         return False

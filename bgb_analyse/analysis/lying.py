@@ -22,6 +22,7 @@ from bgb_analyse.analysis.trial import among, trial, trial_by_seat
 from bgb_analyse.analysis.wording import count_of, digits, show, show_fully
 
 _LIE_RATES = (0.0, 0.15, 0.3, 0.5, 0.75, 1.0)
+_FEWEST_FOR_A_CURVE = 400
 _DOMINANT = 1.25
 """A rule is a dull winner when it takes this many fair shares."""
 _CHOOSING = 1000
@@ -131,6 +132,11 @@ def rates(game: Game[Player]) -> Evidence:
     """Win chance over a typical player's lie rate, and over that and their challenge rate."""
     if not game.tables or game.with_habits(0, None) is None:
         return Evidence()
+    usual = [game.player("typical")] * game.players
+    if not game.budget.matches and game.trial_matches_for(usual) < _FEWEST_FOR_A_CURVE:
+        return Evidence(
+            notes=("Matches are too long to chart winning against the rate of lying in the time.",)
+        )
 
     def wins(table: str, challenge_rate: float | None) -> list[Figure]:
         players: list[Any] = [game.with_habits(rate, challenge_rate) for rate in _LIE_RATES]

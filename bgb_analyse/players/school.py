@@ -13,12 +13,12 @@ from bgb_analyse.players.training import Course, train
 from bgb_analyse.players.view import HONEST, SHARP
 
 _CASUAL = Course("Teaching typical players", 100, (0.004, 0.001), (0.25, 0.2), magnetism=0.3)
-_STRONG = Course("Training strong players", 4_000, holds_out=True)
+_STRONG = Course("Training strong players", 3_500, holds_out=True)
 _STRONG_FOR_TWO = replace(_STRONG, work=2_500)
 _RIVAL = Course(
-    "Training a rival to test them", 900, doubt=(0.06, 0.02), magnetism=0, averaged=0.3, warm_up=30
+    "Training a rival to test them", 750, doubt=(0.06, 0.02), magnetism=0, averaged=0.3, warm_up=30
 )
-_EXPERT = replace(_RIVAL, label="Training an expert", work=450)
+_EXPERT = replace(_RIVAL, label="Training an expert", work=400)
 _WISER = replace(_RIVAL, label="Practising against a dull strategy", work=450)
 _DECISIVE = 3
 """The sharpness of a best reply, which has no need to mix its moves."""
@@ -36,7 +36,7 @@ class School:
     @once
     def casual(self) -> Player:
         """One who has played a little. So short a course has much luck, and is taken often."""
-        effort, players = self._budget.by_effort(0.6, 1, 1), self.table.players
+        effort, players = self._budget.by_effort(0.4, 1, 1), self.table.players
         return self._self_play(_CASUAL, effort, 4, lambda learner: [[learner] * players])
 
     @once

@@ -22,7 +22,7 @@ _TEMPER = float(np.log(3))
 _SLIPS = (1, 0.5, 0.25, 0)
 """Sharpnesses to fall back through, until matches end."""
 _MOST_STALLED = 0.01
-_PILOT_WORK, _PILOT_MATCHES = 12_000_000, 4_000
+_WORK_FOR_A_RATE, _WORK_FOR_STALLS, _PILOT_MATCHES = 2_000_000, 30_000_000, 4_000
 _LOOKS_AHEAD = 48
 _SEARCH_TRIAL_WORK = 600_000_000
 _WORTH_ITS_TIME = 0.03
@@ -106,7 +106,8 @@ class Styles:
     def _stalled(self, player: Player) -> float:
         most_turns = self._table.survey().stall
         sitting = self._table.sit([replace(player, most_turns=most_turns)] * self._table.players)
-        played = sitting.play(0, range(_PILOT_MATCHES), 3 * _PILOT_WORK)
+        work = round(_WORK_FOR_STALLS * min(2 * self.school.effort, 1))
+        played = sitting.play(0, range(_PILOT_MATCHES), work)
         return float((played.totals[memory.PC] >= 0).mean())
 
     def _lying_at(self, player: Player, rate: float) -> Player:
@@ -118,7 +119,7 @@ class Styles:
         @cache
         def excess(lying: float) -> float:
             sitting = self._table.sit([replace(short, lying=lying)] * self._table.players)
-            counts = sitting.play(0, range(_PILOT_MATCHES), _PILOT_WORK // 2).counts.sum((0, 1))
+            counts = sitting.play(0, range(_PILOT_MATCHES), _WORK_FOR_A_RATE).counts.sum((0, 1))
             return float(counts[FREE_LIES] / max(counts[FREE_CLAIMS], 1) - rate)
 
         # Where no shift reaches the rate, as when nobody is ever free to lie, none is made.

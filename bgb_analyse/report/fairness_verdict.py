@@ -1,6 +1,6 @@
 """The verdict on the seats: at the assumed table, and among strong players."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from bgb_analyse.analysis.fairness import Fairness, fairness
 from bgb_analyse.analysis.figure import Figure
@@ -65,21 +65,31 @@ def fairness_verdict(result: Result) -> Verdict | None:
         gaps = (result.tables[players].metrics["seat.gap"] for players in unfair)
         widest = max(gaps, key=lambda gap: gap.value)
         by = f"{'up to ' * (len(unfair) > 1)}{show(widest, 'points')} {trust(widest)}"
+        where = " at a casual table" * table.adapts
         also = "also " * (judged == "unfair")
-        sentences.append(f"The seats are {also}unfair with {sizes_of(unfair)}, by {by}.")
+        sentences.append(f"The seats are {also}unfair with {sizes_of(unfair)}, by {by}{where}.")
         answer = answer if also else f"Unfair with {sizes_of(unfair)}"
     if depends := sizes("depends"):
         sentences.append(f"With {sizes_of(depends)}, fairness depends on how people play.")
-    if maybe := sizes("may be unfair"):
-        sentences.append(
-            f"With {sizes_of(maybe)} the seats may be unfair: one has an edge, but that is not "
-            "shown for both casual and adapted players."
-        )
+    maybe = sizes("may be unfair")
+    sentences += _half_shown([result.tables[players] for players in maybe])
     duel = result.tables[2].metrics if 2 in result.tables else {}
     if first := duel.get("seat.1.win.perfect"):
         sentences.append(f"Between two perfect players, seat 1 wins {show_fully(first, 'chance')}.")
     tone: Tone = "good" if judged == "fair" and not (unfair or depends or maybe) else "warn"
     return Verdict("Fairness", answer, tuple(sentences), tone)
+
+
+def _half_shown(tables: Sequence[Table]) -> Iterator[str]:
+    """Sizes at which only one kind of player is known to find the seats unfair."""
+    casual = [t.players for t in tables if seats_fair(t.metrics["seat.gap"]) == "unfair"]
+    strong = [t.players for t in tables if t.players not in casual]
+    for sizes, shown, other in ((casual, "casual", "strong"), (strong, "strong", "casual")):
+        if sizes:
+            yield (
+                f"With {sizes_of(sizes)} the seats may be unfair: they are among {shown} players, "
+                f"and among {other} ones it is not known."
+            )
 
 
 def _among_strong(result: Result) -> Iterator[str]:

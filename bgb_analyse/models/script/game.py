@@ -37,7 +37,7 @@ _MATCH_COUNTS = (BATCHES, 200, 400, 1_000, 2_000, 4_000, 8_000, 20_000, 40_000, 
 """Few and round, so that two versions of a game mostly play the same matches."""
 _PILOT_MATCHES, _PILOT_WORK = 100, 4_000_000
 _WORK_IN_A_CHUNK = 40_000_000
-_FOR_LENGTH, _FOR_A_TRIAL, _FOR_THE_ADAPTED = 250, 100, 1_200
+_FOR_LENGTH, _FOR_A_TRIAL, _FOR_THE_ADAPTED = 250, 100, 1_000
 """Millions of units of work for one figure, at normal effort."""
 _FOR_SEARCH = 4
 """Times as much, in a game that has no lies to spend it on."""
