@@ -28,6 +28,7 @@ DUELS = {
     "Tall Fish" + HELD_OUT: ("tall_fish", {}),
     "Ur, three pieces" + HELD_OUT: ("scripts/ur", {"count": 3}),
 }
+POKER_DICE = "../bgb_analyse/models/script/library/games/liars-dice"
 REPLIED_TO = {"Mia", "Smugglers to 12", "Smugglers to 30", "Tall Fish" + HELD_OUT}
 
 
@@ -134,6 +135,7 @@ def rows() -> Iterator[Row]:
     yield from for_four("Smugglers", "scripts/smugglers")
     yield from for_four("Tall Fish" + HELD_OUT, "tall_fish")
     yield crowd("Liar's Dice for four, as a script", "scripts/liars_dice", 4)
+    yield crowd("The builder's Liar's Dice, with poker hands", POKER_DICE, 2)
     yield crowd("Cheat for three", "scripts/cheat", 3)
     yield crowd("Cheat for four", "scripts/cheat", 4)
     yield crowd("Cheat for four, with seven ranks", "scripts/cheat", 4, ranks=7)

@@ -11,7 +11,7 @@ from bgb_analyse.analysis.figure import Figure, approximate, exact, unsettled
 from bgb_analyse.analysis.game import Game, Player
 from bgb_analyse.analysis.judgement import duel_gap
 from bgb_analyse.analysis.tally import Tally, seat_gap, tally_table
-from bgb_analyse.analysis.trial import among, trial_by_seat
+from bgb_analyse.analysis.trial import Trial, among, trial_by_seat
 from bgb_analyse.analysis.wording import count_of, show_fully
 
 WORTH = "lying.value.strong"
@@ -24,6 +24,11 @@ _NO_WAY_OUT = 0.05
 _MINUTES = "length.minutes.mean"
 _RATES = {"lies": "lying.rate.strong", "false": "lying.false_rate.strong"}
 _MAY_BE_TRAINING = "That may be a fault of the training, and not of the game."
+_ENOUGH_TO_SHOW_SKILL = 4_000
+_NO_SKILL = (
+    "The adapted players do not clearly beat random ones. Either their training failed, or "
+    "choices matter little in this game."
+)
 _SOLVED = "The adapted players are the solver's, so they need neither training nor an audit."
 
 
@@ -94,7 +99,8 @@ def _from_training(game: Game[Player], free: Sequence[Player]) -> Evidence:
             on_all += f" {_MAY_BE_TRAINING}"
     on_all = on_all or audit.too_weak(gain)
     if lying:
-        on_all = on_all or audit.impossible(lying[WORTH], game.players)
+        on_all = on_all or audit.untested(gain) or audit.impossible(lying[WORTH], game.players)
+        on_all = on_all or _NO_SKILL * (not _beat_random_players(game, free, share))
 
     def judged(found: Mapping[str, Figure], doubt: str) -> dict[str, Figure]:
         return {n: unsettled(f, f"{doubt} {advice}") if doubt else f for n, f in found.items()}
@@ -131,11 +137,28 @@ def _the_game_stalls(
         return False
     if any(each.low <= audit.MOST_CAPPED for each in capped.by_training()):
         return False
+    return _at_random(game).capped.high <= audit.MOST_CAPPED and _beat_random_players(game, free)
+
+
+def _beat_random_players(
+    game: Game[Player], free: Sequence[Player], share: Figure | None = None
+) -> bool:
+    """Whether every training does, alone among them or, given its `share`, as a team.
+
+    A rival cannot show this: it comes from the same learner, and may have failed along with them.
+    """
+    random, usual = [game.player("random")] * game.players, _at_random(game).win
+    if share and share.low > usual.high + audit.MOST_CAPPED:
+        return True
+    matches = min(game.trial_matches_for(among(free[0], random)(0)), _ENOUGH_TO_SHOW_SKILL)
+    alone = trial_by_seat(game, lambda seat: among(free[seat], random)(seat), matches=matches)
+    return all(each.low > usual.value for each in alone.win.by_training())
+
+
+def _at_random(game: Game[Player]) -> Trial:
     random = [game.player("random")] * game.players
-    if trial_by_seat(game, lambda _: random).capped.high > audit.MOST_CAPPED:
-        return False
-    learnt = trial_by_seat(game, lambda seat: among(free[seat], random)(seat))
-    return learnt.win.low > 1 / game.players
+    matches = min(game.trial_matches_for(random), _ENOUGH_TO_SHOW_SKILL)
+    return trial_by_seat(game, lambda _: random, matches=matches)
 
 
 def _stalling(players: int, capped: Figure) -> Finding:

@@ -18,10 +18,19 @@ MOST_SPREAD = 0.05
 
 def too_weak(gain: Figure | None) -> str:
     """A rival who gains much shows that the players had more to learn."""
-    if not gain or gain.value <= MOST_WEAKNESS:
+    if not gain:
         return ""
-    points = show_value(gain.value, "points", gain.method)
+    clear = [each for each in gain.by_training() if each.low > MOST_WEAKNESS]
+    if (most := max(each.value for each in (gain, *clear))) <= MOST_WEAKNESS:
+        return ""
+    points = show_value(gain.value if gain.value > MOST_WEAKNESS else most, "points", gain.method)
     return f"A rival trained against the adapted players gains {points}, so they are still weak."
+
+
+def untested(gain: Figure | None) -> str:
+    """A rival could win a fair share just by copying the players."""
+    failed = gain and any(each.high < -MOST_SPREAD for each in gain.by_training())
+    return "The rival that should have tested the adapted players failed to learn." * bool(failed)
 
 
 def stalled(capped: Figure, where: str = "") -> str:

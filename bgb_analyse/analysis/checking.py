@@ -33,6 +33,8 @@ STATUSES: tuple[Status, ...] = ("error", "failed", "warning", "passed", "skipped
 
 MORE_MATCHES = (4, 16)
 _WIDER = 1.3
+_WIDER_FOR_TWO_TRAININGS = 3
+"""Their range takes Student's t as 4.3 where it is 12.7, which is too bold for a gate."""
 _CHAIN = "chain"
 _ROUNDING = 1e-9
 
@@ -132,9 +134,10 @@ def widened(figure: Figure, unit: Unit) -> Figure:
     """A sampled figure with the interval that one look of three may use."""
     if not figure.sampled:
         return figure
-    low, high = (figure.value + _WIDER * (end - figure.value) for end in (figure.low, figure.high))
+    wider = _WIDER_FOR_TWO_TRAININGS if figure.trainings == 2 else _WIDER
+    low, high = (figure.value + wider * (end - figure.value) for end in (figure.low, figure.high))
     if unit == "chance":  # by ratio, as what has happened once cannot have no chance
-        low = figure.value * (figure.low / figure.value) ** _WIDER if figure.low > 0 else 0
+        low = figure.value * (figure.low / figure.value) ** wider if figure.low > 0 else 0
         high = min(high, 1)
     return Figure(figure.value, low, high, figure.method, trainings=figure.trainings)
 

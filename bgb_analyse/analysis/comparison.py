@@ -14,7 +14,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import permutations
+from math import hypot
 from typing import Any
+
+from msgspec import structs
 
 from bgb_analyse.analysis.analyst import Analyst
 from bgb_analyse.analysis.figure import Figure, Unit, exact
@@ -130,11 +133,21 @@ def same_game(before: Rules, after: Rules) -> bool:
 def differences(before: Table, after: Table, *, same: bool = False) -> dict[str, Figure]:
     """After less before, for each metric that both have. The `same` game differs by nothing."""
     old, new = before.metrics, after.metrics
-    changes = {name: exact(0) if same else new[name] - old[name] for name in new if name in old}
+    changes = {n: exact(0) if same else _change(old[n], new[n]) for n in new if n in old}
     for among in ("", ".strong"):
         if (gap := f"seat.gap{among}") in changes and not same:
             changes[gap] = _narrowed_gap(changes[gap], old, new, after.players, among)
     return changes
+
+
+def _change(old: Figure, new: Figure) -> Figure:
+    """The sides share dice but not trainings, so their luck is not left to cancel by chance."""
+    change = new - old
+    if not change.batches or change.trainings == 1:
+        return change
+    missed = max(old.luck**2 + new.luck**2 - change.luck**2, 0) ** 0.5
+    margin = hypot(change.high - change.value, missed)
+    return structs.replace(change, low=change.value - margin, high=change.value + margin)
 
 
 def unit_of_change(unit: Unit) -> Unit:

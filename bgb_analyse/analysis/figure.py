@@ -9,7 +9,7 @@ differ by between trainings, beyond what they differ by within one, is the luck 
 """
 
 from collections.abc import Sequence
-from math import hypot, lcm, sqrt
+from math import gcd, hypot, sqrt
 from statistics import fmean, stdev, variance
 from typing import Literal, get_args
 
@@ -52,11 +52,18 @@ class Figure(Struct, frozen=True):
         method = max(self.method, other.method, key=METHODS.index)
         if method == "approximate":
             return replace(approximate(value), doubt=self.doubt or other.doubt)
-        trainings = lcm(self.trainings, other.trainings)
+        trainings = shared_trainings(self.trainings, other.trainings)
         if self.batches and other.batches:
             pairs = zip(self.batches, other.batches, strict=True)
             return from_batches(value, [mine - theirs for mine, theirs in pairs], method, trainings)
         return Figure(value, self.low - other.high, self.high - other.low, method, (), trainings)
+
+    @property
+    def luck(self) -> float:
+        """The part of its margin that training adds."""
+        if self.trainings == 1 or not self.batches:
+            return 0
+        return luck_of_training(*_by_training(self.batches, self.trainings))
 
     def within(self, least: float, most: float) -> "Figure":
         """Cut the figure to the range in which its true value must lie."""
@@ -104,6 +111,11 @@ def from_batches(
         margin = hypot(T_95 * error / sqrt(trainings), luck_of_training(means, error))
     low, high = float(value - margin), float(value + margin)
     return Figure(float(value), low, high, method, estimates, trainings)
+
+
+def shared_trainings(*counts: int) -> int:
+    """Players trained twice, among others trained four times, make only two independent tables."""
+    return gcd(*(count for count in counts if count > 1)) or 1
 
 
 def luck_of_training(means: Sequence[float], error: float) -> float:

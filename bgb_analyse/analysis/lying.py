@@ -42,10 +42,8 @@ def expert(game: Game[Player], table: str) -> Evidence:
     free_best = _best(game, game.best_replies(table, honest=False), opponent)
     honest, free = trial(game, honest_best, opponent), trial(game, free_best, opponent)
     gain = free.win - honest.win
-    if gain.value < 0:  # whoever may lie may also choose not to
-        free = honest
     found = {
-        "value": gain.within(0, 1),
+        "value": gain.within(0, 1),  # whoever may lie may also choose not to
         "free_win": free.win,
         "rate": free.lie_rate,
         "false_rate": free.false_rate,

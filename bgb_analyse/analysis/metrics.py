@@ -107,7 +107,7 @@ METRICS = (
     Metric(
         "skill.strong_weakness",
         "points",
-        "What a player trained against a table of strong players wins beyond a fair share",
+        "What a player trained against the adapted players wins beyond a fair share",
         ["adapted"],
     ),
     Metric("drama.lead_changes", "count", "Times in a match that the favourite changes", ["drama"]),

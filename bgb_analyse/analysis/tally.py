@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import permutations
-from math import comb, hypot, lcm, sqrt
+from math import comb, hypot, sqrt
 from typing import Any
 
 import numpy as np
@@ -20,6 +20,7 @@ from bgb_analyse.analysis.figure import (
     exact,
     from_batches,
     luck_of_training,
+    shared_trainings,
 )
 from bgb_analyse.analysis.game import Game, Matches, Player
 from bgb_analyse.analysis.lengths import QUANTILES, distribution, quantile
@@ -60,7 +61,7 @@ class Tally:
 
     def merge(self, other: "Tally") -> None:
         """Take in another tally."""
-        self.trainings = lcm(self.trainings, other.trainings)
+        self.trainings = shared_trainings(self.trainings, other.trainings)
         for name, sums in other.sums.items():
             self.sums[name] += sums
         for name, histogram in other.histograms.items():
@@ -85,9 +86,7 @@ class Tally:
             return figure.within(0, 1)
         low = betaincinv(hits, tries - hits + 1, 0.025) if hits > 0 else 0
         high = betaincinv(hits + 1, tries - hits, 0.975) if hits < tries else 1
-        if self.trainings > 1:
-            each = figure.by_training()
-            luck = luck_of_training([f.value for f in each], (each[0].high - each[0].value) / T_95)
+        if luck := figure.luck:
             low = figure.value - hypot(figure.value - low, luck)
             high = figure.value + hypot(high - figure.value, luck)
         return replace(figure, low=float(low), high=float(high)).within(0, 1)

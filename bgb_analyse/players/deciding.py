@@ -187,7 +187,8 @@ def note(
     while True:
         judge(mem, code, hints, mind, desk, viewer)
         step = lesson.steps[lesson.count]
-        full = max(inputs.end[SEEN], inputs.end[SECRET], inputs.end[OPTION]) > ROOM // 2
+        listed = max(inputs.end[SEEN], inputs.end[SECRET], inputs.end[OPTION])
+        full = max(listed, lesson.options) > ROOM // 2
         step.is_last = full or lesson.count >= lesson.batch + _LONGEST_WAIT * (not is_root)
         step.seat, step.is_root, step.moves = -1, is_root, desk.logged - desk.noted
         lesson.count, desk.noted = lesson.count + 1, desk.logged

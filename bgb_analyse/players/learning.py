@@ -49,6 +49,10 @@ _RARE, _NOW_AND_THEN = 0.05, 7
 """An option with under this share of an even chance is attended to at one step in so many, and
 then counts for all of them."""
 
+_LONG_MENU = 22
+"""Each option of a longer one is seldom tried. So the floor is not spread thinner there, and the
+magnet holds less, or early mistakes would never be undone."""
+
 MOST_STEPS = 1024
 SPARE = 4 * MOST_STEPS
 """Two rows of units that belong to no step."""
@@ -225,7 +229,9 @@ def _pull_on_logits(inputs: Record, lesson: Record, step: Record, heeds_the_rare
     resist it, and it would grow the weights until the mind could no longer mix its moves.
     """
     magnet, all_pulls, all_chances = lesson.magnet, 0.0, 0.0
-    if lesson.magnetism:
+    counted = min(step.options, _LONG_MENU)
+    magnetism = lesson.magnetism * counted / step.options
+    if magnetism:
         seen = summed(magnet, POLICY, inputs, SEEN, step.starts[SEEN], step.ends[SEEN])
         store(lesson.units, SPARE, seen)
         think(magnet, POLICY, lesson.units, SPARE)
@@ -234,12 +240,12 @@ def _pull_on_logits(inputs: Record, lesson: Record, step: Record, heeds_the_rare
         heed = 1 if chance * step.options > _RARE else _NOW_AND_THEN * heeds_the_rare
         pull = step.gain / sqrt(lesson.spread + 1e-12) if option == step.picked else 0.0
         if heed and chance:
-            worth = -(lesson.doubt + lesson.magnetism) * log(chance)
-            if lesson.magnetism:
+            worth = -(lesson.doubt + magnetism) * log(chance)
+            if magnetism:
                 start, end = _inputs_of(lesson, step, option)
                 own = summed(magnet, POLICY, inputs, OPTION, start, end)
-                worth += lesson.magnetism * score(load(lesson.units, SPARE + 1), own)
-            pull += heed * (chance * worth + lesson.floor / step.options)
+                worth += magnetism * score(load(lesson.units, SPARE + 1), own)
+            pull += heed * (chance * worth + lesson.floor / counted)
         lesson.pulls[option], lesson.option_chance[step.first + option] = pull, heed * chance
         all_pulls, all_chances = all_pulls + pull, all_chances + heed * chance
     for option in range(step.options):

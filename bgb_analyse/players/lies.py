@@ -237,14 +237,12 @@ def _how_much(claims: list[_Claim], shares: _Shares, has_challenges: bool) -> Li
     title = f"The commonest kind of lie is {labels[commonest].lower()}"
     if has_challenges:
         title += f", and {show(shares.of(caught, sizes > 0), 'chance')} of lies are challenged"
-    order = (
-        "" if labels is _ITEMS else " Lies are ranked in the order that the script lists claims."
-    )
+    order = " Lies are ranked in the order that the script lists claims." * (labels is _SIZES)
     return Listing(
         section="lying",
         title=title,
         method="simulated",
-        caption=f"Strong players keep to the lies that pay them.{order}",
+        caption=f"The lies that strong players have learnt to tell.{order}",
         columns=("Claim", "Most often", "Share of claims", "Challenged")[: 3 + has_challenges],
         rows=tuple(rows),
     )

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from bgb_analyse.analysis.figure import shared_trainings
 from bgb_analyse.analysis.story import MatchError, Which
 from bgb_analyse.common import limits
 from bgb_analyse.common.arrays import Floats, Record, Records
@@ -102,12 +103,12 @@ class Table:
 
     def sit(self, seats: Sequence[Player]) -> "Sitting":
         """Match m is played by each player's training m, counting round."""
-        return Sitting(self, [seats], trainings_of(seats))
+        return Sitting(self, [seats], max(1, *(len(player.minds) for player in seats)))
 
 
 def trainings_of(seats: Sequence[Player]) -> int:
-    """How many trainings the players come from."""
-    return max(1, *(len(player.minds) for player in seats))
+    """How many independent trainings the players come from."""
+    return shared_trainings(*(len(player.minds) for player in seats))
 
 
 class Sitting:

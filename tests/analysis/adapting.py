@@ -24,7 +24,7 @@ class Plan:
     stalls: tuple = (0, 0)
     honest_stalls: float = 0
     lost: float = 0
-    rival: float = 0.01
+    rival: float | tuple = 0.01
     casual_first: float = 0
     random_stalls: float = 0
     over_random: float = 0.3
@@ -88,7 +88,7 @@ class Adapting(Game):
                 return seats.index("adapted"), plan.over_random, 0
             return 0, 0, plan.random_stalls
         if "rival" in seats:
-            return seats.index("rival"), plan.rival, 0 if plan.rival > 0.1 else plan.stalls
+            return seats.index("rival"), plan.rival, 0 if np.max(plan.rival) > 0.1 else plan.stalls
         if "known" in seats:
             return seats.index("known"), -np.array(plan.worth), plan.honest_stalls or plan.stalls
         return (0, plan.first, plan.stalls) if "adapted" in seats else (0, plan.casual_first, 0)

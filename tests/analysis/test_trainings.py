@@ -7,6 +7,7 @@ import pytest
 
 from bgb_analyse.analysis import studies
 from bgb_analyse.analysis.budget import Budget
+from bgb_analyse.analysis.checking import widened
 from bgb_analyse.analysis.comparison import differences
 from bgb_analyse.analysis.figure import from_batches
 from bgb_analyse.analysis.game import Matches
@@ -62,6 +63,25 @@ def test_a_change_covers_the_luck_of_both_sides():
     assert coverage([each["seat.1.win"] for each in changes], 0.1) >= 0.9
     assert coverage([each["seat.gap"] for each in changes], 0.2) >= 0.9
     assert changes[0]["seat.gap"].trainings == 4
+
+
+def test_luck_that_happens_to_fall_alike_on_both_sides_does_not_cancel():
+    old, new = Lucky(1, 2), Lucky(1, 2)
+    old.first, new.first = np.array([0.5, 0.6]), np.array([0.55, 0.65])
+    sides = [Table(2, {"": studies.matches(game)}) for game in (old, new)]
+    change, own = differences(*sides)["seat.1.win"], sides[0].metrics["seat.1.win"]
+    assert change.high - change.low > own.high - own.low
+
+
+def test_a_difference_rests_on_the_fewer_trainings():
+    batches = np.random.default_rng(1).normal(size=40)
+    fixed, twice, often = (from_batches(0, batches, trainings=k) for k in (1, 2, 4))
+    assert [(often - other).trainings for other in (fixed, twice, often)] == [4, 2, 4]
+
+
+def test_a_gate_covers_the_truth_even_with_two_trainings():
+    found = (studies.matches(Lucky(seed, 2)).figures["seat.1.win"] for seed in range(200))
+    assert coverage([widened(figure, "chance") for figure in found], 0.6) >= 0.95
 
 
 def test_trainings_that_agree_add_nothing():

@@ -128,6 +128,26 @@ def test_a_sabotaged_learner_is_not_settled(monkeypatch):
         assert "--effort normal may settle it" in figures[name].doubt
 
 
+def test_a_learner_that_fails_its_rival_too_is_not_settled(monkeypatch):
+    for course in ("_STRONG", "_RIVAL"):
+        monkeypatch.setattr(school, course, replace(getattr(school, course), work=1, rate=(0, 0)))
+    game = game_of("scripts/mia", 3, {"start": 2}, effort="quick", seed=43)
+    figures = adapted(game, game.perfect).figures
+    assert figures[WEAKNESS].value < 0.1
+    assert "do not clearly beat random ones" in figures[WORTH].doubt
+
+
+def test_a_menu_of_thousands_stays_within_the_lesson():
+    text = 'game("Ladder", players=2)\nfor p in turns():\n    die = roll(6, seen_by=p)\n'
+    text += "    if claim(p, range(5000), honest=[die]) > 800 * show(die):\n        win(p)\n"
+    table = table_of(text)
+    sitting = table.sit([replace(learnt(table, 1), learns=True)] * 2)
+    sitting.desk.learning, sitting.desk.lesson.batch = True, 320
+    for match in range(60):
+        sitting.play(1, range(match, match + 1))
+        assert sitting.desk.lesson.options < len(sitting.desk.lesson.option_chance)
+
+
 @slow
 def test_the_same_game_is_settled_by_a_sound_learner():
     game = game_of("scripts/mia", 3, {"start": 2}, effort="quick", seed=42)

@@ -69,6 +69,14 @@ def test_a_scripts_habits_give_an_exact_chain_that_its_matches_agree_with(script
     assert at_random.featured.metrics["length.turns.mean"].value > 1.1 * chain.value
 
 
+def test_an_expert_is_trained_even_where_habits_and_the_solver_make_all_other_players(script):
+    text = (SCRIPTS / "smugglers.rules").read_text("utf-8")
+    text = text.replace("die + 1))", "die + 1), usually=[die, 6])")
+    path = script(text.replace("seconds=1", 'usually=["believe", "believe", "call"]'))
+    table = analyse(path, quick(length=8), metrics="lying.value.typical").featured
+    assert table.metrics["lying.free_win.typical"].value > 0.6
+
+
 @pytest.mark.parametrize("style", ["typical", "suspicious", pytest.param("strong", marks=slow)])
 def test_a_replay_tells_the_match_that_these_players_played(style):
     game = smugglers(**{"table.style": style})

@@ -73,7 +73,7 @@ class DiceGame(Game[Player]):
         self.heeds_solver = values["table.strong"] == "best"
         self._schools = [
             school_for(self.rules, budget, self.heeds_solver, training)
-            for training in range(budget.by_effort(2, 2, 4))
+            for training in range(budget.by_effort(2, 4, 4))
         ]
         self._lumping = Lumping(self.rules)
         self._call_below = call_thresholds(values)

@@ -119,7 +119,7 @@ class ScriptGame(Game[Player]):
         strong = self.player("strong")
         with self._with_last_moves():
             # The solver's strategy is no mind to start from.
-            expert = self.school.expert(strong if strong.minds else tables[0], *tables)
+            expert = self.school.expert(strong if strong.minds else self.school.casual(), *tables)
         return [self._honest(expert) if honest else expert]
 
     def with_habits(self, lie_rate: float, challenge_rate: float | None) -> Player | None:
