@@ -99,7 +99,8 @@ def test_a_habit_can_lose_but_the_freedom_to_lie_cannot():
     assert metrics["lying.habit.typical"].high < 0
     assert metrics["lying.value.typical"].value == metrics["lying.value.typical"].low == 0
     assert metrics["lying.value.typical"].method == "approximate"
-    assert metrics["lying.free_win.typical"].value == metrics["lying.honest_win.typical"].value
+    assert metrics["lying.free_win.typical"].value < metrics["lying.honest_win.typical"].low
+    assert "the search fell short" in metrics["lying.free_win.typical"].doubt
     [lying] = (verdict for verdict in verdicts(result) if verdict.topic == "Lying")
     assert lying.answer == "Not settled"
     assert "Everyday lying costs" in lying.text
