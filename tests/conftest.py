@@ -32,3 +32,12 @@ def corpus():
     if not os.environ.get("BGB_CORPUS"):
         pytest.skip("BGB_CORPUS is not set")
     return Path(os.environ["BGB_CORPUS"])
+
+
+@pytest.fixture
+def script(tmp_path):
+    def write(text):
+        (path := tmp_path / "game.rules").write_text(text, "utf-8")
+        return path
+
+    return write

@@ -74,7 +74,7 @@ def _of_play(table: Table) -> Iterator[Finding]:
         best, worst = (pick(seats, key=lambda seat: seats[seat].value) for pick in (max, min))
         proviso = {
             "depends": " in casual play, but that depends on how people play",
-            "may be unfair": " in casual play, and may not in strong play",
+            "may be unfair": " in casual play; for strong play it is not known",
         }.get(fairness(table), "")
         yield Finding(
             "edge" if proviso else "unfair",
@@ -86,7 +86,7 @@ def _of_play(table: Table) -> Iterator[Finding]:
     if habit and never and sign_of(habit) == "loses":
         yield Finding(
             "honesty-wins",
-            f"With {size}, everyday lying loses and an honest player can win.",
+            f"With {size}, a casual player does better by never lying.",
             "At a typical table, one who never lies wins "
             f"{show_fully(never, 'chance')}, and one who lies as the others do "
             f"{show(metrics['lying.habit_win.typical'], 'chance')}.",

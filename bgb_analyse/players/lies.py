@@ -24,9 +24,15 @@ from bgb_analyse.players.table import Player, Table, trainings_of
 _FEWEST = 30
 """A share of fewer claims than this is not shown."""
 _MOST_BARS, _MOST_STOPS = 12, 1_000
-_SIZES = ("The smallest lie on offer", "The second smallest", "The third smallest", "A bolder one")
+_SIZES = (
+    "The smallest lie on offer",
+    "The second smallest",
+    "The third smallest",
+    "Any further on",
+)
 _ITEMS = ("A lie of one item", "A lie of two", "A lie of three", "A lie of four or more")
 _HONEST_OPTIONS = "the number of honest claims open to them"
+_THE_TRUTH = "the one honest claim"
 _TELLS_LITTLE = 0.05
 """A variable that explains less than this share of who lies is passed over."""
 
@@ -94,6 +100,10 @@ class _Watcher:
         menu = mem[memory.MENU :][: mem[memory.CLAIMS_OFFERED]].tolist()
         lies = [self._identity(item) not in honest for item in menu]
         facts = dict(self._facts(int(mem[memory.MOVER]))) | {_HONEST_OPTIONS: lies.count(False)}
+        # What was rolled or drawn is often no longer kept, once the honest claims are listed.
+        if len(self._honest_items()) == 1:
+            [truth] = self._honest_items()
+            facts |= {_THE_TRUTH: truth >> 32} if truth & memory.KIND == memory.NUMBER else {}
         size = lies[option] * sum(lies[: option + 1])
         return _Claim(match, facts, self._reader.text(menu[option]), all(lies), size)
 
@@ -104,8 +114,11 @@ class _Watcher:
         claim.said = f"[{', '.join(sorted(claim.items))}]"
 
     def _honest(self) -> set[int]:
+        return set(map(self._identity, self._honest_items()))
+
+    def _honest_items(self) -> list[int]:
         register = self._program.steps[self._mem[memory.PC]].operands[2]
-        return set(map(self._identity, self._items(int(self._mem[register]))))
+        return self._items(int(self._mem[register]))
 
     def _identity(self, word: int) -> int:
         return hash(self._reader.text(word)) if word & memory.KIND >= memory.LIST else word >> 16
@@ -127,7 +140,7 @@ class _Watcher:
         for pile, items in piles.items():
             for name, number in numbers.items():
                 if not name.startswith("their "):
-                    yield f"the count of {name} in {pile}", items.count(number)
+                    yield f"the number in {pile} that match {name}", items.count(number)
 
     def _seen(self, seat: int) -> Iterator[tuple[str, int]]:
         mem, program, fields = self._mem, self._program, self._program.draft.fields
@@ -171,15 +184,15 @@ def _when(claims: list[_Claim], shares: _Shares) -> Chart | None:
         for name, own in bands.items()
         if len(own) > 1
     }
-    if not told:
-        return None
     enough = _TELLS_LITTLE * lied.var()
+    if max(told.values(), default=0) <= enough:
+        return None
     name = max(told, key=lambda n: min(told[n], enough) if n == _HONEST_OPTIONS else told[n])
     rates = {label: shares.of(lied, band) for label, band in bands[name].items()}
     most, least = (pick(rates, key=lambda label: rates[label].value) for pick in (max, min))
     series = {"Lies": rates}
     if forced.any():
-        series["Of those, with no honest claim open"] = {
+        series["Forced lies, with no honest claim open"] = {
             label: shares.of(forced, band) for label, band in bands[name].items()
         }
     return Chart(
@@ -233,16 +246,16 @@ def _how_much(claims: list[_Claim], shares: _Shares, has_challenges: bool) -> Li
             figures = shares.of(these, sizes >= 0), shares.of(caught, these)
             cells = [Cell(figure, "chance") for figure in figures[: 1 + has_challenges]]
             rows.append((label, said, *cells))
-    commonest = int(np.bincount(sizes)[1:].argmax())
-    title = f"The commonest kind of lie is {labels[commonest].lower()}"
+    least = "the smallest on offer" if labels is _SIZES else "of a single item"
+    title = f"Of their lies, {show(shares.of(sizes == 1, sizes > 0), 'chance')} are {least}"
     if has_challenges:
-        title += f", and {show(shares.of(caught, sizes > 0), 'chance')} of lies are challenged"
-    order = " Lies are ranked in the order that the script lists claims." * (labels is _SIZES)
+        title += f", and {show(shares.of(caught, sizes > 0), 'chance')} are challenged"
+    order = " A lie is smaller if the script lists it sooner." * (labels is _SIZES)
     return Listing(
         section="lying",
         title=title,
         method="simulated",
-        caption=f"The lies that strong players have learnt to tell.{order}",
-        columns=("Claim", "Most often", "Share of claims", "Challenged")[: 3 + has_challenges],
+        caption=f"What strong players have learnt to claim, by playing to win.{order}",
+        columns=("Kind", "Usual claim", "Share of claims", "Challenged")[: 3 + has_challenges],
         rows=tuple(rows),
     )

@@ -38,7 +38,10 @@ def describe_styles(script: Script, lie_rate: float | None) -> dict[str, str]:
     if script.all_habits or not script.habits:
         typical = "Follows the script's habits." if script.habits else f"{learnt.capitalize()}."
     if lie_rate is not None:
-        typical += f" Lies on about {lie_rate:.0%} of the claims that could have been honest."
+        typical += (
+            f" A table of them lies on about {lie_rate:.0%} of the claims that could have been "
+            "honest, mostly where a lie helps most."
+        )
     styles = {"random": "Picks any legal move at random.", "typical": typical}
     if script.claims:
         styles |= {

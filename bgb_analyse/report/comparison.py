@@ -92,11 +92,10 @@ def sentence(comparison: Comparison, name: str, players: int) -> str:
     if change.method == "approximate":
         return f"By a rough estimate, which may be some way off, {topic} goes {span}."
     if not is_clear(change):
-        steady = f"{topic}, which is {show(new, unit)}"
-        if change.method == "exact":
-            return f"No change in {steady}."
+        if change.method == "exact" or change.low == change.high == 0:
+            return f"No change in {topic}, which is {show(new, unit)}."
         trust = show_trust(change, unit_of_change(unit), signed=True)
-        return f"No clear change in {steady} (the difference, {trust})."
+        return f"No clear change in {topic}, which is now {show(new, unit)} (the change, {trust})."
     rise = change.value > 0
     size, trust = (
         say(change if rise else exact(0) - change, unit_of_change(unit), limits=[0])

@@ -111,10 +111,10 @@ def audit_exhibits(result: Result) -> Iterator[Exhibit]:
     failed = [players for players, outcome in outcomes.items() if outcome != "Settled"]
     title = "The audit found no reason to doubt the adapted players"
     if failed:
-        title = f"With {sizes_of(failed)}, the audit leaves the adapted players in doubt"
+        title = f"With {sizes_of(failed)}, the audit leaves some figures of adapted play in doubt"
     caption = (
-        "A fresh rival is trained only to beat them. What it gains beyond a fair share is the "
-        "least that they can be beaten by. A figure is not settled if the rival gains over "
+        "A fresh rival is trained only to beat them. The more it wins beyond a fair share, the "
+        "more they had still to learn. A figure is not settled if the rival gains over "
         f"{100 * audit.MOST_WEAKNESS:g} points, if separate trainings disagree, or if over "
         f"{audit.MOST_CAPPED:.0%} of matches hit the cap on turns."
     )
@@ -145,6 +145,8 @@ def _adapted_lying(result: Result) -> Iterator[Exhibit]:
     if known := settled(values):
         where = f"with {sizes_of(list(known))}"
         title = f"Among adapted players, lying is worth {span(known.values(), 'points')} {where}"
+        if all(sign_of(worth) == "unclear" for worth in known.values()):
+            title = f"Among adapted players, lying makes no clear difference {where}"
     caption = "One player is known never to lie, and the whole table has adapted to that."
     yield from by_size(result, "lying", title, caption, columns)
 

@@ -19,15 +19,6 @@ SCRIPTS = EXAMPLES / "scripts"
 slow = pytest.mark.slow
 
 
-@pytest.fixture
-def script(tmp_path):
-    def write(text):
-        (path := tmp_path / "game.rules").write_text(text, "utf-8")
-        return path
-
-    return write
-
-
 def smugglers(**settings):
     return game_of("scripts/smugglers", 3, {"length": 12, **settings}, effort="quick")
 
@@ -156,3 +147,13 @@ def test_a_tweak_is_priced_among_adapted_players_with_a_range_that_holds_the_tru
     files = tmp_path / "before.rules", tmp_path / "after.rules"
     change = compare(*files, options=options, metrics=WORTH).changes[2][WORTH]
     assert change.trainings == 2 and change.low < 0.175889 - 0.161611 < change.high
+
+
+@slow
+def test_a_game_with_no_challenge_says_so_and_charts_lies_by_the_truth(script):
+    text = 'game("Boast", players=3)\nscore = each(0)\nfor p in turns():\n'
+    text += "    said = claim(p, [1, 2, 3], honest=[roll(3, seen_by=p)])\n"
+    text += "    score[p] += said\n    if score[p] >= 6:\n        win(p)\n"
+    result = analyse(script(text), quick(3))
+    assert "unopposed" in {finding.kind for finding in result.findings}
+    assert "when the one honest claim is" in result.featured.studies["lies"].exhibits[0].title

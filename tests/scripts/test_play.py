@@ -15,15 +15,6 @@ ROOT = Path(__file__).parents[2]
 SCRIPTS = ROOT / "examples" / "scripts"
 
 
-@pytest.fixture
-def script(tmp_path):
-    def write(text):
-        (path := tmp_path / "game.rules").write_text(text, "utf-8")
-        return path
-
-    return write
-
-
 def quick(players=2, **settings):
     return Options(players=players, effort="quick", settings=settings)
 

@@ -45,6 +45,13 @@ _NO_CHAIN = (
     "Only random players, and those who follow a script's own habits, have a Markov chain. So "
     "these figures come from matches alone, and lead changes and comebacks are not measured."
 )
+_UNOPPOSED = Finding(
+    "unopposed",
+    "No move was found that challenges a claim.",
+    "A challenge is an answer to a claim that has a secret shown at once. Without one, the "
+    "trusting and suspicious tables play just as the typical one does. If lies are meant to be "
+    "risky, check in a replay that they can be caught.",
+)
 _LAST_MOVES = "The last moves:"
 _TRAINED = frozenset(
     {"adapted", "skill", *(f"{study}:{table}" for study in ("habit", "expert") for table in TABLES)}
@@ -196,7 +203,9 @@ class ScriptGame(Game[Player]):
         """How the script's counters move through a match."""
         matches = self._chosen(self._seats(), self.budget.seed, self._followed())
         with self._with_last_moves():
-            return Evidence(exhibits=progress_charts(self._telling(), matches))
+            unopposed = bool(self.tables) and not self.school.table.survey().has_challenges
+            charts = progress_charts(self._telling(), matches)
+        return Evidence(exhibits=charts, findings=(_UNOPPOSED,) * unopposed)
 
     def win_chances(self, seed: int, numbers: range) -> WinChances | None:
         """As a spectator who sees every secret would put them. They need the chain."""
