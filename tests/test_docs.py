@@ -44,6 +44,8 @@ def checkout(tmp_path, monkeypatch):
 def test_commands_run(page, checkout):
     for command in commands(page):
         expected = int(code[1]) if (code := re.search(r"# exits? (\d)", command)) else 0
+        if re.match(r"bgb-analyse (examples|compare|replay)", command):  # these may train players
+            command = f"{command.partition('#')[0]} --effort quick"
         done = subprocess.run(command, shell=True, capture_output=True, text=True)
         assert done.returncode == expected, (command, done.stderr)
 

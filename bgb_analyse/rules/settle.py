@@ -161,7 +161,7 @@ def _for_sizes(rules: Rules) -> str:
     playable, script = rules.spec.sizes(rules.values), rules.spec.script
     sizes = " to ".join(map(str, sorted({playable[0], playable[-1]})))
     subject = f"The game(...) line of {script.origin} is" if script else "These rules are"
-    return f"{subject} for {sizes} players"
+    return f"{subject} for {sizes} player{'s' * (sizes != '1')}"
 
 
 def _apply_preset(settings: dict[str, Settled], spec: ModelSpec, named: Settled) -> None:
