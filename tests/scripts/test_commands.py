@@ -329,18 +329,13 @@ class TestPlaying:
         assert "tally.sixes.mean" in json.loads(done.out)["tables"]["2"]["metrics"]
         page = Path("reports/race.html").read_text(encoding="utf-8")
         code = re.search(r'<pre class="code"[^>]*>\n(.*?)</pre>', page, re.S)[1]
-        assert "<b>" not in code and "at random, so" not in page
+        assert "<b>" not in code
         assert [line[4:] for line in unescape(code).splitlines()] == RACE.splitlines()
 
-    def test_every_kind_of_report_says_that_choices_are_random(self, bgb, examples):
-        pig = (examples / "scripts" / "pig.rules", *CHEAP)
-        for words in (
-            ("analyse", *pig, "--set", "goal=10"),
-            ("compare", *pig, "--set", "goal=10", "--metric", "tally.busts.mean"),
-            ("sweep", *pig, "--vary", "goal=5,10", "--metric", "tally.busts.mean"),
-        ):
-            assert "legal moves at random" in bgb(*words, "-o", "page.html").out
-            assert "legal moves at random" in Path("page.html").read_text(encoding="utf-8")
+    def test_the_report_says_how_its_players_were_made(self, bgb, examples):
+        pig = (examples / "scripts" / "pig.rules", *CHEAP, "--set", "goal=10")
+        assert "among typical players" in bgb("analyse", *pig, "-o", "page.html").out
+        assert "practised a little by self-play" in Path("page.html").read_text(encoding="utf-8")
 
     def test_compare_scripts_that_declare_different_things(self, bgb):
         sides = (write("race.rules", RACE), write("dash.rules", DASH), *CHEAP)
