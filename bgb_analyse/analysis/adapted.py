@@ -148,7 +148,7 @@ def _beat_random_players(
     A rival cannot show this: it comes from the same learner, and may have failed along with them.
     """
     random, usual = [game.player("random")] * game.players, _at_random(game).win
-    if share and share.low > usual.high + audit.MOST_CAPPED:
+    if share and share.low > usual.high + audit.MOST_SPREAD:
         return True
     matches = min(game.trial_matches_for(among(free[0], random)(0)), _ENOUGH_TO_SHOW_SKILL)
     alone = trial_by_seat(game, lambda seat: among(free[seat], random)(seat), matches=matches)
