@@ -92,9 +92,10 @@ def sentence(comparison: Comparison, name: str, players: int) -> str:
     if change.method == "approximate":
         return f"By a rough estimate, which may be some way off, {topic} goes {span}."
     if not is_clear(change):
-        if change.method == "exact" or change.low == change.high == 0:
+        if change.method == "exact":
             return f"No change in {topic}, which is {show(new, unit)}."
         trust = show_trust(change, unit_of_change(unit), signed=True)
+        trust += ": 0" * (change.low == change.high == 0)  # such a figure is shown with no range
         return f"No clear change in {topic}, which is now {show(new, unit)} (the change, {trust})."
     rise = change.value > 0
     size, trust = (
