@@ -101,9 +101,9 @@ class _Watcher:
         lies = [self._identity(item) not in honest for item in menu]
         facts = dict(self._facts(int(mem[memory.MOVER]))) | {_HONEST_OPTIONS: lies.count(False)}
         # What was rolled or drawn is often no longer kept, once the honest claims are listed.
-        if len(self._honest_items()) == 1:
-            [truth] = self._honest_items()
-            facts |= {_THE_TRUTH: truth >> 32} if truth & memory.KIND == memory.NUMBER else {}
+        truths = self._honest_items()
+        if len(truths) == 1 and truths[0] & memory.KIND == memory.NUMBER:
+            facts[_THE_TRUTH] = truths[0] >> 32
         size = lies[option] * sum(lies[: option + 1])
         return _Claim(match, facts, self._reader.text(menu[option]), all(lies), size)
 
