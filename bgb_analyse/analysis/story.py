@@ -29,6 +29,8 @@ class Which:
     moves: Sequence[int] = ()
     choices: Sequence[int] = ()
     """In place of `moves`: the first choices among several, with the throws left to the seed."""
+    style: str = "random"
+    """Who makes the choices, if none are given."""
 
 
 @dataclass(frozen=True)

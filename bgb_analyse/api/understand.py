@@ -99,5 +99,5 @@ def _replay_command(options: Options, rules: Rules, players: int, which: Which) 
     if which.choices:
         words += ["--choices", ",".join(map(str, which.choices))]
     elif "table.style" in rules.in_force:
-        words += ["--set", "table.style=random"]
+        words += ["--set", f"table.style={which.style}"]
     return shlex.join(words)

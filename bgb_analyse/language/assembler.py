@@ -7,6 +7,7 @@ from bgb_analyse.language.checker import Checked
 from bgb_analyse.language.emitter import Draft
 from bgb_analyse.language.flow import Code, bits, live_registers, members
 from bgb_analyse.language.instructions import (
+    LIVE,
     NOWHERE,
     SHADOW,
     TARGET,
@@ -34,6 +35,15 @@ class Program:
     """At a row's `LIVE`: a count, and that many registers. With the lists that they hold, these
     are the state of a match that stands at that row."""
     secretive: bool
+
+    def live_at(self, row: int) -> Sequence[int]:
+        """The registers that are still needed."""
+        start = self.rows[row][LIVE]
+        return self.live[start + 1 : start + 1 + self.live[start]]
+
+    def rows_of(self, op: Op) -> list[int]:
+        """Where it has this operation."""
+        return [row for row, step in enumerate(self.steps) if step.op is op]
 
     def listing(self) -> str:
         """The program for a person to read: row, line, operation, result, operands and jump."""

@@ -41,6 +41,7 @@ class Mistake(IntEnum):
     UNPACKING = auto()
     ZERO = auto()
     NEGATIVE = auto()
+    NO_WEIGHTS = auto()
     NO_OPTION = auto()
     IS_OUT = auto()
     NO_AUDIENCE = auto()
@@ -131,6 +132,8 @@ _MESSAGES = {
     Mistake.UNPACKING: "{it} holds {value} items, and not one for each name. Match the two.",
     Mistake.ZERO: "{it} is 0, which {doing} cannot take. Test it with an `if` first.",
     Mistake.NEGATIVE: "{it} is {value}, too small for {doing}. Test it with an `if` first.",
+    Mistake.NO_WEIGHTS: "To roll {it}, give each face a whole number for its weight, with none "
+    "below 0 and some above, and leave out `times`.",
     Mistake.NO_OPTION: '{value} has no option to pick from. Offer one such as "pass", or test '
     "the options with an `if` first.",
     Mistake.IS_OUT: "{value} is out, and so cannot choose. Test `{text} in players` first.",

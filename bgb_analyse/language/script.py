@@ -4,11 +4,12 @@ import ast
 import re
 from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from bgb_analyse.common.errors import InputError
+from bgb_analyse.common.threads import once
 from bgb_analyse.language.assembler import Program, assemble
 from bgb_analyse.language.checker import Checked, check
 from bgb_analyse.language.compiler import compile_script
@@ -47,6 +48,7 @@ class Script:
     sizes: range
     lie: str
     one_loser: bool
+    asks_the_out: bool
     settings: tuple[ScriptSetting, ...]
     cooperative: bool
     """Its only way to win is `win(players)`, with nobody ever out, or as the side "everyone"."""
@@ -127,11 +129,13 @@ class Script:
         )
         return read_script(self.text, self.path, self.first_line, tables) if tables else self
 
-    @cached_property
-    def telling(self) -> Program:
-        """Plays the same matches, with notes for a replay and the counters kept."""
-        watched = [self.checked.draft.variables[counter.name] for counter in self.counters]
-        return assemble(self.checked, telling=True, watched=watched)
+    @once
+    def assembled(self, watched: tuple[str, ...], *, telling: bool) -> Program:
+        """Plays the same matches, keeping these variables, and perhaps with notes for a replay."""
+        if not watched and not telling:
+            return self.program
+        registers = [self.checked.draft.variables[name] for name in watched]
+        return assemble(self.checked, telling=telling, watched=registers)
 
 
 @lru_cache(maxsize=64)

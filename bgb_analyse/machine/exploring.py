@@ -5,6 +5,7 @@ Now and then it plays some matches: if too few of their states have been listed,
 is used up, the whole will not fit.
 """
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -18,11 +19,11 @@ from bgb_analyse.common.arrays import Floats, Ints
 from bgb_analyse.common.chance import Streams
 from bgb_analyse.common.kernels import inlined, kernel, pointer
 from bgb_analyse.common.threads import stop_if_abandoned
+from bgb_analyse.language.instructions import LIVE, WIDTH
 from bgb_analyse.language.mistakes import Mistake
 from bgb_analyse.machine import memory
-from bgb_analyse.machine.following import fingerprints
-from bgb_analyse.machine.habits import Weights, usual_weights
-from bgb_analyse.machine.interpreter import ASKING, CUT_OFF, run
+from bgb_analyse.machine.following import NO_SIZE, follow, size_of
+from bgb_analyse.machine.interpreter import ASKING, CUT_OFF, OVER, run
 from bgb_analyse.machine.machine import Machine
 from bgb_analyse.machine.memory import (
     Memory,
@@ -33,11 +34,13 @@ from bgb_analyse.machine.memory import (
     pack,
     unpack,
 )
-from bgb_analyse.machine.moves import offer_again
 from bgb_analyse.solve.graph import CHANCE, END, StateGraph
 
 COUNTS = ("turns", "rounds", "throws", "decisions", "seconds", "claims", "lies", "moves")
 """As they lie in memory, before the tallies."""
+
+OVERFLOWED = -3
+"""The row of a state that is past a ceiling. It is an end, with no winner."""
 
 _CHECKS = {0.01: 0.01, 0.05: 0.09, 0.15: 0.28, 0.4: 0.5}
 """With this share of the room used, the share of the states met that should be listed. Early states
@@ -47,7 +50,7 @@ _MOVES_FOR_A_STATE, _WORDS_FOR_A_STATE, _STEPS_FOR_A_STATE = 5, 16, 600
 _LABELS = 1 << 14
 _STEPS_AT_A_TIME = 2_000_000
 _SAMPLED_MATCHES, _SAMPLED_STATES = 200, 20_000
-_STATES, _EXPANDED, _MOVES, _HEAD, _TAIL, _STEPS, _OPTION, _USUAL, _FULL = range(9)
+_STATES, _EXPANDED, _MOVES, _HEAD, _TAIL, _STEPS, _OPTION, _PRUNES, _FULL = range(9)
 
 
 class _Listing(NamedTuple):
@@ -72,8 +75,9 @@ class _Listing(NamedTuple):
     """By state: the state and the option that first led to it."""
     queue: Memory
     """A ring of packed states, each after its length and its number of options."""
-    usual: Weights
-    """By option of the state in hand: its habit's weights, or empty if habits are not wanted."""
+    noted: Memory
+    """For each variable to note: its register, its ceiling, and whether it is watched."""
+    notes: NDArray[np.int32]
 
 
 @dataclass(frozen=True)
@@ -85,6 +89,10 @@ class Explored:
     came_from: NDArray[np.int32]
     answers: NDArray[np.int32]
     """By move: an answer that makes it. Equal outcomes of a throw are one move."""
+    rows: NDArray[np.int32]
+    """By state: the program's row, or else `ENDED`, `LOOPED` or `OVERFLOWED`."""
+    notes: dict[str, NDArray[np.int32]]
+    """By variable, `[state, seat]`: as `following` gives it, or `NO_SIZE` where it is dead."""
 
     def moves_to(self, state: int) -> list[int]:
         """The fewest moves that lead to a state."""
@@ -104,13 +112,18 @@ def explore(
     most_states: int = limits.SCRIPT_STATES,
     by_habit: bool = False,
     most_steps: float = np.inf,
+    *,
+    ceilings: Mapping[str, int] = {},
+    stops: int = 0,
 ) -> Explored | None:
     """The graph, if it has room for no more than so many states.
 
-    `by_habit` changes only the chances at choices, so the same graph serves the solver.
+    `by_habit` changes only the chances at choices, so the same graph serves the solver. A machine
+    with `seats` lists only what they may do. The variables that have `ceilings` are noted.
     """
-    listing, checks = _empty_listing(machine, most_states, by_habit), dict(_CHECKS)
-    (mem, streams), progress = machine.new_memory(memory.AT_MOVES), listing.progress
+    listing, checks = _empty_listing(machine, most_states, ceilings), dict(_CHECKS)
+    (mem, streams), progress = machine.new_memory(memory.AT_MOVES | stops), listing.progress
+    mem[memory.HABITUAL] |= memory.HIDDEN * by_habit
     room = most_states * np.array([1, _MOVES_FOR_A_STATE, _STEPS_FOR_A_STATE])
     room[-1] = min(room[-1], most_steps)
     while progress[_EXPANDED] < progress[_STATES]:
@@ -128,12 +141,14 @@ def explore(
             moves = _moves_to(listing.came_from, int(progress[_EXPANDED]))
             error.which = Which(moves=moves + [int(progress[_OPTION])] * bool(progress[_EXPANDED]))
             raise
-    return _explored(machine, listing)
+    return _explored(machine, listing, ceilings)
 
 
-def _empty_listing(machine: Machine, room: int, by_habit: bool) -> _Listing:
+def _empty_listing(machine: Machine, room: int, ceilings: Mapping[str, int]) -> _Listing:
     """Zeros take up no memory until they are written to."""
     moves, seen = room * _MOVES_FOR_A_STATE, machine.program.secretive and machine.players == 2
+    variables = machine.program.draft.variables
+    noted = [(variables[name], most, name in machine.watched) for name, most in ceilings.items()]
     listing = _Listing(
         np.zeros(_FULL + 1, np.int64),
         np.zeros(room, np.int8),
@@ -150,8 +165,10 @@ def _empty_listing(machine: Machine, room: int, by_habit: bool) -> _Listing:
         np.zeros(1 << (2 * room).bit_length(), np.int32),
         np.zeros((room, 2), np.int32),
         np.zeros(1 << (room * _WORDS_FOR_A_STATE).bit_length() - 1, np.int64),
-        np.zeros(2 * limits.SCRIPT_ITEMS * by_habit, np.float32),
+        np.array(noted, np.int64).reshape(-1, 3),
+        np.zeros((room, 1 + len(ceilings) * machine.players), np.int32),
     )
+    listing.progress[_PRUNES] = bool(machine.seats)
     listing.progress[_STATES], listing.mover[0], listing.public[0] = 1, CHANCE, True
     return listing
 
@@ -166,8 +183,8 @@ def _moves_to(came_from: NDArray[np.int32], state: int) -> list[int]:
 
 def _share_listed(machine: Machine, listing: _Listing) -> float:
     met: set[int] = set()
-    for path, _ in fingerprints(machine, (Which(0, number) for number in range(_SAMPLED_MATCHES))):
-        met.update(path.tolist())
+    for match in follow(machine, (Which(0, number) for number in range(_SAMPLED_MATCHES))):
+        met.update(match.keys.tolist())
         if len(met) > _SAMPLED_STATES:
             break
     keys, listed = np.array(sorted(met)), listing.keys[: listing.progress[_STATES], 0]
@@ -176,7 +193,7 @@ def _share_listed(machine: Machine, listing: _Listing) -> float:
     )
 
 
-def _explored(machine: Machine, listing: _Listing) -> Explored:
+def _explored(machine: Machine, listing: _Listing, noted: Iterable[str]) -> Explored:
     states, moves = listing.progress[_STATES], listing.progress[_MOVES]
     used = listing.counts[:, -1].astype(bool)
     names = [*COUNTS, *machine.script.tallies]
@@ -193,7 +210,12 @@ def _explored(machine: Machine, listing: _Listing) -> Explored:
         listing.seen[:moves].view(np.uint64),
     )
     keys = listing.keys[:states, 0].copy()
-    return Explored(graph, keys, listing.came_from[:states], listing.answer[:moves])
+    rows, values = listing.notes[:states, 0], listing.notes[:states, 1:]
+    notes = {
+        name: values[:, at * machine.players :][:, : machine.players]
+        for at, name in enumerate(noted)
+    }
+    return Explored(graph, keys, listing.came_from[:states], listing.answer[:moves], rows, notes)
 
 
 @kernel
@@ -214,9 +236,9 @@ def _expand(whole: Memory, rows: Rows, dice: Streams, listing: _Listing, until: 
                     mem[memory.STATE + index] = queue[head + 2 + index & ring]
                 unpack(mem, code, memory.STATE + words)
                 mem[memory.ANSWER] = progress[_OPTION]
-                if len(listing.usual) and listing.mover[state] != CHANCE:
-                    _weigh_by_habit(mem, code, listing)
-            _add_move(mem, listing, _state_reached(mem, code, listing, run(mem, code, streams)))
+            status = run(mem, code, streams)
+            if mem[memory.WAYS] or not progress[_PRUNES]:
+                _add_move(mem, listing, _state_reached(mem, code, listing, status))
             progress[_STEPS] += mem[memory.STEPS] + words
             progress[_OPTION] += 1
         if progress[_OPTION] < options or progress[_FULL]:
@@ -227,13 +249,20 @@ def _expand(whole: Memory, rows: Rows, dice: Streams, listing: _Listing, until: 
 
 
 @inlined
-def _weigh_by_habit(mem: Memory, code: Rows, listing: _Listing) -> None:
-    progress = listing.progress
-    if progress[_OPTION] == 0:
-        offer_again(mem, code)
-        progress[_USUAL] = usual_weights(mem, code, listing.usual)
-    if progress[_USUAL]:
-        mem[memory.WAYS], mem[memory.ALL_WAYS] = listing.usual[progress[_OPTION]], progress[_USUAL]
+def _take_notes(mem: Memory, code: Rows, listing: _Listing, state: int) -> bool:
+    """Say whether the state is within its ceilings."""
+    row, seats = mem[memory.PC], mem[memory.SEATS]
+    live = memory.LIVE_LISTS + code[max(row, 0) * WIDTH + LIVE]
+    for column in range(len(listing.noted)):
+        register, is_live = listing.noted[column, 0], listing.noted[column, 2] != 0
+        for at in range(live + 1, live + 1 + mem[live] * (mem[memory.PC] >= 0)):
+            is_live |= mem[at] == register
+        for seat in range(seats):
+            value = size_of(mem, mem[register], seat) if is_live else NO_SIZE
+            listing.notes[state, 1 + column * seats + seat] = value
+            row = OVERFLOWED if value > listing.noted[column, 1] else row
+    listing.notes[state, 0] = row
+    return bool(row != OVERFLOWED)
 
 
 @inlined
@@ -251,6 +280,8 @@ def _state_reached(mem: Memory, code: Rows, listing: _Listing, status: int) -> i
     if status == CUT_OFF or new == len(listing.mover) or tail + words + 2 - progress[_HEAD] > ring:
         progress[_FULL] = True
         return 0
+    if not _take_notes(mem, code, listing, new):
+        status = OVER
     table[place], listing.keys[new, 0], listing.keys[new, 1] = new, key, other_key
     listing.came_from[new, 0], listing.came_from[new, 1] = progress[_EXPANDED], progress[_OPTION]
     listing.mover[new] = mem[memory.MOVER] if status == ASKING else END

@@ -1,100 +1,113 @@
 """Follow the matches that players play, noting something at every throw and choice."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from bgb_analyse.analysis.story import Which
 from bgb_analyse.common import limits
-from bgb_analyse.common.arrays import Floats
 from bgb_analyse.common.chance import Streams
 from bgb_analyse.common.kernels import compiled, kernel, pointer
 from bgb_analyse.common.threads import stop_if_abandoned
 from bgb_analyse.machine import memory
 from bgb_analyse.machine.interpreter import ASKING, run
-from bgb_analyse.machine.machine import Machine, start
-from bgb_analyse.machine.memory import (
-    Memory,
-    Rows,
-    data,
-    fingerprint,
-    length,
-    pack,
-    unpack,
-)
+from bgb_analyse.machine.machine import Machine, Totals, start
+from bgb_analyse.machine.memory import Memory, Rows, data, fingerprint, length, pack, unpack
 from bgb_analyse.machine.moves import is_real_choice
 
-_NO_SIZE = -(1 << 62)
+NO_SIZE = -(1 << 30)
+_NOTED = memory.TALLIES - memory.PC
+_MOST_MOMENTS = limits.SCRIPT_MOVES + limits.TURNS + 2
 
 
-def fingerprints(machine: Machine, matches: Iterable[Which]) -> Iterator[tuple[Memory, int]]:
-    """For each match, the fingerprints of its states in order, and a bit for each winner."""
-    for path, winners in _followed(machine, matches, None):
-        yield path[:, 0, 0].copy(), winners
+class Followed(NamedTuple):
+    """One match: a row for each stop, and one for its end. The next match overwrites them."""
+
+    registers: Totals
+    """Up to the tallies. At a stop, `ANSWER` holds any answer that was given."""
+    values: Memory
+    """`[moment, variable, seat]`: a number, a seat, the size of a list or pile, or `NO_SIZE`."""
+    keys: Memory
+    """The fingerprints of its states, if no variable is noted."""
+
+    @property
+    def winners(self) -> int:
+        """A bit for each."""
+        return int(self.registers[memory.WINNERS][-1])
 
 
-def counters(machine: Machine, matches: Iterable[Which]) -> Iterator[tuple[Floats, Memory, int]]:
-    """For each match `[moment, counter, seat]`, the turns by each moment, and the winners.
+def follow(
+    machine: Machine,
+    matches: Iterable[Which],
+    names: Sequence[str] = (),
+    *,
+    boxed: Sequence[str] = (),
+    stops: int = 0,
+) -> Iterator[Followed]:
+    """Note the variables of these `names`. Of a `boxed` one, the first item is noted.
 
-    It needs the program that tells. A counter is a number, the size of a list or pile, or else
-    NaN. After the script's own comes the number of players still in.
+    A match that is given by its `moves` is followed only that far.
     """
-    variables, watched = machine.program.draft.variables, machine.script.counters
-    registers = [variables[each.name] * (-1 if each.boxed else 1) for each in watched]
-    for path, winners in _followed(machine, matches, registers):
-        values = np.where(path == _NO_SIZE, np.nan, path)[:, :-1]
-        values[:, -1] = np.bitwise_count(path[:, -2, :1])
-        yield values, path[:, -1, 0], winners
-
-
-def _followed(
-    machine: Machine, matches: Iterable[Which], watched: list[int] | None
-) -> Iterator[tuple[Memory, int]]:
-    mem, streams = machine.new_memory(memory.AT_MOVES)
-    registers = np.array(watched or [], np.int64)
-    columns = 1 if watched is None else len(watched) + 2
-    path = np.zeros((limits.SCRIPT_MOVES + 2, columns, machine.players), np.int64)
+    machine = replace(machine, watched=tuple(names)) if names else machine
+    mem, streams = machine.new_memory(memory.AT_MOVES | stops)
+    variables = machine.program.draft.variables
+    watched = [variables[name] * (-1 if name in boxed else 1) for name in names]
+    registers = np.array(watched, np.int64)
+    noted = np.zeros((_MOST_MOMENTS, _NOTED + 1), np.int64)
+    values = np.zeros((_MOST_MOMENTS, len(watched), machine.players), np.int64)
     for which in matches:
         stop_if_abandoned()
         with machine.blaming(mem, which):
             start(mem, streams, which.seed, which.number)
-            choices = np.array(which.choices, np.int64)
-            moments = _follow(mem, machine.code, streams, choices, registers, path)
-        yield path[:moments], int(mem[memory.WINNERS])
+            answers, in_full = np.array(which.moves or which.choices, np.int64), bool(which.moves)
+            moments = _follow(
+                mem, machine.code, streams, answers, in_full, registers, noted, values
+            )
+        yield Followed(Totals(noted[:moments]), values[:moments], noted[:moments, _NOTED])
 
 
 @kernel
 def _follow(
-    words: Memory, rows: Rows, dice: Streams, choices: Memory, watched: Memory, path: Memory
+    words: Memory,
+    rows: Rows,
+    dice: Streams,
+    answers: Memory,
+    in_full: bool,
+    watched: Memory,
+    noted: Memory,
+    values: Memory,
 ) -> int:
     mem, code, streams, made = pointer(words), pointer(rows), pointer(dice), 0
-    for moment in range(len(path)):
+    for moment in range(len(noted)):
         status = run(mem, code, streams)
-        for counter, register in enumerate(watched):
+        for column, register in enumerate(watched):
             value = mem[abs(register)]
             if register < 0 and value & memory.KIND == memory.LIST and length(mem, value):
                 value = mem[data(mem, value)]
-            for seat in range(path.shape[2]):
-                path[moment, counter, seat] = _size(mem, value, seat)
-        if path.shape[1] > 1:
-            path[moment, -2, 0], path[moment, -1, 0] = mem[memory.STILL_IN], mem[memory.TURNS]
-        else:
+            for seat in range(values.shape[2]):
+                values[moment, column, seat] = size_of(mem, value, seat)
+        if not len(watched):
             end = pack(mem, code)
-            path[moment, 0, 0] = fingerprint(mem, end)[0]
+            noted[moment, _NOTED] = fingerprint(mem, end)[0]
             if status == ASKING:
                 unpack(mem, code, end)
-        if status != ASKING:
+        mem[memory.ANSWER], left = memory.AT_RANDOM, len(answers) - made
+        if left and (in_full or is_real_choice(mem)):
+            mem[memory.ANSWER], made = answers[made], made + 1
+        for column in range(_NOTED):
+            noted[moment, column] = mem[memory.PC + column]
+        if status != ASKING or (in_full and not left):
             break
-        mem[memory.ANSWER] = memory.AT_RANDOM
-        if made < len(choices) and is_real_choice(mem):
-            mem[memory.ANSWER], made = choices[made], made + 1
     return moment + 1
 
 
 @compiled
-def _size(mem: Memory, value: int, seat: int) -> int:
+def size_of(mem: Memory, value: int, seat: int) -> int:
+    """A value as one number, for one seat if it is an `each`."""
     if value & memory.KIND == memory.EACH:
         value = mem[data(mem, value) + seat]
     if value & memory.KIND in (memory.LIST, memory.PILE):
         return length(mem, value)
-    return value >> 32 if value & memory.KIND == memory.NUMBER else _NO_SIZE
+    return value >> 32 if value & memory.KIND in (memory.NUMBER, memory.PLAYER) else NO_SIZE

@@ -33,11 +33,17 @@ from bgb_analyse.language.mistakes import Mistake
 from bgb_analyse.machine import lists, moves, table
 from bgb_analyse.machine.memory import (
     AT_NOTES,
+    ENDED,
     FLOOR,
     KIND,
+    LOOPED,
     MATCH_STARTS,
     MOVES,
+    PATIENCE,
+    PAUSES,
     PC,
+    STEPS,
+    STEPS_AT_LAST_MOVE,
     STOPS,
     TIDY_AT,
     TOP,
@@ -76,6 +82,9 @@ def run(mem: Memory, code: Rows, streams: Streams) -> int:
             if status != GOING:
                 return status
         spend(mem, 1)
+        if 0 < mem[PATIENCE] < mem[STEPS] - mem[STEPS_AT_LAST_MOVE]:
+            mem[PC] = LOOPED
+            return OVER
 
 
 @inlined
@@ -118,6 +127,8 @@ def _step(mem: Memory, code: Rows, streams: Streams) -> int:  # noqa: C901
     elif op <= Op.BEFORE:
         result = table.seating(mem, op, a)
     elif op <= Op.TALLY:
+        if mem[STOPS] & PAUSES and moves.pauses(mem, op):
+            return ASKING
         result = table.act(mem, op, a, b, c)
     else:
         return _stop(mem, code, op, a)
@@ -158,7 +169,7 @@ def _stop(mem: Memory, code: Rows, op: int, a: int) -> int:
     """The instructions at which `run` may come back without a question."""
     status = GOING
     if op <= Op.LOSE and table.leave(mem, op, a):
-        mem[PC] = -1
+        mem[PC] = ENDED
         return OVER
     if op == Op.END:
         fail(mem, Mistake.NO_WINNER, 0, 0)

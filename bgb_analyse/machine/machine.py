@@ -1,10 +1,10 @@
 """A script on the machine, at one table size: play many matches, or step through one."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import cache
-from typing import Any
+from dataclasses import KW_ONLY, dataclass, field
+from functools import cache, cached_property
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from bgb_analyse.analysis.story import MatchError, Which
 from bgb_analyse.common.chance import Streams, start_streams
 from bgb_analyse.common.kernels import by_address, inlined, kernel, pointer
+from bgb_analyse.language.assembler import Program
+from bgb_analyse.language.flow import bits
 from bgb_analyse.language.instructions import Instruction, Kind, Op
 from bgb_analyse.language.mistakes import Mistake, described, wrong_index, wrong_kind
 from bgb_analyse.language.script import Script
@@ -32,52 +34,133 @@ Resume = Callable[[Memory, Rows, Streams], int]
 _MISTAKEN = -1
 
 
+Habits = Mapping[str, Sequence[int]]
+"""By the name of an `each` that never changes: numbers in place of those in one seat's part."""
+
+
+class Sitter(Protocol):
+    """A player for whom the machine can play."""
+
+    @property
+    def by_habit(self) -> bool: ...
+
+    @property
+    def habits(self) -> Habits: ...
+
+
+@dataclass(frozen=True)
 class Machine:
     """Threads may share one, as each piece of work has a memory of its own."""
 
-    def __init__(
-        self, script: Script, players: int, settings: Mapping[str, Any], *, telling: bool = False
-    ) -> None:
-        script = script.with_tables(settings)
-        self.script, self.players = script, players
-        self.program = script.telling if telling else script.program
-        self.code: Rows = np.array(self.program.rows, np.uint32).ravel()
-        draft = self.program.draft
-        self._given = {at: value for (_, value), at in draft.constants.items()} | {
-            draft.settings[each.name]: settings.get(each.name, each.default)
-            for each in script.settings
-            if not each.is_table
-        }
-        words = {value for value in self._given.values() if isinstance(value, str)}
-        self.words = sorted(words | {"", *_AUDIENCES})
+    script: Script
+    players: int
+    settings: Mapping[str, Any] = field(hash=False)
+    _: KW_ONLY
+    telling: bool = False
+    watched: tuple[str, ...] = ()
+    """Variables to keep even where the rules no longer need them."""
+    seats: tuple[Sitter, ...] = ()
+    """Who answers where no driver does. With none, choices are random."""
+    lists: Mapping[str, Sequence[int | str]] = field(default_factory=dict, repr=False, hash=False)
+    """What some lists that never change really hold, which may be more than a script can."""
+    patience: int = 0
+    """Steps with no throw or choice that end a match with no winner. With 0 they are a mistake."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "script", self.script.with_tables(self.settings))
+
+    @cached_property
+    def program(self) -> Program:
+        """What it runs."""
+        return self.script.assembled(self.watched, telling=self.telling)
+
+    @cached_property
+    def code(self) -> Rows:
+        """The program, as kernels take it."""
+        return np.array(self.program.rows, np.uint32).ravel()
+
+    @cached_property
+    def words(self) -> list[str]:
         """In order, so that words compare as their numbers do, and only 0 is empty."""
+        words = {value for value in self._given.values() if isinstance(value, str)}
+        return sorted(words | {"", *_AUDIENCES})
 
     def new_memory(self, stops: int = 0) -> tuple[Memory, Streams]:
         """A memory in which a match can begin, and its random streams."""
-        mem, streams = np.zeros(memory.SIZE, np.int64), np.zeros(memory.LANES, np.uint64)
-        numbers = {word: number << 32 | memory.WORD for number, word in enumerate(self.words)}
-        for at, value in self._given.items():
-            mem[at] = numbers[value] if isinstance(value, str) else _word_for(value)
-        mem[list(_AUDIENCES.values())] = [numbers[word] for word in _AUDIENCES]
+        size = memory.SIZE + sum(map(len, self.lists.values()))
+        mem, streams = np.zeros(size, np.int64), np.zeros(memory.LANES, np.uint64)
+        mem[list(self._given)] = self._encoded(self._given.values())
+        mem[list(_AUDIENCES.values())] = self._encoded(_AUDIENCES)
         mem[memory.LIVE_LISTS :][: len(self.program.live)] = self.program.live
         mem[memory.SEATS], mem[memory.SECRETIVE] = self.players, self.program.secretive
         mem[memory.FIELDS], mem[memory.FLOOR] = len(self.program.draft.fields), memory.HEAP
         mem[memory.ROUNDS_FROM_TURNS] = not self.script.uses(Op.NEW_ROUND)
+        mem[memory.ASKS_THE_OUT] = self.script.asks_the_out
         begin_match(mem)
         with self.blaming(mem):
             resume(mem, self.code, streams)
-        mem[memory.STOPS] = stops
+        for name, items in self._lists.items():
+            size -= len(items)
+            if header := self._fixed(mem, name) >> 32:
+                mem[size:][: len(items)], mem[header + memory.DATA] = items, size << 32
+                mem[header + memory.LENGTH] = len(items) << 32
+        names = {name for seat in self.seats for name in seat.habits}
+        addresses, numbers = self.habits_of(mem, self.seats, names)
+        mem[addresses] = numbers
+        mem[memory.HABITUAL] = bits(at for at, seat in enumerate(self.seats) if seat.by_habit)
+        mem[memory.STOPS], mem[memory.PATIENCE] = stops, self.patience
         return mem, streams
 
+    def habits_of(self, mem: Memory, seats: Sequence[Sitter], names: Iterable[str]) -> Memory:
+        """Two rows: where these tables keep their numbers, and what each seat has there.
+
+        A habit of one number stands for them all.
+        """
+        found = [np.zeros((2, 0), np.int64)]
+        for name in names:
+            for seat, sitter in enumerate(seats if (each := self._fixed(mem, name)) else ()):
+                own, count = memory.data(mem, each) + seat, 1
+                if (part := int(mem[own])) & memory.KIND >= memory.LIST:
+                    count = memory.length(mem, part)
+                    own = memory.data(mem, part) + count * (part & memory.KIND == memory.DICT)
+                addresses = np.arange(own, own + count)
+                numbers = np.array(sitter.habits.get(name, mem[addresses] >> 32)) << 32
+                found.append(np.stack(np.broadcast_arrays(addresses, numbers)))
+        return np.concatenate(found, axis=1)
+
+    def _fixed(self, mem: Memory, name: str) -> int:
+        """The value of a variable that no match changes, or 0 if no match reads it."""
+        register = self.program.draft.variables.get(name)
+        kept = self.program.live_at(int(mem[memory.MATCH_STARTS]) - 1)
+        return int(mem[register]) if register in kept else 0
+
+    @cached_property
+    def _given(self) -> dict[int, object]:
+        draft = self.program.draft
+        return {at: value for (_, value), at in draft.constants.items()} | {
+            draft.settings[each.name]: self.settings.get(each.name, each.default)
+            for each in self.script.settings
+            if not each.is_table
+        }
+
+    @cached_property
+    def _lists(self) -> dict[str, Memory]:
+        return {name: np.array(self._encoded(items)) for name, items in self.lists.items()}
+
+    def _encoded(self, values: Iterable[object]) -> list[int]:
+        numbers = {word: number << 32 | memory.WORD for number, word in enumerate(self.words)}
+        return [numbers[each] if isinstance(each, str) else _word_for(each) for each in values]
+
     def play(self, seed: int, numbers: range) -> "Totals":
-        """Whole matches of random players."""
+        """Whole matches of its `seats`."""
         mem, streams = self.new_memory()
         totals = np.empty((len(numbers), KEPT), np.int64)
         try:
             with self.blaming(mem):
                 _play(mem, self.code, streams, seed, numbers.start, totals)
         except MatchError as error:
-            error.which = Which(seed, int(mem[memory.MATCH]))
+            style = "typical" if mem[memory.HABITUAL] else "random"
+            error.which = Which(seed, int(mem[memory.MATCH]), style=style)
             raise
         return Totals(totals)
 
@@ -119,7 +202,7 @@ KEPT = memory.SEEN - _FIRST_KEPT
 
 @dataclass(frozen=True)
 class Totals:
-    """The machine's own registers, as each of some matches ended."""
+    """The machine's own registers, as each of some matches ended, or at each moment of one."""
 
     rows: NDArray[np.int64]
 

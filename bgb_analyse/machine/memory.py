@@ -39,7 +39,7 @@ pile's veil is the seats that never see it. A dictionary's values follow its key
 
 _REGISTERS = 2 * limits.SCRIPT_LETTERS
 (
-    PC,  # the row in hand, or -1 once the match is over
+    PC,  # the row in hand, or else `ENDED` or `LOOPED`
     STILL_IN,  # a bit for each seat
     MISSING,  # the seats that miss their next turn
     HAD_A_TURN,  # in this round, if rounds are counted from turns
@@ -47,6 +47,9 @@ _REGISTERS = 2 * limits.SCRIPT_LETTERS
     # Fixed for a game
     SEATS,
     SECRETIVE,
+    ASKS_THE_OUT,
+    HABITUAL,  # the seats that follow the script's habits, where no driver answers for them
+    PATIENCE,  # if not 0: steps with no throw or choice, after which a match has `LOOPED`
     ROUNDS_FROM_TURNS,
     FIELDS,
     THINGS_MADE,
@@ -86,17 +89,25 @@ _REGISTERS = 2 * limits.SCRIPT_LETTERS
     LIES,
     MOVES,
     TALLIES,
-) = range(_REGISTERS, _REGISTERS + 43)
+) = range(_REGISTERS, _REGISTERS + 46)
+
+ENDED, LOOPED = -1, -2
 
 PACKED_SYSTEM = WINNERS + 1 - PC
+CLOCK = SECONDS + 1 - THROWS
+"""How many counts, from `THROWS` on, make up the time that has passed."""
 MARK_WORDS = 64
 SCRATCH_WORDS = 2 * limits.SCRIPT_MEMORY
 (
     _,
     FIRST_OUT,  # the counts from TURNS to SECONDS, as the first player left
+    WAITS,  # from one turn of a player's to their next: how many, and their counts of `CLOCK`
+    HAVE_PLAYED,  # a bit for each seat that has had a turn, and then the last to have one
     SEEN,  # by seat, a hash of all that it has seen happen
     STACK,
+    RESTED,  # by seat, the counts of `CLOCK` as its last turn ended
     MENU,
+    WEIGHTS,  # by option of the menu, those of its habit
     MARKS,
     LIVE_LISTS,
     THINGS,
@@ -108,9 +119,13 @@ SCRATCH_WORDS = 2 * limits.SCRIPT_MEMORY
     (
         TALLIES,
         limits.SCRIPT_NAMES,
-        *[limits.PLAYERS] * 2,
+        SECONDS + 1 - TURNS,
+        1 + CLOCK,
+        2,
+        limits.PLAYERS,
         3 * limits.SCRIPT_DEPTH,
-        2 * limits.SCRIPT_ITEMS,
+        CLOCK * limits.PLAYERS,
+        *[2 * limits.SCRIPT_ITEMS] * 2,
         MARK_WORDS,
         LIVE_WORDS,
         limits.SCRIPT_ITEMS * limits.SCRIPT_NAMES,
@@ -123,6 +138,9 @@ SCRATCH_WORDS = 2 * limits.SCRIPT_MEMORY
 AT_MOVES, AT_NOTES, AT_CHOICES, AT_THROWS = 1, 2, 4, 8
 """Bits of `STOPS`. The first stops at both of the last two, and also hashes what each seat sees.
 Whoever stops `AT_CHOICES` must leave the menu as it stands, or else have the question put again."""
+AT_TURNS, AT_ROUNDS = 16, 32
+"""More bits: stop before a `turn` or a `new_round`, as at a throw with one outcome."""
+PAUSES = AT_TURNS | AT_ROUNDS
 ASKS = AT_MOVES | AT_CHOICES
 UNASKED, AT_RANDOM = -2, -1
 """Values of `ANSWER` that pick no option."""
@@ -262,7 +280,7 @@ def copy_held(mem: Memory, scan: int, end: int, limit: int, shift: int) -> int:
 def pack(mem: Memory, code: Rows) -> int:
     """Write the state at `STATE`, and give its end. The match goes on only after `unpack`."""
     if mem[PC] < 0:
-        mem[STATE], mem[STATE + 1] = -1 << 32, mem[WINNERS] << 32
+        mem[STATE], mem[STATE + 1] = mem[PC] << 32, mem[WINNERS] << 32
         return STATE + 2
     live, end = LIVE_LISTS + code[mem[PC] * WIDTH + LIVE], STATE + PACKED_SYSTEM
     for index in range(PACKED_SYSTEM):

@@ -5,7 +5,7 @@ to ask and is run again from its start. Options are numbered from 0.
 """
 
 from bgb_analyse.common import limits
-from bgb_analyse.common.chance import Streams, below_at_once
+from bgb_analyse.common.chance import Streams, below, below_at_once
 from bgb_analyse.common.kernels import compiled, inlined
 from bgb_analyse.language.instructions import EQUAL, HABIT, UNORDERED, WIDTH, B, D, Op
 from bgb_analyse.language.mistakes import Mistake
@@ -13,14 +13,19 @@ from bgb_analyse.machine.memory import (
     ALL_WAYS,
     ANSWER,
     ASKS,
+    ASKS_THE_OUT,
     AT_CHOICES,
     AT_MOVES,
+    AT_ROUNDS,
     AT_THROWS,
+    AT_TURNS,
     CLAIMS,
     CLAIMS_OFFERED,
     DECISIONS,
     DICE,
+    DICT,
     FORCED,
+    HABITUAL,
     HIDDEN,
     KIND,
     LIES,
@@ -41,6 +46,7 @@ from bgb_analyse.machine.memory import (
     UNASKED,
     UNSET,
     WAYS,
+    WEIGHTS,
     WHIMS,
     Memory,
     Rows,
@@ -82,8 +88,19 @@ def _must_ask(mem: Memory, mover: int, options: int, is_claim: bool) -> bool:
     mem[MOVER], mem[OPTIONS] = mover, options
     # Passing over a forced move keeps a graph small, but might tell others that it was forced.
     asks = options > 1 or is_claim or mem[SECRETIVE] != 0 or mem[FORCED] == _MOST_FORCED
+    asks = asks or mem[STOPS] & AT_ROUNDS != 0  # so that what a move costs is its state's alone
     mem[FORCED] = 0 if asks else mem[FORCED] + 1
     return asks
+
+
+@inlined
+def pauses(mem: Memory, op: int) -> bool:
+    """Whether to stop before this instruction, for a driver that follows turns or rounds."""
+    if not mem[STOPS] & (AT_TURNS * (op == Op.TURN) | AT_ROUNDS * (op == Op.NEW_ROUND)):
+        return False
+    is_new = mem[ANSWER] == UNASKED
+    mem[MOVER], mem[OPTIONS], mem[ANSWER] = CHANCE, 1, UNASKED
+    return bool(is_new)
 
 
 @inlined
@@ -114,6 +131,8 @@ def roll(
     mem: Memory, streams: Streams, mode: int, faces: int, times: int, audience: int, seconds: int
 ) -> int:
     """One face, or a list of them."""
+    if faces & KIND == DICT:
+        return _roll_by_weights(mem, streams, faces, times, audience, seconds)
     sides = faces >> 32 if faces & KIND == NUMBER else length(mem, faces)
     dice, hidden = 1 if times == NONE else times >> 32, unseen_by(mem, audience, 2, 0)
     if dice < 0:
@@ -129,6 +148,32 @@ def roll(
     face = _face(mem, faces, _pick(mem, streams, DICE, sides), hidden)
     _made(mem, THROWS, seconds, 3)
     return _seen(mem, face, hidden)
+
+
+@compiled
+def _roll_by_weights(
+    mem: Memory, streams: Streams, faces: int, times: int, audience: int, seconds: int
+) -> int:
+    """The options are the faces that weigh anything."""
+    count, total, options = length(mem, faces), 0, 0
+    weights, hidden = data(mem, faces) + count, unseen_by(mem, audience, 2, 0)
+    for at in range(weights, weights + count):
+        if mem[at] & KIND != NUMBER or mem[at] < 0:
+            fail(mem, Mistake.NO_WEIGHTS, 0, 0)
+        total, options = total + (mem[at] >> 32), options + (mem[at] >> 32 > 0)
+    if not total or times != NONE:
+        fail(mem, Mistake.NO_WEIGHTS, 0, 0)
+    if _must_ask(mem, CHANCE, options, False):
+        return STOPPED
+    given = 0 <= mem[ANSWER] < options
+    index, left = -1, mem[ANSWER] if given else below(streams, DICE, total)
+    while left >= 0:
+        index += 1
+        left -= min(mem[weights + index] >> 32, 1 if given else total)
+    if given:
+        mem[WAYS], mem[ALL_WAYS] = mem[weights + index] >> 32, total
+    _made(mem, THROWS, seconds, 3)
+    return _seen(mem, _face(mem, faces, index, hidden), hidden)
 
 
 @inlined
@@ -237,7 +282,7 @@ def choose(
 ) -> int:
     """One of the options, or of the moves that claim nothing."""
     seat = player >> 32
-    if not mem[STILL_IN] >> seat & 1:
+    if not (mem[STILL_IN] >> seat & 1 or mem[ASKS_THE_OUT]):
         fail(mem, Mistake.IS_OUT, 0, player)
     claims, count = mem[CLAIMS_OFFERED], mem[OPTIONS]
     if mem[ANSWER] < 0 or not mem[STOPS] & AT_CHOICES:
@@ -251,7 +296,8 @@ def choose(
         fail(mem, Mistake.NO_OPTION, 1, player)
     if _must_ask(mem, seat, count, op != Op.CHOOSE):
         return STOPPED
-    index = _pick(mem, streams, WHIMS, count)
+    usual = weigh_habit(mem, habit, count) if mem[HABITUAL] >> seat & 1 and count > 1 else 0
+    index = _by_habit(mem, streams, usual) if usual else _pick(mem, streams, WHIMS, count)
     picked = mem[MENU + index]
     if op != Op.CHOOSE and index < claims:
         lie = find(mem, honest, picked)[0] < 0
@@ -259,6 +305,42 @@ def choose(
         mem[LIES] += lie
     _made(mem, DECISIONS, seconds, 5)
     return _seen(mem, picked, unseen_by(mem, audience, 4, 0) & ~(1 << seat))
+
+
+@compiled
+def weigh_habit(mem: Memory, habit: int, options: int) -> int:
+    """Write at `WEIGHTS` what a habit gives each option of the menu, and give their total."""
+    for option in range(options):
+        mem[WEIGHTS + option] = 0
+    # A list that is itself an option, such as a pair of squares, is one move.
+    total = 0 if habit & KIND in (NONE, DICT) else _weigh(mem, habit, 1, options)
+    if not total and habit & KIND >= LIST:
+        count = length(mem, habit)
+        for at in range(data(mem, habit), data(mem, habit) + count):
+            weight = mem[at + count] if habit & KIND == DICT else 1 << 32
+            total += _weigh(mem, mem[at], max(weight >> 32, 0) * (weight & KIND == NUMBER), options)
+    return total
+
+
+@inlined
+def _weigh(mem: Memory, move: int, weight: int, options: int) -> int:
+    for option in range(options):
+        if order(mem, mem[MENU + option], move, False)[0] == EQUAL:
+            mem[WEIGHTS + option] += weight
+            return weight
+    return 0
+
+
+@inlined
+def _by_habit(mem: Memory, streams: Streams, total: int) -> int:
+    """A habit of one move draws no random number, here or in the quick loop."""
+    if mem[ANSWER] >= 0:
+        mem[WAYS], mem[ALL_WAYS] = mem[WEIGHTS + mem[ANSWER]], total
+        return int(mem[ANSWER])
+    index, left = 0, below(streams, WHIMS, total) if total > 1 else 0
+    while left >= mem[WEIGHTS + index]:
+        index, left = index + 1, left - mem[WEIGHTS + index]
+    return index
 
 
 @compiled

@@ -21,6 +21,7 @@ from bgb_analyse.language.instructions import (
     A,
     B,
     C,
+    G,
     Quick,
 )
 from bgb_analyse.machine.memory import (
@@ -28,14 +29,18 @@ from bgb_analyse.machine.memory import (
     DECISIONS,
     DICE,
     FIELDS,
+    HABITUAL,
     HEADER,
     HIDDEN,
     KIND,
     LENGTH,
     LIST,
     MOVES,
+    NONE,
+    PAUSES,
     PC,
     ROOM,
+    ROUNDS,
     STAND_IN,
     STEPS,
     STILL_IN,
@@ -178,10 +183,19 @@ def run_quickly(mem: Memory, code: Rows, streams: Streams) -> bool:  # noqa: C90
         elif op == Quick.CHOOSE:
             if mem[SHADOW] or mem[MOVES] >= most_moves or not mem[STILL_IN] >> (a >> 32) & 1:
                 break
-            mem[code[row + OUT]] = mem[data(mem, b) + below_at_once(streams, WHIMS, length(mem, b))]
+            picked = mem[code[row + G]]
+            if picked == NONE or not mem[HABITUAL] >> (a >> 32) & 1:
+                picked = mem[data(mem, b) + below_at_once(streams, WHIMS, length(mem, b))]
+            elif picked & KIND >= LIST or not contains(mem, b, picked)[0]:
+                break
+            mem[code[row + OUT]] = picked
             mem[MOVES], mem[DECISIONS] = mem[MOVES] + 1, mem[DECISIONS] + 1
         elif op == Quick.TURN_AFTER and not mem[SHADOW]:
             mem[code[row + OUT]] = take_turn(mem, True, True, a)
+        elif op == Quick.TURN and not mem[SHADOW] | mem[STOPS] & PAUSES:
+            take_turn(mem, False, False, a)
+        elif op == Quick.NEW_ROUND and not mem[SHADOW] | mem[STOPS] & PAUSES:
+            mem[ROUNDS] += 1
         elif op == Quick.TALLY and not mem[SHADOW]:
             mem[TALLIES + (a >> 32)] += b >> 32
         else:

@@ -7,10 +7,12 @@ from bgb_analyse.language.mistakes import Mistake
 from bgb_analyse.machine.memory import (
     AT_CHOICES,
     AT_MOVES,
+    CLOCK,
     EACH,
     FIRST_OUT,
     FLOOR,
     HAD_A_TURN,
+    HAVE_PLAYED,
     HIDDEN,
     KIND,
     LIST,
@@ -18,6 +20,7 @@ from bgb_analyse.machine.memory import (
     MOVES,
     NONE,
     PLAYER,
+    RESTED,
     ROUNDS,
     ROUNDS_FROM_TURNS,
     SCRATCH,
@@ -28,8 +31,10 @@ from bgb_analyse.machine.memory import (
     STAND_IN,
     STILL_IN,
     STOPS,
+    THROWS,
     TOP,
     TURNS,
+    WAITS,
     WINNERS,
     Memory,
     copy_held,
@@ -79,11 +84,23 @@ def take_turn(mem: Memory, in_order: bool, passes_on: bool, player: int) -> int:
             mem[MISSING] ^= 1 << seat
             _pass_round(mem, seat)
             seat = next_in(mem, seat, 1)
+    _count_wait(mem, seat)
     mem[TURNS] += 1
     if mem[TURNS] > limits.TURNS:
         mem[MOVES] = limits.SCRIPT_MOVES  # so the next throw or choice cuts the match off
     _pass_round(mem, seat)
     return seat << 32 | PLAYER
+
+
+@inlined
+def _count_wait(mem: Memory, seat: int) -> None:
+    """One turn ends as the next begins."""
+    waited = mem[HAVE_PLAYED] >> seat & 1
+    for count in range(CLOCK):
+        now = mem[RESTED + CLOCK * mem[HAVE_PLAYED + 1] + count] = mem[THROWS + count]
+        mem[WAITS + 1 + count] += waited * (now - mem[RESTED + CLOCK * seat + count])
+    mem[WAITS] += waited
+    mem[HAVE_PLAYED], mem[HAVE_PLAYED + 1] = mem[HAVE_PLAYED] | 1 << seat, seat
 
 
 @inlined

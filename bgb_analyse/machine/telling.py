@@ -1,6 +1,7 @@
 """Tell a match in the script's own names, from the notes that its program stops at."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
 
 from bgb_analyse.analysis.story import MatchError, Move, Told, Which
@@ -28,10 +29,21 @@ _SENTENCES = {
 }
 
 
-def tell(machine: Machine, which: Which, seat: int | None = None, *, stop: bool = False) -> Told:
-    """With a `seat`, counting from 0, only what it saw. With `stop`, only the given moves."""
+def tell(
+    machine: Machine,
+    which: Which,
+    seat: int | None = None,
+    *,
+    stop: bool = False,
+    only_said: bool = False,
+) -> Told:
+    """With a `seat`, counting from 0, only what it saw. With `stop`, only the given moves.
+
+    `only_said` is for a script that tells the whole match itself.
+    """
+    machine = replace(machine, telling=True)
     mem, streams = machine.new_memory(memory.AT_MOVES | memory.AT_NOTES)
-    teller, given = _Teller(machine, mem, seat), iter(which.moves or which.choices)
+    teller, given = _Teller(machine, mem, seat, only_said), iter(which.moves or which.choices)
     start(mem, streams, which.seed, which.number)
     try:
         with machine.blaming(mem, which):
@@ -64,8 +76,8 @@ def _checked(move: int, options: int) -> int:
 
 
 class _Teller:
-    def __init__(self, machine: Machine, mem: Memory, seat: int | None) -> None:
-        self._machine, self._mem, self._seat = machine, mem, seat
+    def __init__(self, machine: Machine, mem: Memory, seat: int | None, only_said: bool) -> None:
+        self._machine, self._mem, self._seat, self._only_said = machine, mem, seat, only_said
         self._reader = Reader(machine.words, machine.program.draft.fields, mem, seat)
         self._moves: list[Move] = []
         self._values: list[int] = []
@@ -91,7 +103,8 @@ class _Teller:
         if mem[memory.ROUNDS] != self._rounds:
             self._rounds = int(mem[memory.ROUNDS])
             self._add(Move(f"Round {self._rounds}", heading=True))
-        if not self._reader.hides(mem[SHADOW]) and note.event != "round":
+        wanted = note.event == "say" if self._only_said else note.event != "round"
+        if wanted and not self._reader.hides(mem[SHADOW]):
             self._tell(note, values)
 
     def _tell(self, note: Note, values: list[int]) -> None:
@@ -99,7 +112,9 @@ class _Teller:
         before = "".join(chain(*zip(note.texts[:-2], texts, strict=False), note.texts[-2:-1]))
         if note.event == "say":
             said = before + texts[-1] + note.texts[-1] if note.texts[1:] else note.texts[0]
-            self._add(Move(said if note.texts[0] else said[:1].upper() + said[1:]))
+            lies, self._lies = self._lies, int(self._mem[memory.LIES])
+            is_lie = self._lies > lies and self._seat is None
+            self._add(Move(said if note.texts[0] else said[:1].upper() + said[1:], lie=is_lie))
         elif note.event in ("change", "show"):
             if SECRET in texts:
                 return

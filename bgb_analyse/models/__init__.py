@@ -8,7 +8,7 @@ from bgb_analyse.models.track import spec as track_spec
 
 MODELS: tuple[Model, ...] = (
     Model(dice.SPEC, "bgb_analyse.models.dice_bidding.game:DiceGame"),
-    Model(track_spec.SPEC, "bgb_analyse.models.track.game:TrackGame", track_spec.METRICS),
+    Model(track_spec.SPEC, "bgb_analyse.models.track.track_game:TrackGame", track_spec.METRICS),
     play.MODEL,
     library.MODEL,
 )

@@ -7,8 +7,9 @@ import numpy as np
 from bgb_analyse.common import limits
 from bgb_analyse.common.arrays import Record
 from bgb_analyse.common.kernels import compiled, inlined
-from bgb_analyse.machine.habits import usual_weights
-from bgb_analyse.machine.memory import MOVER, OPTIONS, SEATS, Memory, Rows
+from bgb_analyse.language.instructions import WIDTH, G
+from bgb_analyse.machine.memory import MOVER, OPTIONS, PC, SEATS, WEIGHTS, Memory, Rows
+from bgb_analyse.machine.moves import weigh_habit
 from bgb_analyse.players.learning import LESSON, SPARE, appraise, learn
 from bgb_analyse.players.menu import (
     CHALLENGE,
@@ -92,9 +93,9 @@ def barred(seat: Record, desk: Record, options: int) -> int:
 def weigh(mem: Memory, code: Rows, hints: Hints, mind: Record, seat: Record, desk: Record) -> None:
     """Leave the chance of each option in `desk.weights`. A learner has just noted its step."""
     inputs, lesson, options = desk.inputs, desk.lesson, mem[OPTIONS]
-    if seat.by_habit and usual_weights(mem, code, desk.weights):
+    if seat.by_habit and weigh_habit(mem, mem[code[mem[PC] * WIDTH + G]], options):
         for option in range(options):
-            desk.weights[option] = log(desk.weights[option]) if desk.weights[option] else _NEVER
+            desk.weights[option] = log(mem[WEIGHTS + option]) if mem[WEIGHTS + option] else _NEVER
     elif options - barred(seat, desk, options) == 1 or not seat.thinks:
         for option in range(options):
             desk.weights[option] = 0

@@ -12,7 +12,7 @@ from bgb_analyse.analysis.tally import Tally
 from bgb_analyse.analysis.wording import show
 from bgb_analyse.common.arrays import Flags, Floats
 from bgb_analyse.common.threads import stop_if_abandoned
-from bgb_analyse.language.instructions import LIVE, Op
+from bgb_analyse.language.instructions import Op
 from bgb_analyse.machine import memory
 from bgb_analyse.machine.interpreter import ASKING
 from bgb_analyse.machine.machine import Machine, resume, start
@@ -144,8 +144,7 @@ class _Watcher:
 
     def _seen(self, seat: int) -> Iterator[tuple[str, int]]:
         mem, program, fields = self._mem, self._program, self._program.draft.fields
-        at = program.rows[mem[memory.PC]][LIVE]
-        for register in program.live[at + 1 : at + 1 + program.live[at]]:
+        for register in program.live_at(int(mem[memory.PC])):
             name, value = self._names.get(register), int(mem[register])
             if value & memory.KIND == memory.EACH:
                 name, value = (

@@ -30,6 +30,8 @@ class Room(NamedTuple):
     spare_streams: Streams
     rows: Rows
     hints: Hints
+    habits: Memory
+    """By line-up: the addresses of the script's own habits, and what each holds at that table."""
 
 
 @kernel
@@ -52,7 +54,10 @@ def play_matches(
     Any `moves` answer the first throws and choices. At one of -1 the match is left standing.
     """
     for index in range(len(totals)):
-        seats = line_ups[(first + index) % len(line_ups)]
+        line_up = (first + index) % len(line_ups)
+        seats, habits = line_ups[line_up], room.habits[line_up]
+        for each in range(habits.shape[1]):
+            room.words[habits[0, each]] = habits[1, each]
         start(room.words, room.streams, seed, first + index)
         _match(resume, room, minds, seats, playbook, desk, moves, counts[index])
         desk.work += room.words[memory.STEPS]

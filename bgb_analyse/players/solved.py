@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from bgb_analyse.common.arrays import Floats
 from bgb_analyse.common.kernels import compiled
 from bgb_analyse.machine.exploring import Explored
-from bgb_analyse.machine.habits import Weights
 from bgb_analyse.machine.memory import (
     MOVER,
     SEEN,
@@ -90,7 +89,9 @@ def _stage(mem: Memory, code: Rows, playbook: Playbook) -> int:
 
 
 @compiled
-def solved_weights(playbook: Playbook, trail: Memory, options: int, weights: Weights) -> float:
+def solved_weights(
+    playbook: Playbook, trail: Memory, options: int, weights: NDArray[np.float32]
+) -> float:
     """At a choice, write each option's chance and give their total, which is 0 if it has none."""
     for option in range(options):
         weights[option] = 0

@@ -16,6 +16,11 @@ from bgb_analyse.players.solved import Playbook
 from bgb_analyse.players.table import Player
 from bgb_analyse.players.view import DULL, HONEST, SUSPICIOUS, TRUSTING
 
+STRONG = (
+    "Plays perfectly where the game is solved. Elsewhere, has practised at length by self-play "
+    "and, if nothing is hidden, looks ahead where that wins more. The best found, not proved the "
+    "best."
+)
 ALWAYS = 60.0
 """Added to a logit, it outweighs all else."""
 _TEMPER = float(np.log(3))
@@ -53,11 +58,7 @@ def describe_styles(script: Script, lie_rate: float | None) -> dict[str, str]:
             "trusting": "A typical player with a third of the odds of challenging a claim.",
             "suspicious": "A typical player with three times the odds of challenging a claim.",
         }
-    return styles | {
-        "strong": "Plays perfectly where the game is solved. Elsewhere, has practised at length by "
-        "self-play and, if nothing is hidden, looks ahead where that wins more. The best found, "
-        "not proved the best."
-    }
+    return styles | {"strong": STRONG}
 
 
 class Styles:

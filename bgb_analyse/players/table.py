@@ -13,7 +13,7 @@ from bgb_analyse.common import limits
 from bgb_analyse.common.arrays import Floats, Record, Records
 from bgb_analyse.common.threads import once
 from bgb_analyse.machine import memory
-from bgb_analyse.machine.machine import KEPT, Machine, Totals, resume_by_address
+from bgb_analyse.machine.machine import KEPT, Habits, Machine, Totals, resume_by_address
 from bgb_analyse.machine.memory import Memory
 from bgb_analyse.players.deciding import DESK, SEAT
 from bgb_analyse.players.menu import SORT_BITS, any_challenge
@@ -38,6 +38,8 @@ class Player:
     """Followed before all else. A table has at most one."""
     by_habit: bool = False
     """Follows the script's `usually`, where it has one."""
+    habits: Habits = field(default_factory=dict)
+    """Their own part of the tables that `usually` reads."""
     looks_ahead: int = 0
     """Simulations of tree search for each choice."""
     known_as: int = 0
@@ -50,6 +52,13 @@ class Player:
     learns: bool = False
     most_turns: int = limits.SCRIPT_MOVES
     """After which they leave a match unfinished."""
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether the machine can play for them unaided: at random, or by habit alone."""
+        tempered = self.lying or self.challenging or self.known_as == HONEST
+        guided = self.minds or self.playbook is not NO_PLAYBOOK
+        return not (tempered or guided or self.most_turns < limits.SCRIPT_MOVES)
 
 
 RANDOM = Player()
@@ -133,7 +142,10 @@ class Sitting:
         machine, searches = table.machine, any(p.looks_ahead for p in players)
         self.mem, streams = machine.new_memory()
         spare = machine.new_memory() if searches else (self.mem, streams)
-        self._room = Room(self.mem, streams, *spare, machine.code, table.hints)
+        names = sorted({name for player in players for name in player.habits})
+        habits = [machine.habits_of(self.mem, seats, names) for seats in line_ups]
+        by_line_up = np.repeat(habits, trainings, axis=0)
+        self._room = Room(self.mem, streams, *spare, machine.code, table.hints, by_line_up)
         self.desk: Record = aligned_zeros(1, DESK).view(np.recarray)[0]
         self.desk.patience = limits.SCRIPT_MOVES
         self.desk.most_turns = min(player.most_turns for player in players)

@@ -10,14 +10,14 @@ survived with a chance of at most 1/e.
 """
 
 from collections.abc import Callable, Iterator, Mapping
-from math import e, inf, log
-from typing import Any
+from math import e, gcd, inf, log
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bgb_analyse.analysis.evidence import Evidence, Finding
-from bgb_analyse.analysis.figure import exact
+from bgb_analyse.analysis.figure import Method, approximate, exact
 from bgb_analyse.analysis.lengths import QUANTILES, distribution, quantile, seat_chances
 from bgb_analyse.analysis.metrics import is_side
 from bgb_analyse.analysis.wording import count_of, show
@@ -26,13 +26,26 @@ from bgb_analyse.common.arrays import Floats, Ints
 from bgb_analyse.solve.absorbing import Chain
 
 Costs = Mapping[str, NDArray[Any]]
-"""By label: what a step adds to `turns`, `seconds`, and any `rounds`, `moves` and tallies."""
+"""By label: what a step adds to `turns`, `seconds`, and any `rounds`, `cards`, `moves` and tallies."""
 
-_ALL_BUT_ROUNDING = 1 - 1e-9
-_MAY_PASS_THE_CAP = 1e-6
+NEGLIGIBLE = 1e-9
+"""A chance that an exact figure may leave out."""
+MAY_PASS_THE_CAP = 1e-6
+
+_NEARLY_ALL, _THOUSANDTHS = 0.999, 1000
+_MANY_STEPS, _LEFT_OUT_OF_MANY = 200_000, 5e-4
+"""A large chain leaves its longest few matches to one last bar."""
+_LENGTHS = ("turns", "rounds", "seconds", "cards")
 _LOST_TO_ROUNDING = 1e-7
 _TAIL = 4
 """Few distributions die out within this many times their mean."""
+
+
+class Spread(NamedTuple):
+    """The chance of each multiple of `unit` among matches that finish. It may stop short."""
+
+    chances: Floats
+    unit: float = 1
 
 
 def chain_evidence(chain: Chain, labels: Ints, costs: Costs, work: float = inf) -> Evidence:
@@ -42,12 +55,14 @@ def chain_evidence(chain: Chain, labels: Ints, costs: Costs, work: float = inf) 
         return Evidence(notes=("Matches are too long for the chain to be solved.",))
     finishes = chain.endings[: chain.outcomes - chain.losses_are_cut].any()
     values = _outcomes(chain, labels, costs if finishes else {})
-    distributions, notes = {}, [f"The chain is exact: it lists all {chain.states:,} states."]
+    lengths, notes = Evidence(), [f"The chain is exact: it lists all {chain.states:,} states."]
     if finishes:
         turns = costs["turns"][labels]
-        by_turns = _chances(chain, turns, work)
+        is_short = _within(chain, turns, limits.TURNS)
+        tail = _LEFT_OUT_OF_MANY if is_short and len(turns) > _MANY_STEPS else NEGLIGIBLE / 10
+        by_turns = _chances(chain, turns, work, tail)
         cap = ""
-        if 1 - by_turns.sum() > _MAY_PASS_THE_CAP and not _within(chain, turns, limits.TURNS):
+        if 1 - by_turns.sum() > MAY_PASS_THE_CAP and not is_short:
             cap = (
                 f"{'can' if len(by_turns) > limits.TURNS else 'might'} pass {limits.TURNS:,} turns"
             )
@@ -59,15 +74,49 @@ def chain_evidence(chain: Chain, labels: Ints, costs: Costs, work: float = inf) 
                 f"A match {cap}. Played matches stop there and count as unfinished, and the seats' "
                 "chances come from them."
             )
-        values |= _means(chain, labels, costs)
-        for name, lengths, chances in _distributions(chain, labels, costs, by_turns, work):
-            if chances.sum() >= _ALL_BUT_ROUNDING:
-                distributions[name] = distribution(lengths, chances, "exact")
-                values.setdefault(f"{name}.mean", float(lengths @ chances))
-                for statistic, share in QUANTILES.items():
-                    values[f"{name}.{statistic}"] = quantile(lengths, chances, share)
-    figures = {name: exact(value) for name, value in values.items()}
-    return Evidence(figures, distributions, notes=tuple(notes))
+        names = [name for name in costs if name in _LENGTHS or name.startswith("tally.")]
+        means = {name: chain.mean(costs[name][labels]) for name in names}
+        values |= {name: means.pop(name) for name in names if name not in _LENGTHS}
+        spreads = dict(_spreads(chain, labels, costs, by_turns, work, tail))
+        if "rounds" not in means and by_turns.sum() >= 1 - NEGLIGIBLE:
+            rounds = -(-np.arange(len(by_turns)) // (chain.outcomes - chain.can_be_lost))
+            spreads["rounds"] = Spread(np.bincount(rounds, by_turns).astype(float))
+            means["rounds"] = float(rounds @ by_turns)
+        lengths = length_evidence(means, spreads, "exact")
+    figures = {name: exact(value) for name, value in values.items()} | dict(lengths.figures)
+    return Evidence(figures, lengths.distributions, notes=tuple(notes))
+
+
+def length_evidence(
+    means: Mapping[str, float], spreads: Mapping[str, Spread], method: Method
+) -> Evidence:
+    """Each length's mean, and the quantiles and the distribution that its spread reaches."""
+    values, distributions = {}, {}
+    for length, mean in means.items():
+        name, scale = ("length.minutes", 60) if length == "seconds" else (f"length.{length}", 1)
+        values[f"{name}.mean"] = mean / scale
+        chances, unit = spreads.get(length, Spread(np.zeros(0)))
+        lengths = np.arange(len(chances)) * unit / scale
+        for statistic, share in QUANTILES.items():
+            if chances.sum() >= share:
+                values[f"{name}.{statistic}"] = quantile(lengths, chances, share)
+        if (rest := 1 - chances.sum()) <= 1 - _NEARLY_ALL:
+            if rest > 10 * NEGLIGIBLE:  # the longest few make one last bar, at their own mean
+                far = max((mean / scale - lengths @ chances) / rest, lengths[-1] + unit / scale)
+                lengths, chances = np.append(lengths, far), np.append(chances, rest)
+            distributions[name] = distribution(lengths, chances, method)
+    figure = exact if method == "exact" else approximate
+    return Evidence({name: figure(value) for name, value in values.items()}, distributions)
+
+
+def in_ticks(costs: NDArray[Any]) -> tuple[Ints, float] | None:
+    """Costs as whole multiples of the largest unit that allows it, down to a thousandth."""
+    scaled = costs * _THOUSANDTHS
+    whole = scaled.round().astype(np.int64)
+    if np.abs(scaled - whole).max() > 1e-6:
+        return None
+    unit = gcd(*np.unique(whole).tolist()) or 1
+    return whole // unit, unit / _THOUSANDTHS
 
 
 def trap_findings(chain: Chain, describe: Callable[[int], str]) -> tuple[Finding, ...]:
@@ -96,50 +145,28 @@ def _outcomes(chain: Chain, labels: Ints, costs: Costs) -> dict[str, float]:
     return values
 
 
-def _means(chain: Chain, labels: Ints, costs: Costs) -> dict[str, float]:
-    means = {
-        "length.turns.mean": chain.mean(costs["turns"][labels]),
-        "length.minutes.mean": chain.mean(costs["seconds"][labels]) / 60,
-    }
-    if "rounds" in costs:
-        means["length.rounds.mean"] = chain.mean(costs["rounds"][labels])
-    tallies = (name for name in costs if name.startswith("tally."))
-    return means | {name: chain.mean(costs[name][labels]) for name in tallies}
+def _spreads(
+    chain: Chain, labels: Ints, costs: Costs, by_turns: Floats, work: float, tail: float
+) -> Iterator[tuple[str, Spread]]:
+    """Where even the turns are too much work, so are the rest."""
+    for length in _LENGTHS if by_turns.any() else ():
+        if length in costs and (whole := in_ticks(costs[length])):
+            ticks, unit = whole
+            if (ticks == costs["turns"]).all():
+                yield length, Spread(by_turns, unit)
+            else:
+                yield length, Spread(_chances(chain, ticks[labels], work, tail), unit)
 
 
-def _distributions(
-    chain: Chain, labels: Ints, costs: Costs, by_turns: Floats, work: float
-) -> Iterator[tuple[str, Floats, Floats]]:
-    """Each length's values and their chances, as far as they were followed."""
-    if by_turns.sum() < _ALL_BUT_ROUNDING:
-        return
-    yield "length.turns", _counting(by_turns), by_turns
-    if "rounds" in costs:
-        by_rounds = _chances(chain, costs["rounds"][labels], work)
-    else:
-        rounds = -(-np.arange(len(by_turns)) // (chain.outcomes - chain.can_be_lost))
-        by_rounds = np.bincount(rounds, by_turns).astype(float)
-    yield "length.rounds", _counting(by_rounds), by_rounds
-    seconds = costs["seconds"].astype(int)
-    if (seconds == costs["seconds"]).all() and (unit := np.gcd.reduce(seconds)):
-        same = (seconds // unit == costs["turns"]).all()
-        by_time = by_turns if same else _chances(chain, (seconds // unit)[labels], work)
-        yield "length.minutes", _counting(by_time) * unit / 60, by_time
-
-
-def _chances(chain: Chain, costs: Ints, work: float) -> Floats:
+def _chances(chain: Chain, costs: Ints, work: float, tail: float) -> Floats:
     """The chance of each total from 0 up, as far as the work allows."""
     different = np.count_nonzero(np.bincount(np.minimum(costs, limits.TURNS)))
-    passes = work / (len(costs) + chain.states * different)
-    if passes < min(_TAIL * chain.mean(costs), limits.TURNS):
+    passes = min(work / (len(costs) + chain.states * different), limits.TURNS)
+    if passes < _TAIL * chain.mean(costs) and (passes < limits.TURNS or costs.max() > passes):
         return np.zeros(0)
-    return chain.distribution(costs, int(min(passes, limits.TURNS)))
+    return chain.distribution(costs, int(passes), tail)
 
 
 def _within(chain: Chain, costs: Ints, cap: int) -> bool:
     stretch = e * chain.to_come(costs).max() + costs.max()
-    return bool(stretch * (1 - log(_MAY_PASS_THE_CAP)) <= cap)
-
-
-def _counting(chances: Floats) -> Floats:
-    return np.arange(len(chances), dtype=float)
+    return bool(stretch * (1 - log(MAY_PASS_THE_CAP)) <= cap)

@@ -65,17 +65,19 @@ class StateGraph:
         """By move: whether it adds to one of `counts`."""
         return (self.counts[count] > 0)[self.label]
 
-    def chain(self, chances: Floats) -> Chain:
+    def chain(self, chances: Floats, *, losses_finish: bool = True) -> Chain:
         """The chain of these chances by move. Its steps are the moves, and then those that leave
-        the ends. Its outcomes are the seats, and then a loss for all if there can be one."""
-        shares = np.column_stack([self.shares, self.winners[self.ends] == 0])
+        the ends. Its outcomes are the seats, and then a loss for all if there can be one.
+        Unless `losses_finish`, such a loss is a trap."""
+        can_be_lost = self.can_be_lost and losses_finish
+        shares = np.column_stack([self.shares, (self.winners[self.ends] == 0) * can_be_lost])
         end, outcome = shares.nonzero()
         return Chain(
             np.concatenate([self.sources, self.ends[end]]),
             np.concatenate([self.target, ~outcome], dtype=np.int32),
             np.concatenate([chances, shares[end, outcome]]),
-            self.players + self.can_be_lost,
-            can_be_lost=self.can_be_lost,
+            self.players + can_be_lost,
+            can_be_lost=can_be_lost,
             losses_finish=True,
         )
 

@@ -11,7 +11,7 @@ from bgb_analyse.analysis.story import Which
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.machine import memory
 from bgb_analyse.machine.exploring import explore
-from bgb_analyse.machine.following import fingerprints
+from bgb_analyse.machine.following import follow
 from bgb_analyse.machine.interpreter import ASKING
 from bgb_analyse.machine.machine import resume, start
 from tests.machine.generated import scripts
@@ -281,7 +281,7 @@ def test_the_listed_graph_has_the_chances_of_every_match_played_out(text, player
 def test_following_plays_the_same_matches(game, players, chosen):
     machine = machine_for(GAMES[game], players, chosen)
     matches = [Which(5, number) for number in range(20)]
-    followed = [winners for _, winners in fingerprints(machine, matches)]
+    followed = [match.winners for match in follow(machine, matches)]
     assert followed == machine.play(5, range(20))[memory.WINNERS].tolist()
     check_whole_matches(GAMES[game], players, chosen)
 

@@ -11,7 +11,8 @@ from bgb_analyse.analysis.story import Which
 from bgb_analyse.analysis.wording import show
 from bgb_analyse.common.arrays import Floats
 from bgb_analyse.language.script import Counter
-from bgb_analyse.machine.following import counters
+from bgb_analyse.machine import memory
+from bgb_analyse.machine.following import NO_SIZE, follow
 from bgb_analyse.machine.machine import Machine
 
 _SHARES = np.linspace(0, 1, 11)
@@ -26,11 +27,16 @@ def progress_charts(machine: Machine, matches: Iterable[Which]) -> tuple[Chart, 
     Where nobody is set apart by winning, every match and every seat counts alike.
     """
     samples, winners, rivals = [], [], _has_rivals(machine)
-    for values, turns, won in counters(machine, matches):
-        won = won if rivals else -1
+    counters = machine.script.counters
+    boxed = [each.name for each in counters if each.boxed]
+    for match in follow(machine, matches, [each.name for each in counters], boxed=boxed):
+        won, turns = match.winners if rivals else -1, match.registers[memory.TURNS]
         clock = turns if turns[-1] else np.arange(1, len(turns) + 1)
         moments = np.searchsorted(clock, _SHARES * clock[-1], "right").clip(max=len(clock) - 1)
-        samples += [values[moments]] * bool(won)
+        still_in = np.bitwise_count(match.registers[memory.STILL_IN][moments])
+        values = np.pad(match.values[moments], ((0, 0), (0, 1), (0, 0)))
+        values[:, -1] = still_in[:, None]
+        samples += [np.where(values == NO_SIZE, np.nan, values)] * bool(won)
         winners += [won >> np.arange(machine.players) & 1] * bool(won)
     if len(samples) < _FEWEST_MATCHES:
         return ()

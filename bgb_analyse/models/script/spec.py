@@ -120,7 +120,7 @@ def table_and_pace(
 
 
 def _game(script: "Script", values: Values, players: int, budget: Budget) -> "Game[Any]":
-    from bgb_analyse.models.script.game import ScriptGame
+    from bgb_analyse.models.script.script_game import ScriptGame
 
     return ScriptGame(script, values, players, budget)
 

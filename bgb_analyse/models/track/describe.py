@@ -4,11 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from bgb_analyse.analysis import wording
-from bgb_analyse.models.track import codes
-from bgb_analyse.models.track.phrases import Effects, Line, Phrase, plain, titled
-from bgb_analyse.models.track.program import Program
+from bgb_analyse.models.track.phrases import MOST, YOU, Effects, Line, Phrase, plain, titled
 from bgb_analyse.models.track.rules import Claim, Counter, TrackRules
-from bgb_analyse.models.track.settings import program_for
+from bgb_analyse.models.track.usage import Usage, usage_for
 from bgb_analyse.rules.setting import Values
 
 _MOST_LISTED = 40
@@ -51,17 +49,16 @@ _WORDINGS = {
 
 def describe(values: Values) -> list[str]:
     """One sentence or short paragraph for each rule."""
-    program = program_for(values)
-    rules = program.rules
-    in_use = {step.name for step in program.steps}
+    usage = usage_for(values)
+    rules, in_use = usage.rules, {*usage.claims, *usage.decks}
     on_squares = {plain(label) for label in rules.layout.labels}
-    unused = [name for name, effects in rules.named.items() if effects.where not in program.in_use]
+    unused = [name for name, effects in rules.named.items() if effects.where not in usage.lists]
     unused += [name for name in (*rules.claims, *rules.decks) if name not in in_use]
     return [
         *_board(rules),
         *map(_counter, rules.counters),
         f"Take turns, from seat 1. {_dice(rules)} On your go: {told(rules.turn)}.",
-        *(_push(rules) if any(step.role in ("push", "bust") for step in program.steps) else ()),
+        *(_push(rules) if usage.has("push") else ()),
         *_squares(rules),
         *(_claim(claim) for claim in rules.claims.values() if claim.name in in_use),
         *(
@@ -74,9 +71,9 @@ def describe(values: Values) -> list[str]:
         *(
             f"“{name.capitalize()}” means: {told(effects)}."
             for name, effects in rules.named.items()
-            if effects.where in program.in_use and name not in on_squares
+            if effects.where in usage.lists and name not in on_squares
         ),
-        *_endings(program),
+        *_endings(usage),
         *([f"No rule uses {listed(f'“{name}”' for name in unused)}."] if unused else ()),
     ]
 
@@ -112,7 +109,7 @@ def _with_subjects(phrases: Iterable[Phrase]) -> Iterator[str]:
     after_another = False
     for phrase in phrases:
         words = _phrase(phrase)
-        yours = phrase.who == codes.YOU or phrase.kind in ("take", "swap")
+        yours = phrase.who == YOU or phrase.kind in ("take", "swap")
         bare = yours and phrase.kind not in ("named", "nothing") and not words.startswith("you ")
         yield f"you {words}" if bare and after_another else words
         after_another = not yours
@@ -146,7 +143,7 @@ def _board(rules: TrackRules) -> Iterator[str]:
 
 def _counter(counter: Counter) -> str:
     parts = [f"Each player starts with {_by_seat(counter.start)} {counter.name}."]
-    if counter.most < codes.MOST:
+    if counter.most < MOST:
         parts.append(f"Nobody may hold more than {counter.most}.")
     if counter.supply is not None:
         spent = "return to the supply" if counter.returned else "leave the game"
@@ -218,13 +215,13 @@ def _claim(claim: Claim) -> str:
     return f"To make a {claim.title} claim, {how}. {outcomes}"
 
 
-def _endings(program: Program) -> Iterator[str]:
-    rules = program.rules
-    if any(step.role == "lie" for step in program.steps):
+def _endings(usage: Usage) -> Iterator[str]:
+    rules = usage.rules
+    if usage.lies:
         yield "The listener is the player after you, unless a rule names another."
-    if rules.gate != codes.NONE:
+    if rules.gate:
         yield (
-            f"To enter the finish you must hold {rules.counter_name(rules.gate)}. "
+            f"To enter the finish you must hold {rules.gate.name}. "
             "With none, carry on round the last level."
         )
     if rules.top:
@@ -236,13 +233,8 @@ def _endings(program: Program) -> Iterator[str]:
         yield f"The first to reach square {rules.layout.length:,} wins. {_FINISHES[rules.finish]}"
     if rules.target:
         yield f"The first to have {rules.target:,} points wins."
-    if rules.counter("lives") != codes.NONE:
+    if rules.counter("lives"):
         yield "A player with no lives is out. The last player in wins."
     if rules.rounds:
-        ranked = rules.ranked_by
-        most = (
-            "is furthest on"
-            if ranked == codes.POSITION
-            else f"has most {rules.counter_name(ranked)}"
-        )
+        most = f"has most {rules.ranked_by.name}" if rules.ranked_by else "is furthest on"
         yield f"After {rules.rounds:,} rounds, whoever {most} wins. Players who tie share the win."

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from math import factorial, prod
 
 from bgb_analyse.common import limits
-from bgb_analyse.models.track import codes
 from bgb_analyse.models.track.phrases import BoardError
 
 DOUBLE: tuple[int, ...] = ()
@@ -15,16 +14,7 @@ DOUBLE: tuple[int, ...] = ()
 
 _MOST_FACES = 100
 _HIGHEST = 999
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """Throws that no rule tells apart."""
-
-    face: int
-    chance: float
-    patterns: int = 0
-    """A bit for each pattern shown."""
+MOST_OUTCOMES = 256
 
 
 @dataclass(frozen=True)
@@ -44,23 +34,23 @@ class Dice:
         fits = len(pattern) == self.count and all(1 <= face <= self.sides for face in pattern)
         return self.count > 1 and (fits or pattern == DOUBLE)
 
-    def outcomes(self, patterns: Sequence[tuple[int, ...]]) -> list[Outcome]:
-        """Split each sum by the patterns that rules ask about. The highest comes last."""
-        shown: dict[tuple[int, ...], int] = defaultdict(int)
-        for bit, pattern in enumerate(patterns):
-            alike = [(face,) * self.count for face in range(1, self.sides + 1)]
-            for faces in [pattern] if pattern else alike:
-                shown[faces] |= 1 << bit
-        chances = defaultdict(float, {(face, 0): chance for face, chance in self.chances.items()})
-        for faces, bits in shown.items():
+    def outcomes(self, patterns: Sequence[tuple[int, ...]]) -> dict[tuple[int, str], float]:
+        """The chance of each sum, split by the faces shown wherever they make such a pattern."""
+        chances = {(face, ""): chance for face, chance in self.chances.items()}
+        for faces in {faces for pattern in patterns for faces in self.showing(pattern)}:
             orders = factorial(self.count) // prod(map(factorial, Counter(faces).values()))
-            chances[sum(faces), 0] -= orders / self.sides**self.count
-            chances[sum(faces), bits] += orders / self.sides**self.count
-        return [
-            Outcome(face, chance, bits)
-            for (face, bits), chance in sorted(chances.items())
-            if chance > 1e-9 * self.chances[face]
-        ]
+            chances[sum(faces), shown(faces)] = chance = orders / self.sides**self.count
+            chances[sum(faces), ""] -= chance
+        return {key: p for key, p in sorted(chances.items()) if p > 1e-9 * self.chances[key[0]]}
+
+    def showing(self, pattern: tuple[int, ...]) -> list[tuple[int, ...]]:
+        """The faces that make a pattern."""
+        return [pattern] if pattern else [(n,) * self.count for n in range(1, self.sides + 1)]
+
+
+def shown(faces: tuple[int, ...]) -> str:
+    """Such as "4 with 5"."""
+    return " with ".join(map(str, faces))
 
 
 def read_dice(written: object) -> Dice:
@@ -102,8 +92,8 @@ def _spinner(written: Mapping[object, object]) -> Dice:
     if abs(total - 1) > 1e-6:
         way_out = 'Write a third as "1/3", or list the faces, as in [1, 1, 2].'
         raise BoardError("throw", f"the chances sum to {total:.7g}, not 1. {way_out}")
-    if len(chances) > codes.OUTCOMES:
-        raise BoardError("throw", f"a throw can have at most {codes.OUTCOMES} different faces.")
+    if len(chances) > MOST_OUTCOMES:
+        raise BoardError("throw", f"a throw can have at most {MOST_OUTCOMES} different faces.")
     return Dice({face: chances[face] / total for face in sorted(chances) if chances[face] > 0})
 
 

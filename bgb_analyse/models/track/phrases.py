@@ -5,10 +5,13 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
 
-from bgb_analyse.models.track import codes
 from bgb_analyse.rules.spec import ConflictError
 
 LONGEST = 500
+MOST = 10**9
+"""Stands for "no bound"; no number in a board is larger."""
+YOU, TARGET, EVERYONE, EVERYONE_ELSE, LEADER, LAST = range(6)
+"""Whom a phrase names."""
 
 
 class BoardError(ConflictError):
@@ -29,10 +32,10 @@ class Phrase:
 
     kind: str
     text: str
-    who: int = codes.YOU
+    who: int = YOU
     amount: int = 1
-    source: int = codes.ONE
-    """The amount is a multiple of this number."""
+    source: str = ""
+    """The number of a go that is the amount, if one is: a value of `NUMBERS`."""
     name: str = ""
     word: str = ""
     negated: bool = False
@@ -63,21 +66,21 @@ class Effects:
 
 
 _SUBJECTS = {
-    "you": codes.YOU,
-    "everyone else": codes.EVERYONE_ELSE,
-    "everyone": codes.EVERYONE,
-    "leader": codes.LEADER,
-    "last player": codes.LAST,
-    **dict.fromkeys(("listener", "target", "caller", "challenger"), codes.OTHER),
+    "you": YOU,
+    "everyone else": EVERYONE_ELSE,
+    "everyone": EVERYONE,
+    "leader": LEADER,
+    "last player": LAST,
+    **dict.fromkeys(("listener", "target", "caller", "challenger"), TARGET),
 }
 _SUBJECT = re.compile(rf"(?:the )?({'|'.join(_SUBJECTS)}) ")
 _COUNTS = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
-_COUNTS |= {"no": 0, "all": codes.MOST}
-_NUMBERS = {"the throw": codes.THROWN, "the total": codes.TOTAL, "the claim": codes.SAID}
+_COUNTS |= {"no": 0, "all": MOST}
+NUMBERS = {"the throw": "throw", "the total": "total", "the claim": "said"}
 _GAPS = {
-    "AMOUNT": rf"(?P<amount>\d{{1,9}}|{'|'.join([*_COUNTS, *_NUMBERS])})",
+    "AMOUNT": rf"(?P<amount>\d{{1,9}}|{'|'.join([*_COUNTS, *NUMBERS])})",
     "COUNT": rf"(?P<amount>\d{{1,9}}|{'|'.join(_COUNTS)})",
-    "NUMBER": rf"(?P<name>{'|'.join(_NUMBERS)})",
+    "NUMBER": rf"(?P<name>{'|'.join(NUMBERS)})",
     "COUNTER": r"(?:(?:in|as|your|their) )?(?P<name>.+?)",
     "OTHER": r"(?:the )?(?P<whom>" + "|".join(_SUBJECTS) + ")",
     "BOUND": r"(?:(?P<word>at least|at most|exactly) )?",
@@ -198,9 +201,9 @@ def _effect(where: str, text: str, names: Collection[str]) -> Phrase:
     if text in names:
         return Phrase("named", text, name=text)
     who, rest = _subject(re.sub(r"^(?:and |then )+|(?<=.)\.$", "", text))
-    if rest in names and who == codes.YOU:
+    if rest in names and who == YOU:
         return Phrase("named", rest, name=rest)
-    forms = _FOR_ANYONE + _FOR_THE_MOVER if who == codes.YOU else _FOR_ANYONE
+    forms = _FOR_ANYONE + _FOR_THE_MOVER if who == YOU else _FOR_ANYONE
     found = _fit(forms, text, rest, who)
     if found is None:
         examples = [*names, *(example for _, example, _ in _FOR_ANYONE + _FOR_THE_MOVER)]
@@ -214,7 +217,7 @@ def _condition(where: str, text: str) -> Phrase:
     rest = re.sub(r"^(?:is|are|do|does) ", "", rest)
     rest = re.sub(r"^(?=throw|total|claim)", "the ", rest)
     found = _fit(_CONDITIONS, text, rest, who, bool(negations))
-    if found is None or who not in (codes.YOU, codes.OTHER):
+    if found is None or who not in (YOU, TARGET):
         examples = [example for _, example, _ in _CONDITIONS]
         raise BoardError(where, _unknown("condition", text, examples))
     return found
@@ -222,7 +225,7 @@ def _condition(where: str, text: str) -> Phrase:
 
 def _subject(text: str) -> tuple[int, str]:
     found = _SUBJECT.match(text)
-    return (_SUBJECTS[found[1]], text[found.end() :]) if found else (codes.YOU, text)
+    return (_SUBJECTS[found[1]], text[found.end() :]) if found else (YOU, text)
 
 
 def _fit(forms: _Forms, text: str, rest: str, who: int, negated: bool = False) -> Phrase | None:
@@ -236,7 +239,7 @@ def _fit(forms: _Forms, text: str, rest: str, who: int, negated: bool = False) -
                 text,
                 _SUBJECTS[parts["whom"]] if "whom" in parts else who,
                 int(amount) if amount.isdigit() else _COUNTS.get(amount, 1),
-                _NUMBERS.get(amount, codes.ONE),
+                NUMBERS.get(amount, ""),
                 parts.get("name", ""),
                 parts.get("word", ""),
                 negated,
@@ -246,11 +249,6 @@ def _fit(forms: _Forms, text: str, rest: str, who: int, negated: bool = False) -
 
 def _gap(found: re.Match[str]) -> str:
     return _GAPS[found[0]]
-
-
-def number_named(phrase: Phrase) -> int:
-    """Which of a go's numbers a phrase is about."""
-    return _NUMBERS[phrase.name]
 
 
 def _unknown(kind: str, text: str, examples: list[str]) -> str:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from bgb_analyse.common.errors import unknown
-from bgb_analyse.models.track import codes
 from bgb_analyse.models.track.dice import Dice, read_dice
 from bgb_analyse.models.track.layout import Layout, Reader, read_layout
 from bgb_analyse.models.track.phrases import (
+    MOST,
     BoardError,
     Effects,
     plain,
@@ -18,6 +18,7 @@ from bgb_analyse.models.track.phrases import (
 )
 from bgb_analyse.rules.setting import Values
 
+_MOST_COUNTERS = 8
 _CHALLENGED = ("truth_believed", "truth_challenged", "lie_believed", "lie_challenged")
 OUTCOMES = {
     "statement": _CHALLENGED,
@@ -42,7 +43,7 @@ class Counter:
     name: str
     start: Sequence[int]
     """By seat; later seats get the last."""
-    most: int = codes.MOST
+    most: int = MOST
     supply: int | None = None
     returned: bool = True
 
@@ -92,7 +93,7 @@ class TrackRules:
     target: int
     start: Sequence[int]
     counters: Sequence[Counter]
-    gate: int
+    gate: Counter | None
     turn: Effects
     top: Effects
     lap: Effects
@@ -103,12 +104,8 @@ class TrackRules:
     claims: Mapping[str, Claim]
     decks: Mapping[str, Sequence[Effects]]
 
-    def counter(self, name: str) -> int:
-        """Where a match keeps the counter of this name, or NONE."""
-        return _index(self.counters, name)
-
-    def counter_name(self, index: int) -> str:
-        return self.counters[index - codes.FIRST_COUNTER].name
+    def counter(self, name: str) -> Counter | None:
+        return _find(self.counters, name)
 
     @property
     def is_race(self) -> bool:
@@ -116,19 +113,12 @@ class TrackRules:
         return self.layout.length > 0 and (self.finish != "wrap" or self.laps > 0)
 
     @property
-    def ranked_by(self) -> int:
-        """The counter that says who leads: position in a race, else points, else lives."""
+    def ranked_by(self) -> Counter | None:
+        """The counter that says who leads: points, else lives. In a race none does."""
         if self.is_race and not self.target:
-            return codes.POSITION
-        order = ("points", "lives") if self.target or self.rounds else ("lives", "points")
-        return next((i for i in map(self.counter, order) if i != codes.NONE), codes.POSITION)
-
-    @property
-    def watched(self) -> int:
-        """The counter that strategies attend to: the gate's, or the first but the score."""
-        indices = range(codes.FIRST_COUNTER, codes.FIRST_COUNTER + len(self.counters))
-        spare = (i for i in (self.gate, *indices) if i not in (codes.NONE, self.ranked_by))
-        return next(spare, codes.FIRST_COUNTER if self.counters else codes.MISSES)
+            return None
+        points, lives = self.counter("points"), self.counter("lives")
+        return points or lives if self.target or self.rounds else lives or points
 
     @property
     def goal(self) -> int:
@@ -147,8 +137,8 @@ def read_rules(values: Values) -> TrackRules:
         return read_effects(where, [] if written is None else written, names)
 
     counters = _counters(values)
-    gate = _index(counters, values["gate"]) if values["gate"] else codes.NONE
-    if values["gate"] and gate == codes.NONE:
+    gate = _find(counters, values["gate"]) if values["gate"] else None
+    if values["gate"] and not gate:
         raise BoardError("gate", no_such_counter(values["gate"], counters))
     landing = values["landing"]
     rules = TrackRules(
@@ -210,10 +200,8 @@ def _listed(written: Any) -> list[int]:
     return written if isinstance(written, list) else [written]
 
 
-def _index(counters: Sequence[Counter], name: str) -> int:
-    names = [singular(counter.name) for counter in counters]
-    wanted = singular(name)
-    return codes.FIRST_COUNTER + names.index(wanted) if wanted in names else codes.NONE
+def _find(counters: Sequence[Counter], name: str) -> Counter | None:
+    return next((each for each in counters if singular(each.name) == singular(name)), None)
 
 
 def _counters(values: Values) -> list[Counter]:
@@ -224,19 +212,19 @@ def _counters(values: Values) -> list[Counter]:
         counter = Counter(
             name,
             _listed(table.get("start", table.get("other", 0))),
-            table.get("most", codes.MOST),
+            table.get("most", MOST),
             None if supply == "unlimited" else supply,
             table.get("returned", True),
         )
-        if _index(counters, name) != codes.NONE:
+        if _find(counters, name):
             raise BoardError(f"counters.{key}", "another counter has this name. Keep one.")
         if max(counter.start) > counter.most:
             raise BoardError(f"counters.{key}", "start is more than most. Change one.")
         if singular(name) == singular("lives") and min(counter.start) == 0:
             raise BoardError(f"counters.{key}", "players must start with a life. Set start.")
         counters.append(counter)
-    if len(counters) > (most := codes.COUNTERS - codes.FIRST_COUNTER):
-        raise BoardError("counters", f"a game can have at most {most}.")
+    if len(counters) > _MOST_COUNTERS:
+        raise BoardError("counters", f"a game can have at most {_MOST_COUNTERS}.")
     return counters
 
 
@@ -267,23 +255,22 @@ def _claim(name: str, values: Values, read: Reader) -> Claim:
 def _check(rules: TrackRules) -> None:
     """Refuse settings that cannot go together, or that would be silently ignored."""
     length, wraps = rules.layout.length, rules.finish == "wrap"
-    has_points = rules.counter("points") != codes.NONE
-    starts = [counter.start for counter in rules.counters if singular(counter.name) == "point"]
+    points = rules.counter("points")
     faults = {
         "start": max(rules.start) >= max(length, 1) and "players must start before the finish.",
         "laps": rules.laps and not wraps and 'laps need finish = "wrap".',
         "lap": rules.lap and not wraps and 'a lap needs finish = "wrap".',
         "top": rules.top and (wraps or not length) and "this board has no finish to stand on.",
-        "gate": rules.gate != codes.NONE and (wraps or not length) and "there is no finish to bar.",
+        "gate": rules.gate and (wraps or not length) and "there is no finish to bar.",
         "finish": rules.finish != "reach" and not length and "there is no board. Set length.",
         **{
             name: rules.values[name] and not length and "there is no board. Set length."
             for name in ("pattern", "corners")
         },
         "target": rules.target
-        and not (has_points and max(starts[0]) < rules.target)
+        and not (points and max(points.start) < rules.target)
         and "a target needs counters.points, starting below it.",
-        "push.at_most": (rules.push.at_most or codes.MOST) < rules.push.at_least
+        "push.at_most": (rules.push.at_most or MOST) < rules.push.at_least
         and "it is less than push.at_least.",
     }
     for setting, fault in faults.items():

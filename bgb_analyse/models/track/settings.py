@@ -4,10 +4,9 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from bgb_analyse.common import limits
-from bgb_analyse.models.track import codes
-from bgb_analyse.models.track.compiler import compile_game
-from bgb_analyse.models.track.program import Program
+from bgb_analyse.models.track.dice import MOST_OUTCOMES
 from bgb_analyse.models.track.rules import OUTCOMES
+from bgb_analyse.models.track.usage import usage_for
 from bgb_analyse.rules.setting import (
     CHANCE,
     FLAG,
@@ -28,7 +27,9 @@ MOST_HELD = 500
 """The highest total at which a habit may stop pushing."""
 
 STYLES = ("typical", "trusting", "suspicious", "honest", "random", "strong")
+FINISHES = ("reach", "stay", "bounce", "restart", "wrap")
 
+_MOST_LEVELS = 64
 _PHRASE: Schema = {**TEXT, "description": 'an effect such as "move 3"'}
 _EFFECTS = either(_PHRASE, list_of(_PHRASE, 0, 100))
 _SQUARE = whole(0, limits.SQUARES)
@@ -70,22 +71,9 @@ _CLAIM = _parts(
     }
 )
 
-_last_compiled: list[tuple[str, Program]] = []
 
-
-def program_for(values: Values) -> Program:
-    """The compiled game. The last is kept, since every setting asks whether it applies."""
-    key = repr(values)
-    for known, program in _last_compiled[-1:]:
-        if known == key:
-            return program
-    program = compile_game(values)
-    _last_compiled[:] = [(key, program)]
-    return program
-
-
-def _asks(*roles: str) -> Callable[[Values], bool]:
-    return lambda values: any(step.role in roles for step in program_for(values).steps)
+def _asks(*kinds: str) -> Callable[[Values], bool]:
+    return lambda values: usage_for(values).has(*kinds)
 
 
 def _has_board(values: Values) -> bool:
@@ -93,11 +81,11 @@ def _has_board(values: Values) -> bool:
 
 
 def _reads_cards(values: Values) -> bool:
-    return any(step.cards for step in program_for(values).steps)
+    return usage_for(values).reads_cards
 
 
 def _decides(values: Values) -> bool:
-    return bool(program_for(values).decisions)
+    return usage_for(values).decides
 
 
 def _table(name: str, entry: Schema, help: str, **options: Any) -> Setting:
@@ -105,13 +93,13 @@ def _table(name: str, entry: Schema, help: str, **options: Any) -> Setting:
     return Setting(name, table_of(entry), {}, help, applies=lambda v: bool(v[name]), **options)
 
 
-_PUSHES = _asks("bust", "push")
+_PUSHES, _LIES = _asks("push"), _asks("statement", "roll")
 
 SETTINGS = (
     Setting("length", whole(1, limits.SQUARES), None, "The number of the finish; the start is 0"),
     Setting(
         "levels",
-        list_of(either(whole(1, limits.SQUARES), TEXT), 1, codes.LEVELS),
+        list_of(either(whole(1, limits.SQUARES), TEXT), 1, _MOST_LEVELS),
         None,
         "A board in levels: each one's number of squares, or its squares by name",
     ),
@@ -139,7 +127,7 @@ SETTINGS = (
     Setting("turn", _EFFECTS, ["throw", "move the throw"], "What a player does on their go"),
     Setting(
         "finish",
-        one_of(*codes.FINISHES),
+        one_of(*FINISHES),
         "reach",
         "What a throw past the end does",
         applies=_has_board,
@@ -185,7 +173,7 @@ SETTINGS = (
     _table("effects", _EFFECTS, "Named effects, for use in any other", merges=True),
     _table(
         "decks",
-        list_of(_EFFECTS, 1, codes.OUTCOMES),
+        list_of(_EFFECTS, 1, MOST_OUTCOMES),
         "Equally likely events to draw from",
         merges=True,
     ),
@@ -214,7 +202,7 @@ SETTINGS = (
         DEFAULT_RATE,
         "How often a typical player lies, or a rate for each claim",
         (0.1, 0.5),
-        _asks("lie"),
+        _LIES,
     ),
     Setting(
         "table.challenge_rate",
@@ -222,7 +210,7 @@ SETTINGS = (
         DEFAULT_RATE,
         "How often they challenge, or a rate for each claim",
         (0.1, 0.5),
-        _asks("lie"),
+        _LIES,
     ),
     Setting(
         "table.knowledge",
@@ -230,7 +218,7 @@ SETTINGS = (
         0.15,
         "How often a listener knows the answer",
         (0.05, 0.4),
-        _asks("knows"),
+        _asks("statement", "options"),
     ),
     Setting(
         "table.fooled",
@@ -238,7 +226,7 @@ SETTINGS = (
         1 / 3,
         "How often a listener who must guess picks the invented option",
         (0.1, 0.5),
-        _asks("fooled"),
+        _asks("options"),
     ),
     Setting(
         "table.final_fooled",
@@ -254,7 +242,7 @@ SETTINGS = (
         "break-even",
         "The total at which they bank. At break-even, a throw risks as much as it adds",
         (10, 30),
-        _asks("push"),
+        _asks("bank"),
     ),
     Setting(
         "table.leader_rate",
@@ -262,7 +250,7 @@ SETTINGS = (
         0.75,
         "How often they choose the leader as a target, and not just anyone",
         (0, 1),
-        lambda values: "" in program_for(values).named("aim"),
+        _asks("choose"),
     ),
     Setting("pace.throw", SECONDS, 5, "Seconds for a throw or a draw, and its move", (3, 10)),
     Setting("pace.card", SECONDS, 40, "Seconds to read and answer a card", (25, 60), _reads_cards),

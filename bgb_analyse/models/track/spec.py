@@ -5,8 +5,9 @@ from pathlib import Path
 from bgb_analyse.analysis.metrics import Metric
 from bgb_analyse.models.track.describe import describe
 from bgb_analyse.models.track.reading import read
-from bgb_analyse.models.track.settings import SETTINGS, program_for
+from bgb_analyse.models.track.settings import SETTINGS
 from bgb_analyse.models.track.sketch import BLOCKS, sketch
+from bgb_analyse.models.track.usage import usage_for
 from bgb_analyse.rules.presets import load_presets
 from bgb_analyse.rules.spec import ModelSpec
 
@@ -18,7 +19,7 @@ SPEC = ModelSpec(
     describe=describe,
     sketch=sketch,
     presets=load_presets(Path(__file__).with_name("presets")),
-    check=program_for,
+    check=usage_for,
     blocks=BLOCKS,
 )
 

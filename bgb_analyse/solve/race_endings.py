@@ -1,4 +1,4 @@
-"""How the fates of players who do not interact decide a match.
+"""How the outlooks of players who do not interact decide a match.
 
 Write A and O for a player's chances to be still in, and to be out, at some moment. A go is played
 only if the others have not finished and are not all out, which has chance Π(A + O) - Π O over
@@ -19,7 +19,7 @@ Array = NDArray[Any]
 """Chances, real or weighted by a complex factor. Each column is a separate case."""
 
 
-class Fate(NamedTuple):
+class Outlook(NamedTuple):
     """A player's chances by `[round, column]`. `alive` and `out` begin before the first round."""
 
     finish: Array
@@ -28,19 +28,19 @@ class Fate(NamedTuple):
     out: Array
 
 
-def fate_of(finish: Array, drop: Array, alive: Array, is_in: Any = 1) -> Fate:
+def outlook_of(finish: Array, drop: Array, alive: Array, is_in: Any = 1) -> Outlook:
     """From what happens in each round, and whether the player is in before the first."""
     start = np.ones_like(alive[:1]) * is_in
     out = np.concatenate([1 - start, drop]).cumsum(axis=0)
-    return Fate(finish, drop, np.concatenate([start, alive]), out)
+    return Outlook(finish, drop, np.concatenate([start, alive]), out)
 
 
-def rivals_at(fates: Sequence[Fate], mover: int) -> dict[int, tuple[Array, Array]]:
+def rivals_at(outlooks: Sequence[Outlook], mover: int) -> dict[int, tuple[Array, Array]]:
     """By seat, the chances to be in and to be out at the mover's go of each round."""
     when = {True: slice(1, None), False: slice(None, -1)}
     return {
-        seat: (fate.alive[when[seat < mover]], fate.out[when[seat < mover]])
-        for seat, fate in enumerate(fates)
+        seat: (outlook.alive[when[seat < mover]], outlook.out[when[seat < mover]])
+        for seat, outlook in enumerate(outlooks)
         if seat != mover
     }
 
@@ -50,21 +50,21 @@ def goes_on(others: dict[int, tuple[Array, Array]]) -> Any:
     return prod(a + o for a, o in others.values()) - prod(o for _, o in others.values())
 
 
-def endings(fates: Sequence[Fate]) -> Iterator[tuple[int, int, Array]]:
+def endings(outlooks: Sequence[Outlook]) -> Iterator[tuple[int, int, Array]]:
     """The seat in whose go a match ends, the winner, and the chance by `[round, column]`."""
-    for mover, fate in enumerate(fates):
-        others = rivals_at(fates, mover)
-        yield mover, mover, fate.finish * goes_on(others)
-        for winner in others if fate.drop.any() else ():
+    for mover, outlook in enumerate(outlooks):
+        others = rivals_at(outlooks, mover)
+        yield mover, mover, outlook.finish * goes_on(others)
+        for winner in others if outlook.drop.any() else ():
             rest = prod(out for seat, (_, out) in others.items() if seat != winner)
-            yield mover, winner, fate.drop * others[winner][0] * rest
+            yield mover, winner, outlook.drop * others[winner][0] * rest
 
 
-def several_last(fates: Sequence[Fate]) -> Array:
+def several_last(outlooks: Sequence[Outlook]) -> Array:
     """By column, the chance that two or more are still in after the last round."""
     none, one, several = 1, 0, 0
-    for fate in fates:
-        alive, out = fate.alive[-1], fate.out[-1]
+    for outlook in outlooks:
+        alive, out = outlook.alive[-1], outlook.out[-1]
         none, one, several = (
             none * out,
             one * out + none * alive,

@@ -15,7 +15,7 @@ from bgb_analyse.analysis.wording import count_of
 from bgb_analyse.common import limits
 from bgb_analyse.common.threads import once
 from bgb_analyse.machine.exploring import Explored, explore
-from bgb_analyse.machine.following import fingerprints
+from bgb_analyse.machine.following import follow
 from bgb_analyse.machine.machine import Machine
 from bgb_analyse.machine.telling import last_moves, tell
 from bgb_analyse.players.solved import Playbook, playbook_of
@@ -35,13 +35,12 @@ class ExactPlay:
     def __init__(
         self,
         machine: Machine,
-        telling: Machine,
         pace: tuple[float, float],
         budget: Budget,
         *,
         by_habit: bool,
     ) -> None:
-        self._machine, self._telling, self._players = machine, telling, machine.players
+        self._machine, self._players = machine, machine.players
         self._pace, self._budget, self._by_habit = pace, budget, by_habit
 
     def chain(self) -> Evidence:
@@ -73,7 +72,7 @@ class ExactPlay:
             return playbook_of(explored, strategy)
         return None
 
-    def win_chances(self, matches: Iterable[Which]) -> WinChances | None:
+    def win_chances(self, machine: Machine, matches: Iterable[Which]) -> WinChances | None:
         """By the chain, at each move of these matches."""
         if not (solved := self._chain()) or not solved[1].figures:
             return None
@@ -82,10 +81,8 @@ class ExactPlay:
             chances = chain.outcome_chances[:, : self._players]
         except UnsolvedError:
             return None
-        followed = fingerprints(self._machine, matches)
-        return WinChances(
-            [chances[explored.states(keys)] for keys, won in followed if won], "exact"
-        )
+        won = (match for match in follow(machine, matches) if match.winners)
+        return WinChances([chances[explored.states(match.keys)] for match in won], "exact")
 
     @once
     def _solved(self) -> tuple[Evidence, Strategy | None]:
@@ -115,5 +112,5 @@ class ExactPlay:
     def _way_to(self, state: int) -> str:
         explored = self._explored()
         assert explored
-        told = tell(self._telling, Which(moves=explored.moves_to(state)), stop=True)
+        told = tell(self._machine, Which(moves=explored.moves_to(state)), stop=True)
         return f"It is likeliest after: {last_moves(told)}" * bool(told.moves)

@@ -1,28 +1,50 @@
-"""Exhibits on progress: where a match spends its time, and how the players move apart."""
+"""Exhibits on progress: the board, where a match spends its time, and how players move apart."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from math import isnan
+from typing import Any
 
 import numpy as np
 
-from bgb_analyse.analysis.evidence import BoardMap, Chart, Mark, Series
+from bgb_analyse.analysis.evidence import BoardMap, Chart, Mark, Series, Square
 from bgb_analyse.analysis.figure import Method
 from bgb_analyse.common.arrays import Floats, Ints
-from bgb_analyse.models.track import codes
-from bgb_analyse.models.track.chains.solution import Occupancy
-from bgb_analyse.models.track.chains.watching import Watched
-from bgb_analyse.models.track.drawing import board_map
-from bgb_analyse.models.track.machine import Setup
+from bgb_analyse.models.track.describe import spelt_out, told
 from bgb_analyse.models.track.rules import TrackRules
+from bgb_analyse.models.track.sample import Sample
 
+MOST_DRAWN = 20_000
+"""Naming each square of a longer board would take more time than its picture is worth."""
 _MOST_POINTS = 40
 _FEWEST_MATCHES = 20
 _STILL_GOING = 0.1
 """Charts stop when fewer than this share of matches are left."""
 
 
-def boards(rules: TrackRules, found: Occupancy, method: Method) -> Iterator[BoardMap]:
+def board_map(rules: TrackRules, values: Iterable[float], **fields: Any) -> BoardMap:
+    """Shade each square, from 0 to the finish, by its value; NaN leaves it blank."""
+    layout = rules.layout
+    on_board = range(layout.length + (rules.finish != "wrap"))
+    squares = tuple(
+        _square(rules, square, value) for square, value in zip(on_board, values, strict=False)
+    )
+    return BoardMap(squares=squares, jumps=tuple(sorted(layout.jumps.items())), **fields)
+
+
+def _square(rules: TrackRules, square: int, value: float) -> Square:
+    layout = rules.layout
+    kind, name = layout.labels[layout.kind_of[square]], layout.name(square).capitalize()
+    label, level = str(square), 0
+    if len(layout.starts) > 1:
+        level = sum(square >= start for start in (*layout.starts[1:], layout.length))
+        label = "top" if square == layout.length else kind[:4]
+    shade = None if isnan(value) else float(value)
+    effects = spelt_out(rules, layout.kind_of[square])
+    return Square(f"{name}: {told(effects)}" if effects else name, label, level, shade)
+
+
+def boards(rules: TrackRules, goes: Floats, seconds: Floats, method: Method) -> Iterator[BoardMap]:
     """The board by time and, where that tells another story, by the goes begun on each square."""
-    seconds, goes = found.seconds, found.goes
     if np.count_nonzero(goes + seconds) < 2:  # as when the first move always wins
         return
     if seconds.any():
@@ -57,21 +79,23 @@ def _busiest(rules: TrackRules, by_square: Floats, what: str) -> str:
     return f"{'the start aside, ' * aside}{what} on {busiest} than anywhere else".capitalize()
 
 
-def progress(rules: TrackRules, setup: Setup, watched: Watched) -> Iterator[Chart]:
+def progress(rules: TrackRules, sample: Sample) -> Iterator[Chart]:
     """How the players stand as each round begins, and how safe the lead is."""
-    rounds = watched.goes["rounds_begun"]
-    first = (np.diff(rounds, prepend=0) != 0) | (np.diff(watched.match_of, prepend=-1) != 0)
-    standings, rounds = watched.goes.only(first).standings(setup), rounds[first]
+    goes = sample.goes
+    first = goes.only(
+        (np.diff(goes.rounds, prepend=0) != 0) | (np.diff(goes.match, prepend=-1) != 0)
+    )
+    standings, rounds = first.standings, first.rounds
     going = np.bincount(rounds)
-    (shown,) = np.nonzero(going >= _STILL_GOING * len(watched.accounts))
+    (shown,) = np.nonzero(going >= _STILL_GOING * len(sample.wins))
     shown = shown[:: len(shown) // _MOST_POINTS + 1]
     if len(shown) < 2 or not np.ptp(standings):
         return
     yield _standings(rules, standings, rounds, shown)
-    if setup.players > 1:
+    if standings.shape[1] > 1:
         leads = standings == standings.max(axis=1, keepdims=True)
-        wins = watched.wins[watched.match_of[first]]
-        kept = watched.finished[first] & ~leads.all(axis=1)
+        wins = sample.wins[first.match]
+        kept = wins.any(axis=1) & ~leads.all(axis=1)
         shown = shown[np.bincount(rounds[kept], minlength=len(going))[shown] >= _FEWEST_MATCHES]
         if len(shown) > 1:
             lasts = standings == standings.min(axis=1, keepdims=True)
@@ -89,8 +113,8 @@ def _by_round(name: str, values: Floats | Ints, rounds: Ints, shown: Ints, most:
 
 
 def _standings(rules: TrackRules, standings: Ints, rounds: Ints, shown: Ints) -> Chart:
-    players, by_position = standings.shape[1], rules.ranked_by == codes.POSITION
-    noun = "squares" if by_position else rules.counter_name(rules.ranked_by)
+    players, by_position = standings.shape[1], not rules.ranked_by
+    noun = rules.ranked_by.name if rules.ranked_by else "squares"
     lines = {"The player": standings[:, 0]}
     if players > 1:
         lines = {"First place": standings.max(axis=1), "Last place": standings.min(axis=1)}

@@ -1,1 +1,0 @@
-"""Markov chains of track games. `study.py` chooses among them."""

@@ -1,0 +1,221 @@
+"""A track game's solved chains, read in the game's own terms: squares, goes and positions."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bgb_analyse.analysis.evidence import Evidence
+from bgb_analyse.analysis.figure import Method
+from bgb_analyse.analysis.story import Which
+from bgb_analyse.common.arrays import Flags, Floats, Ints
+from bgb_analyse.language.instructions import Op
+from bgb_analyse.machine import memory
+from bgb_analyse.machine.exploring import OVERFLOWED, Explored
+from bgb_analyse.machine.following import follow
+from bgb_analyse.machine.machine import Machine
+from bgb_analyse.models.track.sample import Moments, Sample
+from bgb_analyse.models.track.writing.context import Context
+from bgb_analyse.solve.absorbing import Chain
+from bgb_analyse.solve.chain_figures import chain_evidence
+from bgb_analyse.solve.graph import StateGraph
+from bgb_analyse.solve.linear import UnsolvedError
+from bgb_analyse.solve.race import Race
+from bgb_analyse.solve.racer import Racer
+
+Pace = tuple[float, float, float]
+_FEWEST_MATCHES = 200
+
+
+class Occupancy(NamedTuple):
+    """By square, for an average match: the goes that begin there and the seconds spent there."""
+
+    goes: Floats
+    seconds: Floats
+
+
+class Solution(Protocol):
+    """A solved chain, at one size of table."""
+
+    states: int
+    unfinished: float
+    overflow: float
+    """At most this chance lies past the ceilings."""
+
+    def evidence(self, method: Method) -> Evidence:
+        """Lengths and seats. Where matches may pass the cap on turns, it has only lengths."""
+
+    def occupancy(self) -> Occupancy:
+        """Where play goes on, counting a match that cannot end only until that is certain."""
+
+    def stuck_at(self) -> Moments:
+        """A likely position from which a match cannot be won, given that there is one."""
+
+    def win_chances(self, sample: Sample, matches: Iterable[Which]) -> list[Floats] | None:
+        """`[go, seat]` for each of the sample's matches that is won, or as many as is quick."""
+
+
+class WholeTable:
+    """The chain whose state is the whole table's. `work` is the steps that a spread may take."""
+
+    def __init__(
+        self, context: Context, machine: Machine, explored: Explored, pace: Pace, work: float
+    ) -> None:
+        self._context, self._machine, self._explored, self._work = context, machine, explored, work
+        graph = explored.graph
+        self._costs = _costs(context, graph, pace)
+        self.chain = chain = graph.chain(graph.chance, losses_finish=False)
+        self.states, self.unfinished, self.overflow = chain.states, chain.unfinished, 0.0
+        if not abs(chain.endings.sum() + chain.unfinished - 1) < 1e-7:
+            raise UnsolvedError
+        # What looks like a trap may have a way out past a ceiling.
+        if (past := explored.rows[graph.target] == OVERFLOWED).any():
+            ends = np.where(past, ~0, graph.target)
+            self.overflow = float(Chain(graph.sources, ends, graph.chance, 1).endings[0])
+
+    def evidence(self, method: Method) -> Evidence:
+        graph = self._explored.graph
+        labels = np.pad(
+            graph.label, (0, len(self.chain.sources) - len(graph.label)), constant_values=-1
+        )
+        costs = {name: np.append(each, 0) for name, each in self._costs.items()}
+        return chain_evidence(self.chain, labels, costs, self._work)
+
+    def occupancy(self) -> Occupancy:
+        graph, notes = self._explored.graph, self._explored.notes
+        squares = notes["square"][np.arange(self.states), notes["player"][:, 0].clip(0)].clip(0)
+        taken = (self.chain.visits * ~self.chain.trapped)[graph.sources] * graph.chance
+        size = self._context.rules.layout.length + 1
+        goes, seconds = (taken * self._costs[name][graph.label] for name in ("turns", "seconds"))
+        return Occupancy(
+            np.bincount(squares[graph.target], goes, size).astype(float),
+            np.bincount(squares[graph.sources], seconds, size).astype(float),
+        )
+
+    def stuck_at(self) -> Moments:
+        state = int((self.chain.visits * self.chain.trapped).argmax())
+        return _at_rest(self._context, self._machine, self._explored, state)
+
+    def win_chances(self, sample: Sample, matches: Iterable[Which]) -> list[Floats] | None:
+        paths, chances = [], self.chain.outcome_chances.clip(0, 1)
+        for match, _ in zip(follow(self._machine, matches), sample.wins, strict=False):
+            if match.winners:
+                begun = np.diff(match.registers[memory.TURNS], prepend=0) > 0
+                paths.append(chances[self._explored.states(match.keys[begun])])
+        return paths
+
+
+class Seat:
+    """One player's states, listed with a stop before each round."""
+
+    def __init__(self, context: Context, machine: Machine, explored: Explored, pace: Pace) -> None:
+        self.context, self.machine, self.explored = context, machine, explored
+        graph, last = explored.graph, context.rules.rounds
+        self.resting: Flags = np.isin(explored.rows, machine.program.rows_of(Op.NEW_ROUND))
+        labels = np.append(graph.label, 0)[graph.first[:-1]]
+        costs = {
+            name: each[labels] * (explored.rows >= 0)
+            for name, each in _costs(context, graph, pace).items()
+        }
+        del costs["rounds"]
+        lasted = self.resting & (self.notes("round_number") == last) & (last > 0)
+        standings = np.where(lasted, context.standings(self.notes), -1)
+        self.racer = Racer(graph, costs, self.resting, explored.rows == memory.ENDED, standings)
+
+    def notes(self, variable: str) -> Ints:
+        """By state, and 0 where the game has no such thing."""
+        notes = self.explored.notes
+        return (notes[variable][:, 0] if variable in notes else 0 * self.explored.rows).clip(0)
+
+    def locate(self, goes: Moments, seat: int) -> Ints:
+        """The state in which a seat of a table rests before its next go, or -1."""
+        names, (resting,) = self.machine.watched, np.nonzero(self.resting)
+        rounds_done = goes.rounds - (seat >= goes.mover)
+        wanted = [rounds_done if name == "round_number" else goes[name][:, seat] for name in names]
+        known = zip(*(self.notes(name)[resting].tolist() for name in names), strict=True)
+        states = dict(zip(known, resting.tolist(), strict=True))
+        positions = zip(*(each.tolist() for each in wanted), strict=True)
+        return np.array([states.get(position, -1) for position in positions], int)
+
+    def rounds_to_finish(self, least_chance: float) -> Floats | None:
+        """By square, if the player finishes at least this often."""
+        graph = self.explored.graph
+        ends = np.where(graph.winners[graph.target] > 0, ~0, graph.target)
+        chain = Chain(graph.sources, ends, graph.chance, 1)
+        if chain.unfinished >= 1 - least_chance:
+            return None
+        to_come, visits = chain.to_come(self.resting[graph.target]), chain.visits * ~chain.trapped
+        squares = self.notes("square")[: chain.states]
+        (known,) = np.nonzero((weights := np.bincount(squares, visits)) > 0)
+        means = np.bincount(squares, visits * to_come)[known] / weights[known]
+        every = np.arange(self.context.rules.layout.length + 1)
+        return np.asarray(np.interp(every, known, means.clip(0)))
+
+
+class SeatBySeat:
+    """A table of players who do not interact, from each one's own chain."""
+
+    def __init__(self, context: Context, seats: Sequence[Seat], work: float) -> None:
+        self._size, self._seats = context.rules.layout.length + 1, seats
+        self.race = race = Race([seat.racer for seat in seats], context.rules.rounds, work)
+        self.states, self.unfinished = race.states, race.unfinished
+        self.overflow = float(
+            sum(race.reached[s.racer] @ (s.explored.rows == OVERFLOWED) for s in seats)
+        )
+
+    def evidence(self, method: Method) -> Evidence:
+        return self.race.evidence(method)
+
+    def occupancy(self) -> Occupancy:
+        totals = np.zeros((2, self._size))
+        for seat in dict.fromkeys(self._seats):
+            visits, costs = self.race.visits(seat.racer), seat.racer.costs
+            for total, name in zip(totals, ("turns", "seconds"), strict=True):
+                total += np.bincount(seat.notes("square"), visits * costs[name], self._size)
+        return Occupancy(*totals)
+
+    def stuck_at(self) -> Moments:
+        def chances(seat: Seat) -> Floats:
+            return self.race.reached[seat.racer] * seat.racer.stuck
+
+        seat = max(self._seats, key=lambda seat: chances(seat).max())
+        return _at_rest(
+            seat.context, seat.machine, seat.explored, int(chances(seat).argmax()), memory.AT_ROUNDS
+        )
+
+    def win_chances(self, sample: Sample, matches: Iterable[Which]) -> list[Floats] | None:
+        goes, afforded = sample.goes_of_the_won, int(max(self.race.goes_afforded, 0))
+        if afforded < len(goes.match):
+            if goes.match[afforded] < _FEWEST_MATCHES:
+                return None
+            goes = goes.only(goes.match < goes.match[afforded])
+        states = np.transpose([seat.locate(goes, at) for at, seat in enumerate(self._seats)])
+        chances = self.race.win_chances(goes.mover, goes.is_in, states)
+        return None if np.isnan(chances).any() else by_match(chances, goes)
+
+
+def by_match(chances: Floats, goes: Moments) -> list[Floats]:
+    """Rows by go, cut into their matches."""
+    return np.split(chances, np.flatnonzero(np.diff(goes.match)) + 1)
+
+
+def _costs(context: Context, graph: StateGraph, pace: Pace) -> dict[str, NDArray[Any]]:
+    """By label. The machine's `seconds` count the cards."""
+    counts = graph.counts
+    clock = np.array([counts[name] for name in ("throws", "decisions", "seconds")])
+    costs = {"turns": counts["turns"], "rounds": counts["rounds"], "seconds": np.dot(pace, clock)}
+    return costs | ({"cards": counts["seconds"]} if context.usage.reads_cards else {})
+
+
+def _at_rest(
+    context: Context, machine: Machine, explored: Explored, state: int, stops: int = 0
+) -> Moments:
+    """A match may be doomed long before it shows, so follow it to where it goes no further."""
+    graph = explored.graph
+    furthest = np.arange(len(graph.mover))
+    np.maximum.at(furthest, graph.sources, graph.target)
+    while furthest[state] != state:
+        state = furthest[state]
+    which = Which(moves=explored.moves_to(int(state)))
+    return Sample(context, machine, [which], stops=stops).ends

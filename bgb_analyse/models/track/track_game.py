@@ -1,0 +1,115 @@
+"""A track game at one size of table, as the analysis sees it."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bgb_analyse.analysis.budget import Budget
+from bgb_analyse.analysis.evidence import Evidence
+from bgb_analyse.analysis.game import Matches, WinChances
+from bgb_analyse.analysis.metrics import TABLES
+from bgb_analyse.common.threads import once
+from bgb_analyse.language.instructions import NOBODY_WINS
+from bgb_analyse.machine import memory
+from bgb_analyse.machine.machine import Machine, Totals
+from bgb_analyse.models.track.chain_study import ChainStudy
+from bgb_analyse.models.track.compiling import machine_for, usual_hold, written_for
+from bgb_analyse.models.track.habits import Habits, describe_styles, what_is_a_lie
+from bgb_analyse.models.track.usage import usage_for
+from bgb_analyse.models.track.writing.context import Context
+from bgb_analyse.models.track.writing.script import Written
+from bgb_analyse.players.machine_game import MachineGame
+from bgb_analyse.players.playing import CLAIMS, LIES
+from bgb_analyse.players.styles import STRONG
+from bgb_analyse.players.table import Player, trainings_of
+from bgb_analyse.rules.setting import Values
+
+_SHORT = "tally.short_supplies.mean"
+
+
+class TrackGame(MachineGame):
+    """Its rules and its everyday players are written as a script, when they are first needed."""
+
+    challenge_rates = (0.0, 0.25, 0.5, 1.0)
+    tells_itself = True
+    work_for_length = 1_000
+
+    def __init__(self, values: Values, players: int, budget: Budget) -> None:
+        super().__init__(players, values["table.style"], budget)
+        self.usage = usage = usage_for(values)
+        self.context = Context(usage, alone=players == 1)
+        self.habits, self.chain_study = Habits(self.context), ChainStudy(self, self.context)
+        self.pace = values["pace.throw"], values["pace.decision"], values["pace.card"]
+        self.styles = describe_styles(usage) | ({"strong": STRONG} if usage.decides else {})
+        self.heeds_solver = not self.context.unbounded
+        self.costly = frozenset({"adapted"} if usage.decides else ())
+        if usage.lies and players > 1:
+            self.tables, self.what_is_a_lie = TABLES, what_is_a_lie(usage)
+
+    @cached_property
+    def written(self) -> Written:
+        """Its script."""
+        return written_for(self.context, usual_hold(self.usage))
+
+    @property
+    @once
+    def machine(self) -> Machine:  # type: ignore[override]
+        return machine_for(self.context, self.written, self.players)
+
+    @once
+    def player(self, style: str) -> Player:
+        if style == "strong" and self.usage.decides:
+            return self.learnt("strong")
+        return self.habits.player(style)
+
+    def with_habits(self, lie_rate: float, challenge_rate: float | None) -> Player:
+        player = self.habits.at_rate(self.player("typical"), "lie", lie_rate)
+        if challenge_rate is None:
+            return player
+        return self.habits.at_rate(player, "challenge", challenge_rate)
+
+    def simple_players(self) -> Mapping[str, Player]:
+        return self.habits.rules_of_thumb()
+
+    def play(self, seats: Sequence[Player], seed: int, numbers: range) -> Matches:
+        """A match that nobody wins is unfinished, and has no length."""
+        played = self.played(seats, seed, numbers)
+        totals, wins = played.totals, played.totals.wins
+        lengths = {"turns": totals[memory.TURNS], "rounds": totals[memory.ROUNDS]}
+        lengths["seconds"] = self.seconds(totals)
+        if self.usage.reads_cards:
+            lengths["cards"] = totals[memory.SECONDS]
+        claims = None
+        if self.tables and played.counts.size:
+            claims = played.counts[..., [CLAIMS, LIES, LIES]]
+        averages = self._averages(totals, totals[memory.WINNERS] > 0)
+        return Matches(wins, lengths, averages, claims, trainings_of(seats))
+
+    def chain(self) -> Evidence:
+        return self.chain_study.evidence()
+
+    def win_chances(self, seed: int, numbers: range) -> WinChances | None:
+        return self.chain_study.win_chances(seed, numbers)
+
+    def perfect(self) -> Evidence:
+        return super().perfect() if self.usage.decides and self.heeds_solver else Evidence()
+
+    def _averages(self, totals: Totals, won: NDArray[np.bool_]) -> dict[str, NDArray[Any]]:
+        rules, tallies, averages = self.usage.rules, self.machine.script.tallies, {}
+
+        def happened(tally: str) -> NDArray[np.bool_]:
+            count = totals[memory.TALLIES + tallies.index(tally)] if tally in tallies else 0 * won
+            return count > 0
+
+        if self.players > 1:
+            waits = np.where(won & (totals[memory.WAITS] > 0), totals[memory.WAITS], np.nan)
+            averages["waiting.minutes.mean"] = self.seconds(totals, memory.WAITS + 1) / 60 / waits
+        elif rules.rounds or self.usage.has("drop out") or rules.counter("lives"):
+            ended = totals[memory.PC] == memory.ENDED
+            averages["lost"] = 1.0 * (ended & ~won & ~happened(NOBODY_WINS))
+        if any(counter.supply is not None for counter in rules.counters):
+            averages["supply.dry"] = 1.0 * happened(_SHORT)
+        return averages | (self.first_out(totals, won) if self.players > 2 else {})

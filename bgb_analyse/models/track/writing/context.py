@@ -1,0 +1,167 @@
+"""What every part of a track game's script must agree on: its names, and the shape of a go."""
+
+import json
+import keyword
+import re
+from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
+from math import lcm
+from typing import TYPE_CHECKING, TypeVar
+
+from bgb_analyse.common.text import printable, shortened
+from bgb_analyse.language.prelude import words
+from bgb_analyse.models.track.phrases import EVERYONE, EVERYONE_ELSE, MOST, YOU
+from bgb_analyse.models.track.rules import Counter
+from bgb_analyse.models.track.usage import MOVES, Usage
+
+if TYPE_CHECKING:
+    from bgb_analyse.common.arrays import Ints
+
+K = TypeVar("K")
+Lines = list[str]
+
+_OWN_WORDS = """
+    advance again agrees aims amount answer asked at backwards best boasts card card_seconds company
+    decide face fallen finished habit hold_at is_held kind knock_out landed laps laps_due lead
+    leaders level listener misses moved nominate options origin over_last p pattern pick place
+    player players pushing rivals round_number said seat seconds square standing starting steps
+    choose_target hold index matching_square miss needed set_free start_of swap_with target throw throws to told total verb what who minutes model preset require table pace
+"""
+_FEW = 30
+_PREFIXES = ("gain_", "lose_", "take_", "check_", "supply_", "lies_", "challenges_", "do_")
+
+
+class Context:
+    """`alone` says that the script must also serve a table of one, with a stand-in to listen.
+
+    A `solo` script plays one seat of a larger table by itself: to go out is to lose, and when the
+    rounds are over the player waits for ever.
+    """
+
+    def __init__(self, usage: Usage, *, alone: bool, solo: bool = False) -> None:
+        self.usage, self.rules, self.alone, self.solo = usage, usage.rules, alone or solo, solo
+        rules, layout = self.rules, self.rules.layout
+        self._taken = {*_OWN_WORDS.split(), *keyword.kwlist, *words()}
+        named = (*(each.name for each in rules.counters), *rules.claims, *rules.named)
+        self._names = {name: self._new_name(name) for name in dict.fromkeys(named)}
+        self.labels = {
+            kind: f"{shortened(printable(label), 60)}{f' ({kind})' * (printable(label) != shortened(label, 60))}"
+            for kind, label in enumerate(layout.labels)
+            if layout.kinds[kind]
+        }
+        """The word for each kind of square that does something."""
+        self.plays_squares = bool(
+            self.labels or layout.jumps or rules.landing or rules.top or rules.lap
+        )
+        self.hides_throws = usage.has("roll")
+        self.bounces = rules.finish == "bounce" and usage.has("repeat")
+        self.at_once = any(phrase.who in (EVERYONE, EVERYONE_ELSE) for phrase in usage.effects)
+        """Whether several may win or go out by one effect, so that it must finish first."""
+        self.caps_the_total = _only_races_for_the_total(usage)
+
+    def name(self, of: str | Counter) -> str:
+        """The script's word for one of the designer's names."""
+        return self._names[of if isinstance(of, str) else of.name]
+
+    def standing(self, seat: str) -> str:
+        """Squares travelled, points or lives."""
+        if ranked_by := self.rules.ranked_by:
+            return f"{self.name(ranked_by)}[{seat}]"
+        laps = f"laps[{seat}] * {self.rules.layout.length} + "
+        return f"({laps}square[{seat}])" if self.rules.laps else f"square[{seat}]"
+
+    def standings(self, values: Callable[[str], "Ints"]) -> "Ints":
+        """The same, from arrays of the script's variables."""
+        if ranked_by := self.rules.ranked_by:
+            return values(self.name(ranked_by))
+        return values("laps") * self.rules.layout.length + values("square")
+
+    @property
+    def unbounded(self) -> list[str]:
+        """The variables that may grow for as long as a match or a go lasts."""
+        rules, usage, gained = self.rules, self.usage, list(self.usage.counters("gain"))
+        free = [c for c in rules.counters if c in gained and c.supply is None and c.most > _FEW]
+        names = [self.name(each) for each in free if not (rules.target and each == rules.ranked_by)]
+        return names + ["total"] * (usage.has("bank") and not self.caps_the_total)
+
+    def _new_name(self, text: str) -> str:
+        name = re.sub("[^a-z0-9]+", "_", text).strip("_")[:40]
+        name = name if name[:1].isalpha() and not name.startswith(_PREFIXES) else f"the_{name}"
+        while name in self._taken:
+            name += "_"
+        self._taken.add(name)
+        return name
+
+
+def _only_races_for_the_total(usage: Usage) -> bool:
+    """If so, a total past the goal is as good as one that reaches it, and the states are few."""
+    rules, ranked_by = usage.rules, usage.rules.ranked_by
+    turn = list(rules.turn.phrases())
+    if [each.kind for each in turn] != ["push", "gain" if ranked_by else "move"]:
+        return False
+    of_the_total = [
+        each for each in (*usage.effects, *usage.conditions) if "total" in each.source + each.name
+    ]
+    plain_goal = rules.finish == "reach" and not rules.gate
+    if ranked_by:
+        plain_goal = ranked_by.supply is None and ranked_by == rules.counter(turn[1].name)
+    ends_the_go = (
+        line.effects[-1].kind == "end"
+        or all(
+            each.kind not in (*MOVES, "swap", "lose", "take", "named", "claim", "draw")
+            for each in line.effects
+        )
+        for line in rules.push.throw.lines
+        if line.effects
+    )
+    forwards = turn[1].who == YOU and not turn[1].word
+    return bool(
+        rules.goal and of_the_total == turn[1:] and plain_goal and forwards and all(ends_the_go)
+    )
+
+
+def block(head: str, *body: Iterable[str]) -> Lines:
+    """A line that ends in a colon, with these under it."""
+    return [
+        f"{head}:",
+        *(f"    {line}" for line in [each for part in body for each in part] or ["pass"]),
+    ]
+
+
+def branches(cases: Iterable[tuple[str, Lines]]) -> Lines:
+    """The first whose test holds. An empty test always does."""
+    lines: Lines = []
+    for test, body in cases:
+        if not test:
+            return lines + block("else", body) * bool(body) if lines else body
+        lines += block(f"{'elif' if lines else 'if'} {test}", body)
+    return lines
+
+
+def quoted(text: str) -> str:
+    """A designer's text as a word of the script."""
+    return json.dumps(printable(text), ensure_ascii=False)
+
+
+def say(template: str, *texts: str) -> str:
+    """A line of the replay. Each `%s` takes one of the designer's texts, which stays text."""
+    plain = (quoted(shortened(text))[1:-1].replace("{", "{{").replace("}", "}}") for text in texts)
+    return f'say(f"{template % tuple(plain)}")'
+
+
+def weights(chances: Mapping[K, float], most: int = MOST) -> dict[K, int]:
+    """Whole numbers in the same proportions, adding up to about `most` at the very most."""
+    shares = {key: Fraction(chance).limit_denominator(most) for key, chance in chances.items()}
+    whole = min(lcm(*(share.denominator for share in shares.values())), most)
+    return {key: max(round(share * whole), share > 0) for key, share in shares.items()}
+
+
+def literal(value: object) -> str:
+    """Numbers and words, and lists and dictionaries of them, as a script has them."""
+    if isinstance(value, Mapping):
+        return (
+            "{" + ", ".join(f"{literal(key)}: {literal(each)}" for key, each in value.items()) + "}"
+        )
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(literal, value))}]"
+    return quoted(value) if isinstance(value, str) else str(value)

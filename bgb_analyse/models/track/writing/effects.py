@@ -1,0 +1,431 @@
+"""The lines of script for a list of effects.
+
+A go's own numbers and flags are variables of the top level, which a function could not set. So
+claims, pushes and most named effects are written out wherever they are used.
+"""
+
+from collections.abc import Sequence
+from math import ceil
+from typing import Literal, NamedTuple
+
+from bgb_analyse.models.track.describe import told
+from bgb_analyse.models.track.dice import shown
+from bgb_analyse.models.track.phrases import (
+    EVERYONE,
+    EVERYONE_ELSE,
+    LAST,
+    LEADER,
+    NUMBERS,
+    TARGET,
+    YOU,
+    Effects,
+    Line,
+    Phrase,
+)
+from bgb_analyse.models.track.rules import Claim, Counter
+from bgb_analyse.models.track.usage import MOVES, pattern_of
+from bgb_analyse.models.track.writing.context import (
+    Context,
+    Lines,
+    block,
+    branches,
+    literal,
+    quoted,
+    say,
+    weights,
+)
+
+_GROUPS = {
+    EVERYONE: "players",
+    EVERYONE_ELSE: "[p for p in players if p != player]",
+    LEADER: "[p for p in players if lead(p) > 0]",
+    LAST: "[p for p in players if over_last(p) < 0]",
+}
+_RELATIONS = {"at least": ">=", "at most": "<=", "exactly": "=="}
+_FARTHEST = 10**8
+"""No board is longer, and no sum of such moves passes a script's limit on numbers."""
+_LONGEST_CHAIN = 12
+"""Of `elif`s, each of which nests one deeper."""
+
+
+class Question(NamedTuple):
+    """What a line of the script asks for a claim."""
+
+    role: Literal["lie", "challenge", "other"]
+    claim: Claim
+
+
+class EffectWriter:
+    """Gathers, as it writes, the named effects that can be functions and the lines of claims."""
+
+    def __init__(self, context: Context) -> None:
+        self._context, self._rules, self._usage = context, context.rules, context.usage
+        self.functions: dict[str, Lines] = {}
+        self.questions: dict[str, Question] = {}
+        flags = {"moved": context.plays_squares, "landed": self._rules.landing}
+        self._staying = [name for name, used in flags.items() if used]
+        self._pushing = self._in_a_throw = False
+
+    def effects(self, effects: Effects) -> Lines:
+        """Each line in turn, where an `otherwise` joins the one before it."""
+        chains: list[list[Line]] = []
+        for line in effects.lines:
+            chains += [] if line.otherwise else [[]]
+            chains[-1].append(line)
+        return [text for chain in chains for text in branches(map(self._line, chain))]
+
+    def _line(self, line: Line) -> tuple[str, Lines]:
+        test = " and ".join(self._condition(phrase, line) for phrase in line.conditions)
+        return test, [text for phrase in line.effects for text in self.effect(phrase)]
+
+    def effect(self, phrase: Phrase) -> Lines:
+        """One phrase."""
+        kind = phrase.kind
+        if kind in (*MOVES, "swap", "gain", "lose", "take", "miss", "free", "win", "drop out"):
+            return self._for_each(phrase)
+        if kind in ("add", "subtract"):
+            number, amount = NUMBERS[phrase.name], min(phrase.amount, _FARTHEST)
+            change = f"+= {amount}" if kind == "add" else f"= max({number} - {amount}, 0)"
+            return [f"{number} {change}", say(f"That counts as {{{number}}}.")]
+        if kind == "claim":
+            return self.facing(phrase) + self.claim(self._rules.claims[phrase.name])
+        return {
+            "throw": self._throw,
+            "re-roll": lambda: self._re_roll(phrase),
+            "push": self._push,
+            "draw": lambda: self._draw(phrase.name),
+            "named": lambda: self._named(phrase.name),
+            "choose": lambda: ["target = choose_target()"],
+            "again": lambda: ["again = True"],
+            "stay": lambda: _cleared(self._staying),
+            "end": self._end_the_go,
+            "hold": list,
+        }[kind]()
+
+    def _end_the_go(self) -> Lines:
+        if self._pushing:
+            return ["break"]
+        return [*_cleared(self._staying + ["again"] * self._usage.has("again")), "continue"]
+
+    def _named(self, name: str) -> Lines:
+        lines, function = self.effects(self._rules.named[name]), f"do_{self._context.name(name)}"
+        words = [line.split() for line in lines]
+        if len(lines) < 3 or any(
+            w[0] in ("break", "continue") or w[1:2] in (["="], ["+="]) or w[0][-1] == ","
+            for w in words
+        ):
+            return lines
+        self.functions[function] = block(f"def {function}()", lines)
+        return [f"{function}()"]
+
+    # What may happen to anyone
+
+    def _for_each(self, phrase: Phrase) -> Lines:
+        who, kind = phrase.who, phrase.kind
+        if who in _GROUPS and kind in ("win", "drop out"):
+            call = "win" if kind == "win" else "knock_out"
+            return block(f"if {_GROUPS[who]}", [f"{call}({_GROUPS[who]})"])
+        if who in _GROUPS:
+            lines = block(f"for seat in {_GROUPS[who]}", self._on(phrase, "seat"))
+        else:
+            seat = "player" if who == YOU else "target"
+            tests = ["target != player"] * (who == TARGET and self._context.alone)
+            tests += [f"{seat} in players"] * self._usage.knocks_out
+            lines = branches([(" and ".join(tests), self._on(phrase, seat))])
+        return lines + self._endings(phrase) * self._context.at_once
+
+    def _endings(self, phrase: Phrase) -> Lines:
+        rules = self._rules
+        if phrase.kind in MOVES:
+            return ["check_the_finish()"] * (rules.is_race and not rules.top)
+        counter = rules.counter(phrase.name)
+        scores = rules.target and counter == rules.ranked_by and phrase.kind in ("gain", "take")
+        kills = counter and counter == rules.counter("lives") and phrase.kind in ("lose", "take")
+        return ["check_the_target()"] * bool(scores) + ["check_for_lives()"] * bool(kills)
+
+    def _on(self, phrase: Phrase, seat: str) -> Lines:
+        kind, amount = phrase.kind, self._number(phrase.source) or phrase.amount
+        if kind in MOVES:
+            return self._move(phrase, seat)
+        if kind == "swap":
+            return [f"swap_with({seat})", *_cleared(self._staying)]
+        if kind in ("miss", "free"):
+            return [f"miss({seat}, {amount})" if kind == "miss" and amount else f"set_free({seat})"]
+        if kind in ("win", "drop out"):
+            return [f"win({seat})" if kind == "win" else f"knock_out([{seat}])"]
+        return [f"{kind}_{self._counter(phrase)}({seat}, {amount})"]
+
+    def _move(self, phrase: Phrase, seat: str) -> Lines:
+        rules, context, before = self._rules, self._context, []
+        if phrase.kind in ("move", "repeat"):
+            steps = self._number(phrase.source) or str(min(phrase.amount, _FARTHEST))
+            steps = f"-{steps}" if phrase.word == "back" else steps
+            if phrase.kind == "repeat":
+                steps = self._number("throw")
+                if context.bounces:
+                    before, steps = [f"steps = -{steps} if backwards else {steps}"], "steps"
+            call, to = f"advance({seat}, {steps})", f"square[player] + {steps}"
+            if rules.lap:
+                before += [f"laps_due += max({to}, 0) // {rules.layout.length}"]
+            elif context.bounces:
+                key = f" and {context.name(rules.gate)}[player]" if rules.gate else ""
+                before += block(f"if {to} > {rules.layout.length}{key}", ["backwards = True"])
+        else:
+            levels = min(phrase.amount, len(rules.layout.starts))
+            to = {
+                "go to": str(phrase.amount),
+                "start": "0",
+                "origin": "origin",
+                "level start": f"STARTS[LEVEL[square[{seat}]]]",
+                "climb": f"start_of(LEVEL[square[{seat}]] + {levels})",
+                "drop": f"start_of(LEVEL[square[{seat}]] - {levels})",
+                "matching": f"matching_square(square[{seat}])",
+            }[phrase.kind]
+            call = f"place({seat}, {to})"
+        if phrase.who in (TARGET, EVERYONE_ELSE) or not context.plays_squares:
+            return [call]
+        if seat == "player":
+            return [*before, *block(f"if {call}", ["moved = True"])]
+        before = block("if seat == player", before) * bool(before)
+        return [*before, *block(f"if {call} and seat == player", ["moved = True"])]
+
+    def _counter(self, phrase: Phrase) -> str:
+        counter = self._rules.counter(phrase.name)
+        assert isinstance(counter, Counter)
+        return self._context.name(counter)
+
+    # Conditions
+
+    def _shown(self, expression: str) -> str:
+        return f"show({expression})" if self._context.hides_throws else expression
+
+    def _number(self, name: str) -> str:
+        return self._shown(name) if name == "throw" else name
+
+    def _condition(self, phrase: Phrase, line: Line) -> str:
+        test = self._test(phrase, line)
+        return f"not {test}" if phrase.negated else test
+
+    def _test(self, phrase: Phrase, line: Line) -> str:
+        kind, n = phrase.kind, phrase.amount
+        seat, relation = "player" if phrase.who == YOU else "target", _RELATIONS.get(phrase.word)
+        if kind == "choice":
+            what = phrase.name or "to " + ", ".join(effect.text for effect in line.effects)
+            return f"agrees({seat}, {quoted(what[:200])}{', True' * (seat == 'target')})"
+        if kind in ("double", "dice"):
+            faces = self._rules.dice.showing(pattern_of(phrase))
+            return self._shown(f"pattern in {literal([*map(shown, faces)])}")
+        if kind == "number":
+            test = f"{NUMBERS[phrase.name]} {relation or '=='} {n}"
+            return self._shown(test) if NUMBERS[phrase.name] == "throw" else test
+        behind = f"-{self._context.standing('player')}"
+        # The measure, that of a lone player's stand-in, and what it must be.
+        measure, stand_in, holds = {
+            "square": ("square[{0}]", 0, f"== {n}"),
+            "past": ("square[{0}]", 0, f"> {n}"),
+            "top": ("square[{0}]", 0, f"== {self._rules.layout.length}"),
+            "level": ("LEVEL[square[{0}]]", "LEVEL[0]", f"== {n - 1}"),
+            "level start": ("square[{0}] - STARTS[LEVEL[square[{0}]]]", 0, "== 0"),
+            "seat": ("SEATS.index({0})", 1, f"== {n - 1}"),
+            "leading": ("lead({0})", behind, f">= {n}"),
+            "behind": ("lead({0})", behind, f"<= -{n}"),
+            "last": ("over_last({0})", behind, "< 0"),
+        }.get(kind) or (
+            f"{self._counter(phrase)}[{{0}}]",
+            0,
+            f"{relation or ('>=' if n else '==')} {n}",
+        )
+        measure = measure.format(seat)
+        if seat == "target" and self._context.alone:
+            measure = f"({measure} if target != player else {stand_in})"
+        return f"{measure} {holds}"
+
+    # Throws and decisions
+
+    def _throw(self) -> Lines:
+        dice, context = self._rules.dice, self._context
+        faces = dice.sides if dice.count == 1 else "DICE"
+        roll = f"roll({faces}{', seen_by=player' * context.hides_throws})"
+        lines = [f"{'throw, pattern' if self._usage.patterns else 'throw'} = {roll}"]
+        return [*lines, say("{player} throws {throw}."), *["backwards = False"] * context.bounces]
+
+    def _re_roll(self, phrase: Phrase) -> Lines:
+        token, poor = self._counter(phrase), f"throw < {ceil(self._rules.dice.mean - 1e-9)}"
+        if self._in_a_throw:
+            poor = f"throw in {literal(self._rules.push.bust_on)}"
+        usually = f'usually="throw again" if {poor} else "keep it"'
+        again = f'choose(player, ["keep it", "throw again"], {usually}) == "throw again"'
+        spend = self._for_each(Phrase("lose", "", name=phrase.name))
+        return block(f"if {token}[player] and {again}", spend, self._throw())
+
+    def _draw(self, deck: str) -> Lines:
+        cards = self._rules.decks[deck]
+        cases = [
+            ([number], [say("{player} draws from %s: %s.", deck, told(card)), *self.effects(card)])
+            for number, card in enumerate(cards, 1)
+        ]
+        return [f"card = roll({len(cards)})", *one_of("card", cases, complete=True)]
+
+    def _push(self) -> Lines:
+        push, context, goal = self._rules.push, self._context, self._rules.goal
+        self._pushing = self._in_a_throw = True
+        body = self.effects(push.throw)
+        self._in_a_throw = False
+        bust = [say("{player} is bust, and loses a total of {total}."), *self.effects(push.bust)]
+        self._pushing = False
+        busts = f"== {push.bust_on[0]}" if len(push.bust_on) == 1 else f"in {list(push.bust_on)}"
+        body += block(f"if {self._shown(f'throw {busts}')}", bust, ["break"])
+        body += [f"total += {self._number('throw')}"]
+        start, to_go = ["total = 0", "pushing = True"], f"{goal} - {context.standing('player')}"
+        if context.caps_the_total:
+            start, to_go = [*start, f"needed = {to_go}"], "needed"
+            body += block("if total > needed", ["total = needed"])
+        wants = f"total < hold(player){f' and total < {to_go}' * bool(goal)}"
+        usually = f'usually="push" if {wants} else "bank"'
+        decision = [
+            f'pushing = choose(player, ["push", "bank"], {usually}) == "push"',
+            say("{player} has {total}, and {'pushes on' if pushing else 'banks it'}."),
+        ]
+        cases = [(f"throws >= {push.at_most}", ["pushing = False"])] * bool(push.at_most)
+        if push.at_least != push.at_most:
+            cases += [(f"throws >= {push.at_least}" * (push.at_least > 1), decision)]
+        if push.at_least > 1 or push.at_most:
+            start += ["throws = 0"]
+            body += [f"throws = min(throws + 1, {push.at_most or push.at_least})"]
+        loop = block("while pushing", body, branches(cases))
+        return [*start, *loop, *block("if pushing", self._end_the_go())]
+
+    # Claims
+
+    def facing(self, phrase: Phrase) -> Lines:
+        """Find the listener of a claim."""
+        ways = {"left": "before(player)", "right": "after(player)", "anyone": "nominate()"}
+        return [f"target = {ways[phrase.word]}"] if phrase.word else []
+
+    def claim(self, claim: Claim) -> Lines:
+        """Make a claim to the target."""
+        after = {part: self.effects(effects) for part, effects in claim.outcomes.items()}
+        seconds = "card_seconds" if claim.card else "None"
+        form = {"statement": self._statement, "roll": self._roll}.get(claim.form, self._options)
+        return form(claim, after, seconds)
+
+    def _asks(self, role: Literal["lie", "challenge", "other"], claim: Claim, line: str) -> str:
+        line = f"{line}  # {self._context.name(claim.name)}"
+        self.questions[line] = Question(role, claim)
+        return line
+
+    def _truth_or_lie(self, claim: Claim, options: str, seconds: str) -> str:
+        habit = f"lies_on_{self._context.name(claim.name)}[player]"
+        rest = f'honest=["truth"], seen_by=player, seconds={seconds}, usually={habit}'
+        return self._asks("lie", claim, f"told = claim(player, {options}, {rest})")
+
+    def _answer(self, claim: Claim, seconds: str, unless: str = "") -> Lines:
+        habit = f"challenges_on_{self._context.name(claim.name)}[target]"
+        habit += f' if {unless} else {{"believe": 1}}' * bool(unless)
+        given = f'target, ["believe", "challenge"], seconds={seconds}, usually={habit}'
+        ask = f"answer = {'decide' if self._context.alone else 'choose'}({given})"
+        verb = "{'believes it' if answer == 'believe' else 'challenges'}"
+        return [self._asks("challenge", claim, ask), say(f"{self._listener} {verb}.")]
+
+    @property
+    def _listener(self) -> str:
+        return (
+            "{'the table' if target == player else target}" if self._context.alone else "{target}"
+        )
+
+    def _outcomes(self, lied: str, after: dict[str, Lines]) -> Lines:
+        def heard(what: str) -> Lines:
+            challenged, believed = after[f"{what}_challenged"], after[f"{what}_believed"]
+            return branches([('answer == "challenge"', challenged), ("", believed)])
+
+        return branches([(f"show({lied})", heard("lie")), ("", heard("truth"))])
+
+    def _statement(self, claim: Claim, after: dict[str, Lines], seconds: str) -> Lines:
+        knowledge = self._rules.values["table.knowledge"]
+        knows = [
+            'answer = "challenge" if show(told) == "lie" else "believe"',
+            say(f"{self._listener} knows the answer."),
+        ]
+        cases = [("roll(KNOWS, seconds=0)", knows)] * bool(knowledge)
+        return [
+            self._truth_or_lie(claim, '["truth", "lie"]', seconds),
+            say(f"%s: {{player}} tells {self._listener} a {{told}}.", claim.title),
+            *branches([*cases, ("", self._answer(claim, "0"))]),
+            *self._outcomes('told == "lie"', after),
+        ]
+
+    def _roll(self, claim: Claim, after: dict[str, Lines], seconds: str) -> Lines:
+        """A lie that is believed takes the place of the throw."""
+        faces, name = self._rules.dice.chances, self._context.name(claim.name)
+        believed = ["throw = said", *['pattern = ""'] * bool(self._usage.patterns)]
+        after = after | {"lie_believed": believed + after["lie_believed"]}
+        heard = say(
+            f"%s: {{player}} tells {self._listener} that the throw is {{said}}.", claim.title
+        )
+        outcomes = self._outcomes("throw < said", after)
+        if claim.needs is None:
+            lies = '[face for face in FACES if face > throw] if told == "lie" else [throw]'
+            options = f'["truth", "lie"] if throw < {max(faces)} else ["truth"]'
+            return [
+                self._truth_or_lie(claim, options, "0"),
+                f"said = choose(player, {lies}, seconds=0, usually=boasts[player])",
+                heard,
+                *self._answer(claim, seconds, f"said > {min(faces)}"),
+                *outcomes,
+            ]
+        if_true = f"if throw >= {claim.needs} else"
+        moves = f'["claim"], honest=["claim"] {if_true} [], instead=[] {if_true} ["pass"]'
+        ask = f"told = claim(player, {moves}, seconds=0, usually=lies_on_{name}[player])"
+        declined = [say("%s: {player} makes no claim.", claim.title), *after["declined"]]
+        made = [f"said = {claim.needs}", heard, *self._answer(claim, seconds), *outcomes]
+        return [
+            self._asks("lie", claim, ask),
+            *branches([('told == "pass"', declined), ("", made)]),
+        ]
+
+    def _options(self, claim: Claim, after: dict[str, Lines], seconds: str) -> Lines:
+        """The speaker must invent an answer, so all is down to the listener's luck."""
+        values, listener = self._rules.values, self._listener
+        guesses, fooled = 1 - values["table.knowledge"], values["table.fooled"]
+        wrong = guesses * (1 - fooled) / 2
+        chances = {"right": 1 - guesses + wrong, "wrong": wrong, "invented": guesses * fooled}
+        offer = f"{listener} three answers, one invented"
+        if claim.form == "final":
+            chances = {
+                "right": 1 - values["table.final_fooled"],
+                "invented": values["table.final_fooled"],
+            }
+            listener, offer = "The table", "the right answer and an invented one"
+        odds = {pick: weight for pick, weight in weights(chances).items() if weight}
+        # What is no card takes as long as a decision.
+        thinks = ['choose(player, ["an answer"], usually="an answer")'] * (not claim.card)
+        pick = f"pick = roll({literal(odds)}, seconds={seconds if claim.card else 0})"
+        cases = [([each], after.get(each, after["fooled"])) for each in odds]
+        return [
+            say(f"%s: {{player}} offers {offer}.", claim.title),
+            *thinks,
+            self._asks("other", claim, pick),
+            say(f"{listener} picks the {{pick}} answer."),
+            *one_of("pick", cases, complete=True),
+        ]
+
+
+def one_of(name: str, cases: Sequence[tuple[Sequence[object], Lines]], *, complete: bool) -> Lines:
+    """The case that lists a variable's value. If they are `complete`, the last needs no test."""
+    if len(cases) > _LONGEST_CHAIN:
+        size = ceil(len(cases) / _LONGEST_CHAIN)
+        parts = [cases[at : at + size] for at in range(0, len(cases), size)]
+        cases = [
+            ([each for values, _ in part for each in values], one_of(name, part, complete=True))
+            for part in parts
+        ]
+    tests = [
+        f"{name} in {literal(list(values))}" if values[1:] else f"{name} == {literal(values[0])}"
+        for values, _ in cases
+    ]
+    tests[-1:] = [""] if complete else tests[-1:]
+    return branches(zip(tests, (lines for _, lines in cases), strict=True))
+
+
+def _cleared(flags: Sequence[str]) -> Lines:
+    return [" = ".join((*flags, "False"))] * bool(flags)

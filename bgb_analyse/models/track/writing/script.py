@@ -1,0 +1,241 @@
+"""A track game as a whole script: the round, the go, and the definitions that they call on.
+
+The effects of a list run in order. When it runs out, the mover plays the square that they moved
+to, if any; then goes again, if told to; and otherwise passes the dice.
+"""
+
+import re
+import textwrap
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from hashlib import sha256
+
+from bgb_analyse.models.track.phrases import Effects
+from bgb_analyse.models.track.usage import only_effect
+from bgb_analyse.models.track.writing.context import (
+    Context,
+    Lines,
+    block,
+    branches,
+    literal,
+    quoted,
+    say,
+)
+from bgb_analyse.models.track.writing.definitions import board_lists, definitions, top_label
+from bgb_analyse.models.track.writing.effects import EffectWriter, Question, one_of
+
+LONGEST_WRITTEN = 1_000
+"""Squares. The lists of a longer board are handed to the machine, and only hinted at in the text."""
+
+_NAME = re.compile(r"[A-Za-z_]\w*")
+_FRESH = {
+    "throw": "0",
+    "total": "0",
+    "said": "0",
+    "pattern": '""',
+    "origin": "square[player]",
+    "target": "after(player)",
+    "laps_due": "0",
+    "backwards": "False",
+    "moved": "False",
+    "landed": "False",
+    "again": "False",
+}
+"""A go's variables, as each of its throws begins."""
+
+
+@dataclass(frozen=True)
+class Written:
+    """A script, with what the machine and the exhibits need to know beside its text."""
+
+    text: str
+    lists: Mapping[str, Sequence[int | str]]
+    """Those that are too long for the text."""
+    questions: Mapping[int, Question]
+    """By line."""
+
+
+def write_script(
+    context: Context, habits: Mapping[str, object], title: str, sizes: Sequence[int]
+) -> Written:
+    """`habits` are the tables that say what a typical player does."""
+    writer, rules = EffectWriter(context), context.rules
+    main = _match(context, _go(context, writer))
+    lists = board_lists(context)
+    is_long = rules.layout.length > LONGEST_WRITTEN
+    starts = [*rules.layout.starts, rules.layout.length, rules.layout.length + 1]
+    parts = {"STARTS": _wrapped("STARTS", starts)}
+    parts |= {name: _list(context, name, items, is_long) for name, items in lists.items()}
+    parts |= dict(definitions(context, habits)) | writer.functions
+    seconds = f'{round(rules.values["pace.card"])}, "Seconds to read a card", between=(0, 3600)'
+    parts = {"card_seconds": [f"card_seconds = setting({seconds})"], **parts}
+    needed = _needed(main, parts)
+
+    heading = [quoted(title), f"players=({sizes[0]}, {sizes[-1]})"]
+    heading += ['lie="a false claim, where the truth or silence was open"'] * bool(
+        context.usage.lies
+    )
+    heading += ["ask_the_out=True"] * context.usage.asks_the_out
+    lines = [f"game({', '.join(heading)})", ""]
+    for name, part in parts.items():
+        lines += [""] * part[0].startswith("def ") + part if name in needed else []
+    lines += ["", *main]
+    questions = {
+        number: question
+        for number, line in enumerate(lines, 1)
+        if (question := writer.questions.get(line.strip()))
+    }
+    long_lists = {name: items for name, items in lists.items() if is_long and name in needed}
+    return Written("\n".join(lines) + "\n", long_lists, questions)
+
+
+def _list(context: Context, name: str, items: Sequence[int | str], is_long: bool) -> Lines:
+    squares = f"range({len(items)})"
+    if is_long:
+        digest = sha256(repr(items).encode()).hexdigest()  # so that no two boards share a text
+        return [*_wrapped(name, sorted(set(items)) if name == "BOARD" else [0]), f"# {digest}"]
+    if name == "LEVEL":
+        return [
+            f"LEVEL = [len([start for start in STARTS if start <= at]) - 1 for at in {squares}]"
+        ]
+    if name == "LEADS_TO":
+        jumps = _wrapped("JUMPS", dict(sorted(context.rules.layout.jumps.items())))
+        return [*jumps, f"LEADS_TO = [JUMPS[at] if at in JUMPS else at for at in {squares}]"]
+    return _wrapped(name, list(items))
+
+
+def _wrapped(name: str, table: Mapping[int, int] | Sequence[int | str]) -> Lines:
+    """A long table on several lines, broken only between its items."""
+    if len(text := literal(table)) < 80:
+        return [f"{name} = {text}"]
+    items = (
+        [literal({key: table[key]})[1:-1] for key in table]
+        if isinstance(table, Mapping)
+        else map(literal, table)
+    )
+    joined = " ".join(f"{item},".replace(" ", "\0") for item in items)
+    rows = textwrap.wrap(joined, 96, break_long_words=False, break_on_hyphens=False)
+    return [f"{name} = {text[0]}", *(f"    {row}".replace("\0", " ") for row in rows), text[-1]]
+
+
+def _names_in(lines: Lines) -> set[str]:
+    """With every other word too, which can do no more than keep a definition that is not needed."""
+    return set(_NAME.findall("\n".join(lines)))
+
+
+def _needed(main: Lines, parts: Mapping[str, Lines]) -> set[str]:
+    needed, new = {"square"}, _names_in([*main, *parts["square"]]) & parts.keys()
+    while new:
+        needed |= new
+        new = {name for each in new for name in _names_in(parts[each]) & parts.keys()} - needed
+    return needed
+
+
+def _match(context: Context, go: Lines) -> Lines:
+    rules, usage = context.rules, context.usage
+    cases = [("player not in players", list[str]())] * usage.knocks_out
+    if usage.has("miss"):
+        cases += [("misses[player]", ["misses[player] -= 1", say("{player} misses a go.")])]
+    stuck = [say("Nobody can move again. The match never ends."), "nobody_wins()"]
+    if usage.holding:
+        deadlock = block("if all(is_held(p) for p in players)", stuck) * (not rules.rounds)
+        cases += [("is_held(player)", [say("{player} waits to be freed."), *deadlock])]
+    ends_otherwise = (
+        rules.target or rules.rounds or rules.counter("lives") or usage.ends_below_the_top
+    )
+    if rules.gate and rules.gate.supply is not None and not ends_otherwise:
+        key = context.name(rules.gate)
+        shut_out = f"all(square[p] < {rules.layout.length} and not {key}[p] for p in players)"
+        cases += [(f"not supply_of_{key}[0] and {shut_out}", stuck)]
+    seats = block("for player in SEATS", branches([*cases, ("", go)]))
+    if not rules.rounds:
+        return block("while True", ["new_round()"], seats)
+    count = ["new_round()", "round_number += 1"]
+    lines = ["round_number = 0", *block(f"while round_number < {rules.rounds}", count, seats)]
+    if context.solo:
+        return [*lines, *block("while True", ["new_round()"])]
+    if context.alone and (rules.goal or usage.has("win")):
+        lines += block("if len(SEATS) == 1", [say("The player has missed the goal."), "lose()"])
+    best = f"best = max({context.standing('p')} for p in players)"
+    return [*lines, best, f"win([p for p in players if {context.standing('p')} == best])"]
+
+
+def _go(context: Context, writer: EffectWriter) -> Lines:
+    rules, usage = context.rules, context.usage
+    turn = writer.effects(rules.turn)
+    if rules.top:
+        turn = branches(
+            [(f"square[player] == {rules.layout.length}", ["moved = True"]), ("", turn)]
+        )
+    body = _settled(context, writer, turn) if context.plays_squares else turn
+    used = _names_in([*body, *(line for lines in writer.functions.values() for line in lines)])
+    fresh = [name for name in _FRESH if name in used and not _begins_by_setting(body, name)]
+    body = [*(f"{name} = {_FRESH[name]}" for name in fresh), *body]
+    if usage.has("again"):
+        still_in = " and player in players" * usage.knocks_out
+        body = ["again = True", *block(f"while again{still_in}", body)]
+    return ["turn(player)", _opening(context), *["asked = pile()"] * usage.has("nominate"), *body]
+
+
+def _begins_by_setting(body: Lines, name: str) -> bool:
+    return name in body[0].partition(" = ")[0].split(", ") if body else False
+
+
+def _opening(context: Context) -> str:
+    counters, layout = context.rules.counters, context.rules.layout
+    where = "on square {square[player]}"
+    if layout.starts[1:]:
+        level = "LEVEL[square[player]]"
+        where = f"on square {{square[player] - STARTS[{level}]}} of level {{{level} + 1}}"
+    parts = [where] * bool(layout.length)
+    parts += [f"%s: {{{context.name(counter)}[player]}}" for counter in counters]
+    return say(f"{{player}}'s go ({'; '.join(parts)}).", *(counter.name for counter in counters))
+
+
+def _settled(context: Context, writer: EffectWriter, turn: Lines) -> Lines:
+    """The turn, and then all that follows from where the piece has come to."""
+    rules = context.rules
+    cases, waiting = [], ["moved"]
+    if rules.lap:
+        # Laps are played even when the turn ends the go, so it too belongs in the loop.
+        cases += [("starting", ["starting = False", *turn])]
+        cases += [("laps_due", ["laps_due -= 1", *writer.effects(rules.lap)])]
+        turn, waiting = ["starting = True"], ["starting", "laps_due", "moved"]
+    if rules.layout.jumps:
+        jump = 'moved = place(player, LEADS_TO[square[player]], "jumps")'
+        cases += [("moved and LEADS_TO[square[player]] != square[player]", [jump])]
+    if rules.landing:
+        meet = ["target = company(player)[0]", "moved = False", "landed = True"]
+        meet += [say("{player} lands on {target}."), *writer.effects(rules.landing)]
+        cases += [("moved and square[player] not in SHARED and company(player)", meet)]
+        waiting += ["landed"]
+    squares = [f"moved{' = landed' * bool(rules.landing)} = False"]
+    if kinds := _kinds(context, writer):
+        squares += ["kind = BOARD[square[player]]", *one_of("kind", kinds, complete=False)]
+    test = " or ".join(waiting)
+    if context.usage.knocks_out:
+        test = f"({test}) and player in players"
+    return [*turn, *block(f"while {test}", branches([*cases, ("", squares)]))]
+
+
+def _kinds(context: Context, writer: EffectWriter) -> list[tuple[list[str], Lines]]:
+    """Squares that differ only in who hears their claim share its lines, and so what is learnt."""
+    rules, layout = context.rules, context.rules.layout
+    told = say("The square: {kind}.")
+    kinds: list[tuple[list[str], Lines]] = []
+    by_claim: dict[str, list[tuple[list[str], Lines]]] = defaultdict(list)
+    on_the_board: dict[str, Effects] = {
+        context.labels[kind]: layout.kinds[kind]
+        for kind in sorted(set(layout.kind_of) & context.labels.keys())
+    }
+    for label, effects in on_the_board.items():
+        only = only_effect(rules, effects)
+        if only and only.kind == "claim":
+            by_claim[only.name].append(([label], writer.facing(only)))
+        else:
+            kinds.append(([label], [told, *writer.effects(effects)]))
+    for name, squares in by_claim.items():
+        lines = [*one_of("kind", squares, complete=True), *writer.claim(rules.claims[name])]
+        kinds.append(([label for [label], _ in squares], lines))
+    return kinds + [([top_label(context)], writer.effects(rules.top))] * bool(rules.top)
