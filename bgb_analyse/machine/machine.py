@@ -215,6 +215,12 @@ class Totals:
         won = self[memory.WINNERS][:, None] >> np.arange(self[memory.SEATS][0]) & 1
         return np.asarray(won / won.sum(1, keepdims=True).clip(1))
 
+    @property
+    def claims(self) -> NDArray[np.int64]:
+        """`[match, seat]`: its claims, and the lies among them."""
+        seats = self[memory.SEATS][0]
+        return self.rows[:, memory.CLAIMED - _FIRST_KEPT :][:, : 2 * seats].reshape(-1, seats, 2)
+
 
 def _word_for(value: object) -> int:
     if isinstance(value, int):

@@ -102,6 +102,7 @@ SCRATCH_WORDS = 2 * limits.SCRIPT_MEMORY
     _,
     FIRST_OUT,  # the counts from TURNS to SECONDS, as the first player left
     WAITS,  # from one turn of a player's to their next: how many, and their counts of `CLOCK`
+    CLAIMED,  # by seat, its `CLAIMS` and its `LIES`
     HAVE_PLAYED,  # a bit for each seat that has had a turn, and then the last to have one
     SEEN,  # by seat, a hash of all that it has seen happen
     STACK,
@@ -121,6 +122,7 @@ SCRATCH_WORDS = 2 * limits.SCRIPT_MEMORY
         limits.SCRIPT_NAMES,
         SECONDS + 1 - TURNS,
         1 + CLOCK,
+        2 * limits.PLAYERS,
         2,
         limits.PLAYERS,
         3 * limits.SCRIPT_DEPTH,

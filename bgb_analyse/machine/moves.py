@@ -19,6 +19,7 @@ from bgb_analyse.machine.memory import (
     AT_ROUNDS,
     AT_THROWS,
     AT_TURNS,
+    CLAIMED,
     CLAIMS,
     CLAIMS_OFFERED,
     DECISIONS,
@@ -301,8 +302,9 @@ def choose(
     picked = mem[MENU + index]
     if op != Op.CHOOSE and index < claims:
         lie = find(mem, honest, picked)[0] < 0
-        mem[CLAIMS] += op == Op.CLAIM
-        mem[LIES] += lie
+        for counts in (CLAIMS, CLAIMED + 2 * seat):
+            mem[counts] += op == Op.CLAIM
+            mem[counts + LIES - CLAIMS] += lie
     _made(mem, DECISIONS, seconds, 5)
     return _seen(mem, picked, unseen_by(mem, audience, 4, 0) & ~(1 << seat))
 

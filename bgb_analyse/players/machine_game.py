@@ -94,7 +94,8 @@ class MachineGame(Game[Player]):
         """They give up a match that has stalled, which would otherwise take all the time."""
         strong = self._impatient(self.learnt("strong"))
         return [
-            self._honest(strong) if seat == honest_seat else strong for seat in range(self.players)
+            self.known_as_honest(strong) if seat == honest_seat else strong
+            for seat in range(self.players)
         ]
 
     def rival(self) -> Player:
@@ -114,7 +115,7 @@ class MachineGame(Game[Player]):
         with self.with_last_moves():
             # The solver's strategy is no mind to start from.
             expert = self.school.expert(strong if strong.minds else self.school.casual(), *tables)
-        return [self._honest(expert) if honest else expert]
+        return [self.known_as_honest(expert) if honest else expert]
 
     def perfect(self) -> Evidence:
         """Perfect play for one or two players, or a note that says why not."""
@@ -229,7 +230,8 @@ class MachineGame(Game[Player]):
         return max(count for count in _MATCH_COUNTS if count <= max(most, BATCHES))
 
     @once
-    def _honest(self, player: Player) -> Player:
+    def known_as_honest(self, player: Player) -> Player:
+        """The same player, who never lies and is known not to."""
         return replace(player, known_as=HONEST)
 
     @once

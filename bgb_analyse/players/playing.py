@@ -17,7 +17,7 @@ from bgb_analyse.players.solved import Playbook, follow, solved_weights
 from bgb_analyse.players.view import Hints, forget, nothing_hidden, player_in_hand
 from bgb_analyse.solve.graph import CHANCE
 
-CLAIMS, LIES, FREE_CLAIMS, FREE_LIES, COUNTS = range(5)
+FREE_CLAIMS, FREE_LIES, COUNTS = range(3)
 """Counted for each seat. A claim is free when it could have been honest."""
 
 
@@ -185,7 +185,5 @@ def _keep_records(mem: Memory, code: Rows, mind: Record, desk: Record, counts: M
         desk.log[desk.logged] = option << menu.SORT_BITS | sort
         desk.logged, desk.choices = desk.logged + 1, desk.choices + 1
     is_new, is_lie = sort & menu.CLAIM and menu.opens_a_claim(mem, code), sort & menu.LIE != 0
-    counts[CLAIMS] += is_new
-    counts[LIES] += is_lie
     counts[FREE_CLAIMS] += is_new and is_free
     counts[FREE_LIES] += is_lie and is_free

@@ -75,12 +75,21 @@ class School:
 
         It starts as one of them, so that its time goes on their faults and not on the rules.
         """
-        return self._reply(_RIVAL, self.strong(), [self.strong()], [SHARP])
+        return self._reply(_RIVAL, self.strong(), [self.strong()], [SHARP], self.effort)
 
     @once
     def expert(self, start: Player, *tables: Player) -> Player:
         """The best reply found to each of these tables, both free and known as honest."""
-        return self._reply(_EXPERT, start, tables, [SHARP, HONEST])
+        return self._reply(_EXPERT, start, tables, [SHARP, HONEST], self.effort)
+
+    @once
+    def expert_from_scratch(self, *tables: Player) -> Player:
+        """As `expert`, at a twentieth of the cost of a strong player to start from."""
+        trainings = range(self._budget.by_effort(1, 2, 4))
+        minds = [newborn(self.table.survey().mind, self.seed(_EXPERT.label, k)) for k in trainings]
+        kinds = [SHARP, HONEST] if self.table.machine.script.claims else [SHARP]
+        effort = self._budget.by_effort(0.5, 0.6, 3)
+        return self._reply(_EXPERT, Player(tuple(minds)), tables, kinds, effort)
 
     @once
     def wiser_to(self, dull: Player) -> Player:
@@ -104,7 +113,12 @@ class School:
         return self._train(course, effort, minds, lambda learner, _: line_ups(learner))
 
     def _reply(
-        self, course: Course, start: Player, tables: Sequence[Player], kinds: Sequence[int]
+        self,
+        course: Course,
+        start: Player,
+        tables: Sequence[Player],
+        kinds: Sequence[int],
+        effort: float,
     ) -> Player:
         def line_ups(learner: Player, training: int) -> list[list[Player]]:
             return [
@@ -114,7 +128,7 @@ class School:
                 for seats in each_seat(one, _alone(table, training), self.table.players)
             ]
 
-        reply = self._train(course, self.effort, start.minds[: self._trainings], line_ups)
+        reply = self._train(course, effort, start.minds[: self._trainings], line_ups)
         return replace(reply, known_as=SHARP, sharpness=_DECISIVE)
 
     def _train(

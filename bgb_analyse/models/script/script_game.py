@@ -21,7 +21,6 @@ from bgb_analyse.machine.machine import Machine
 from bgb_analyse.models.script.progress import progress_charts
 from bgb_analyse.players.lies import which_lies
 from bgb_analyse.players.machine_game import MachineGame
-from bgb_analyse.players.playing import CLAIMS, LIES
 from bgb_analyse.players.styles import describe_styles
 from bgb_analyse.players.table import RANDOM, Player, trainings_of
 from bgb_analyse.rules.setting import Values
@@ -81,8 +80,8 @@ class ScriptGame(MachineGame):
 
     def play(self, seats: Sequence[Player], seed: int, numbers: range) -> Matches:
         """Play the script."""
-        played = self.played(seats, seed, numbers)
-        totals, wins = played.totals, played.totals.wins
+        totals = self.played(seats, seed, numbers).totals
+        wins = totals.wins
         counts = {"turns": totals[memory.TURNS], "rounds": totals[memory.ROUNDS]}
         ended, won = totals[memory.PC] < 0, wins.any(1)
         if_ended = np.where(ended, 1, np.nan)
@@ -96,7 +95,7 @@ class ScriptGame(MachineGame):
             averages["success"] = np.asarray(won, float)
         if self.players > 2 and self._script.uses(Op.OUT):
             averages |= self.first_out(totals, ended)
-        claims = played.counts[..., [CLAIMS, LIES]] if self.tables and played.counts.size else None
+        claims = totals.claims if self.tables else None
         lengths = counts | {"seconds": self.seconds(totals)}
         return Matches(wins, lengths, averages, claims, trainings_of(seats), ended)
 

@@ -131,7 +131,7 @@ class Chains:
                 return None
             seats.append(seat)
         with suppress(UnsolvedError):
-            race = SeatBySeat(self._context, seats, self._work / (10 if simplified else 2))
+            race = SeatBySeat(self._context, seats, self._work / (10 if simplified else 1))
             return race if simplified or race.overflow < NEGLIGIBLE else None
         return None
 

@@ -8,25 +8,27 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bgb_analyse.analysis.budget import Budget
-from bgb_analyse.analysis.evidence import Evidence
+from bgb_analyse.analysis.evidence import Evidence, Exhibit
 from bgb_analyse.analysis.game import Matches, WinChances
 from bgb_analyse.analysis.metrics import TABLES
 from bgb_analyse.common.threads import once
 from bgb_analyse.language.instructions import NOBODY_WINS
 from bgb_analyse.machine import memory
 from bgb_analyse.machine.machine import Machine, Totals
+from bgb_analyse.models.track import insights
 from bgb_analyse.models.track.chain_study import ChainStudy
 from bgb_analyse.models.track.compiling import machine_for, usual_hold, written_for
 from bgb_analyse.models.track.habits import Habits, describe_styles, what_is_a_lie
+from bgb_analyse.models.track.sample import Sample
 from bgb_analyse.models.track.usage import usage_for
 from bgb_analyse.models.track.writing.context import Context
 from bgb_analyse.models.track.writing.script import Written
 from bgb_analyse.players.machine_game import MachineGame
-from bgb_analyse.players.playing import CLAIMS, LIES
 from bgb_analyse.players.styles import STRONG
 from bgb_analyse.players.table import Player, trainings_of
 from bgb_analyse.rules.setting import Values
 
+_MOMENTS_FOR_INSIGHTS = 600_000
 _SHORT = "tally.short_supplies.mean"
 
 
@@ -74,19 +76,26 @@ class TrackGame(MachineGame):
     def simple_players(self) -> Mapping[str, Player]:
         return self.habits.rules_of_thumb()
 
+    def best_replies(self, table: str, *, honest: bool) -> Sequence[Player]:
+        """Such tables never change, so a mind that starts from nothing soon learns them."""
+        tables = [self.player(style) for style in self.tables or ["typical"]]
+        expert = self.school.expert_from_scratch(*tables)
+        return [self.known_as_honest(expert) if honest else expert]
+
+    def strongest_among_typical(self) -> Player:
+        [expert] = self.best_replies("typical", honest=False)
+        return expert
+
     def play(self, seats: Sequence[Player], seed: int, numbers: range) -> Matches:
         """A match that nobody wins is unfinished, and has no length."""
-        played = self.played(seats, seed, numbers)
-        totals, wins = played.totals, played.totals.wins
+        totals = self.played(seats, seed, numbers).totals
         lengths = {"turns": totals[memory.TURNS], "rounds": totals[memory.ROUNDS]}
         lengths["seconds"] = self.seconds(totals)
         if self.usage.reads_cards:
             lengths["cards"] = totals[memory.SECONDS]
-        claims = None
-        if self.tables and played.counts.size:
-            claims = played.counts[..., [CLAIMS, LIES, LIES]]
+        claims = totals.claims[..., [0, 1, 1]] if self.tables else None  # every lie is false
         averages = self._averages(totals, totals[memory.WINNERS] > 0)
-        return Matches(wins, lengths, averages, claims, trainings_of(seats))
+        return Matches(totals.wins, lengths, averages, claims, trainings_of(seats))
 
     def chain(self) -> Evidence:
         return self.chain_study.evidence()
@@ -96,6 +105,25 @@ class TrackGame(MachineGame):
 
     def perfect(self) -> Evidence:
         return super().perfect() if self.usage.decides and self.heeds_solver else Evidence()
+
+    def lies(self) -> Evidence:
+        seats, numbers = self.adapted(), range(self.budget.by_effort(2_000, 8_000, 40_000))
+        moments = self.budget.by_effort(200_000, 1_000_000, 2_000_000)
+        sample = Sample(self.context, *self.to_follow(seats, self.budget.seed, numbers), moments)
+        claims = insights.Claims(sample, self.written.questions, trainings_of(seats))
+        return Evidence(exhibits=tuple(claims.how_they_play()))
+
+    def insights(self) -> Evidence:
+        sample = self.chain_study.sample(self.budget.seed, range(2_000), _MOMENTS_FOR_INSIGHTS)
+        exhibits: list[Exhibit] = []
+        if self.tables:
+            exhibits += insights.kinds_of_lie(self, self.habits, self.usage.lies)
+        if self.usage.has("bank") and self.players > 1:
+            exhibits += insights.banking_totals(self, usual_hold(self.usage))
+        exhibits += insights.waits_between_goes(self, sample)
+        exhibits += insights.Claims(sample, self.written.questions, 1).sources()
+        findings = insights.dry_supply(self, self.usage.rules)
+        return Evidence(exhibits=tuple(exhibits), findings=tuple(findings))
 
     def _averages(self, totals: Totals, won: NDArray[np.bool_]) -> dict[str, NDArray[Any]]:
         rules, tallies, averages = self.usage.rules, self.machine.script.tallies, {}
