@@ -8,7 +8,7 @@ from benchmarks.measuring import EXAMPLES, Row
 from bgb_analyse import Options, explain
 from bgb_analyse.analysis.adapted import WEAKNESS, WORTH, adapted
 from bgb_analyse.analysis.figure import exact
-from bgb_analyse.analysis.game import Game
+from bgb_analyse.analysis.interface import Game
 from bgb_analyse.analysis.tally import chunks
 from bgb_analyse.analysis.trial import trial
 from bgb_analyse.analysis.wording import show, show_range

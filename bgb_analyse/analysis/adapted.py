@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bgb_analyse.analysis import audit
 from bgb_analyse.analysis.evidence import Cell, Chart, Evidence, Exhibit, Finding, Listing
 from bgb_analyse.analysis.figure import Figure, approximate, exact, unsettled
-from bgb_analyse.analysis.game import Game, Player
+from bgb_analyse.analysis.interface import Game, Player
 from bgb_analyse.analysis.judgement import duel_gap
 from bgb_analyse.analysis.metrics import is_side
 from bgb_analyse.analysis.tally import Tally, seat_gap, tally_table

@@ -10,7 +10,7 @@ from typing import Any
 from bgb_analyse.analysis.budget import Budget
 from bgb_analyse.analysis.elsewhere import perfect_elsewhere
 from bgb_analyse.analysis.evidence import Evidence
-from bgb_analyse.analysis.game import Game
+from bgb_analyse.analysis.interface import Game
 from bgb_analyse.analysis.metrics import find_metric, is_side
 from bgb_analyse.analysis.model import Model
 from bgb_analyse.analysis.result import Aim, Result, Table, featured_size

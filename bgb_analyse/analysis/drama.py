@@ -4,7 +4,7 @@ import numpy as np
 
 from bgb_analyse.analysis.evidence import Evidence
 from bgb_analyse.analysis.figure import approximate
-from bgb_analyse.analysis.game import Game, Player
+from bgb_analyse.analysis.interface import Game, Player
 from bgb_analyse.analysis.tally import Tally
 from bgb_analyse.analysis.trial import trial
 from bgb_analyse.common.arrays import Floats

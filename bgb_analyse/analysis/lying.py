@@ -16,7 +16,7 @@ from bgb_analyse.analysis.evidence import (
     Series,
 )
 from bgb_analyse.analysis.figure import Figure, unsettled
-from bgb_analyse.analysis.game import Game, Player
+from bgb_analyse.analysis.interface import Game, Player
 from bgb_analyse.analysis.judgement import sign_of
 from bgb_analyse.analysis.trial import among, trial, trial_by_seat
 from bgb_analyse.analysis.wording import count_of, digits, show, show_fully

@@ -13,7 +13,7 @@ from bgb_analyse.rules.spec import ModelSpec
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from bgb_analyse.analysis.game import Game
+    from bgb_analyse.analysis.interface import Game
 
 
 @dataclass(frozen=True)

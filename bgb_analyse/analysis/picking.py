@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from bgb_analyse.analysis.game import Game, Player
+from bgb_analyse.analysis.interface import Game, Player
 from bgb_analyse.analysis.story import Pick
 from bgb_analyse.analysis.tally import chunks, tally_table
 from bgb_analyse.common.errors import InputError, unknown

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from bgb_analyse.analysis.game import Game
+from bgb_analyse.analysis.interface import Game
 from bgb_analyse.analysis.result import featured_size
 from bgb_analyse.analysis.studies import BUILT_ON, FEATURED_ONLY, LENGTH_STUDIES, STUDIES
 

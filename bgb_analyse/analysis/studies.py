@@ -5,7 +5,7 @@ from typing import Any
 
 from bgb_analyse.analysis import adapted, drama, lying
 from bgb_analyse.analysis.evidence import Evidence
-from bgb_analyse.analysis.game import Game, Player
+from bgb_analyse.analysis.interface import Game, Player
 from bgb_analyse.analysis.metrics import TABLES
 from bgb_analyse.analysis.tally import WORKINGS, seat_gap, tally_table
 

@@ -22,7 +22,7 @@ from bgb_analyse.analysis.figure import (
     luck_of_training,
     shared_trainings,
 )
-from bgb_analyse.analysis.game import Game, Matches, Player
+from bgb_analyse.analysis.interface import Game, Matches, Player
 from bgb_analyse.analysis.lengths import QUANTILES, distribution, quantile
 from bgb_analyse.common.arrays import Floats
 from bgb_analyse.common.threads import in_parallel

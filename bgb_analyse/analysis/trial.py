@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import ceil
 
 from bgb_analyse.analysis.figure import BATCHES, Figure
-from bgb_analyse.analysis.game import Game, Player
+from bgb_analyse.analysis.interface import Game, Player
 from bgb_analyse.analysis.tally import Tally, chunks
 from bgb_analyse.common.threads import in_parallel
 

@@ -10,7 +10,7 @@ from bgb_analyse.analysis.budget import Budget
 from bgb_analyse.analysis.evidence import Cell, Evidence, Listing
 from bgb_analyse.analysis.figure import Figure
 from bgb_analyse.analysis.findings import gather_findings
-from bgb_analyse.analysis.game import Game, Matches
+from bgb_analyse.analysis.interface import Game, Matches
 from bgb_analyse.analysis.model import Model
 from tests.analysis.coins import SPEC, coin_rules
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from bgb_analyse.analysis.game import Game, Matches
+from bgb_analyse.analysis.interface import Game, Matches
 from bgb_analyse.analysis.model import Model
 from bgb_analyse.design.design import Design
 from bgb_analyse.rules.overrides import Layer

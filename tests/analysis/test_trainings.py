@@ -10,7 +10,7 @@ from bgb_analyse.analysis.budget import Budget
 from bgb_analyse.analysis.checking import widened
 from bgb_analyse.analysis.comparison import differences
 from bgb_analyse.analysis.figure import from_batches
-from bgb_analyse.analysis.game import Matches
+from bgb_analyse.analysis.interface import Matches
 from bgb_analyse.analysis.result import Table
 from bgb_analyse.analysis.trial import trial
 from tests.analysis.coins import Coins

@@ -9,7 +9,7 @@ import numpy as np
 from bgb_analyse.analysis.budget import Budget
 from bgb_analyse.analysis.evidence import Evidence
 from bgb_analyse.analysis.figure import exact
-from bgb_analyse.analysis.game import Game, Matches, WinChances
+from bgb_analyse.analysis.interface import Game, Matches, WinChances
 from bgb_analyse.analysis.metrics import TABLES
 from bgb_analyse.analysis.story import Move
 from bgb_analyse.analysis.tally import chunks

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from bgb_analyse.analysis.evidence import Chart, Exhibit, HeatMap, Series
-from bgb_analyse.analysis.game import WinChances
+from bgb_analyse.analysis.interface import WinChances
 from bgb_analyse.common.arrays import Floats, Ints
 from bgb_analyse.models.dice_bidding.chain import DiceChain
 from bgb_analyse.models.dice_bidding.matches import Sitting

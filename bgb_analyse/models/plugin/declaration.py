@@ -19,7 +19,7 @@ from bgb_analyse.rules.shared import SECONDS, SHARED_SETTINGS
 from bgb_analyse.rules.spec import Mismatch, ModelSpec, Reading
 
 if TYPE_CHECKING:
-    from bgb_analyse.analysis.game import Game
+    from bgb_analyse.analysis.interface import Game
 
 _NAME = re.compile(r"[a-z][a-z0-9-]*")
 _SUBTITLE = re.compile(r" [-–—]+ |—|: ")

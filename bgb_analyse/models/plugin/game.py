@@ -5,7 +5,7 @@ from functools import partial
 
 from bgb_analyse.analysis.budget import Budget
 from bgb_analyse.analysis.evidence import Evidence, Finding
-from bgb_analyse.analysis.game import Game, Matches, WinChances
+from bgb_analyse.analysis.interface import Game, Matches, WinChances
 from bgb_analyse.analysis.metrics import TABLES
 from bgb_analyse.analysis.story import Move
 from bgb_analyse.analysis.wording import count_of

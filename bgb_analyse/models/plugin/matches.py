@@ -9,7 +9,7 @@ from struct import Struct
 
 import numpy as np
 
-from bgb_analyse.analysis.game import Matches
+from bgb_analyse.analysis.interface import Matches
 from bgb_analyse.analysis.story import Move
 from bgb_analyse.common import limits
 from bgb_analyse.models.plugin.players import Player

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from bgb_analyse.analysis.adapted import is_tight
 from bgb_analyse.analysis.budget import Budget
 from bgb_analyse.analysis.evidence import Evidence, Finding
-from bgb_analyse.analysis.game import WinChances
+from bgb_analyse.analysis.interface import WinChances
 from bgb_analyse.analysis.story import Which
 from bgb_analyse.analysis.wording import count_of
 from bgb_analyse.common import limits

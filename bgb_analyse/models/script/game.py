@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from bgb_analyse.analysis.budget import Budget
 from bgb_analyse.analysis.evidence import Evidence, Finding
 from bgb_analyse.analysis.figure import BATCHES
-from bgb_analyse.analysis.game import Game, Matches, WinChances
+from bgb_analyse.analysis.interface import Game, Matches, WinChances
 from bgb_analyse.analysis.metrics import TABLES, is_side
 from bgb_analyse.analysis.result import Aim
 from bgb_analyse.analysis.story import MatchError, Move, Told, Which

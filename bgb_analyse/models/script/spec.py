@@ -18,7 +18,7 @@ from bgb_analyse.rules.shared import PLAYERS, SECONDS, STRONG, sizes_value
 from bgb_analyse.rules.spec import SCRIPT, ConflictError, ModelSpec, Reading, ScriptText, Settled
 
 if TYPE_CHECKING:
-    from bgb_analyse.analysis.game import Game
+    from bgb_analyse.analysis.interface import Game
     from bgb_analyse.language.heading import ScriptSetting
     from bgb_analyse.language.script import Script
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from bgb_analyse.analysis.evidence import Evidence, Exhibit, Finding
 from bgb_analyse.analysis.figure import Method, approximate, exact
-from bgb_analyse.analysis.game import WinChances
+from bgb_analyse.analysis.interface import WinChances
 from bgb_analyse.analysis.lengths import seat_chances
 from bgb_analyse.analysis.tally import tally_table
 from bgb_analyse.common import limits
