@@ -14,9 +14,8 @@ from bgb_analyse.analysis.interface import Game
 from bgb_analyse.analysis.metrics import find_metric, is_side
 from bgb_analyse.analysis.model import Model
 from bgb_analyse.analysis.result import Aim, Result, Table, featured_size
-from bgb_analyse.analysis.schedule import Job, plan
 from bgb_analyse.analysis.story import MatchError, Which
-from bgb_analyse.analysis.studies import BUILT_ON, FEATURED_ONLY, LENGTH_STUDIES, STUDIES
+from bgb_analyse.analysis.studies import BUILT_ON, FEATURED_ONLY, LENGTH_STUDIES, STUDIES, Job, plan
 from bgb_analyse.common.cache import remember
 from bgb_analyse.common.progress import tracked
 from bgb_analyse.common.threads import in_parallel, once

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from bgb_analyse.analysis.evidence import Evidence, Finding
-from bgb_analyse.analysis.fairness import fairness
 from bgb_analyse.analysis.figure import exact
-from bgb_analyse.analysis.judgement import agree, fits_time, seats_fair, sign_of
+from bgb_analyse.analysis.judgement import agree, fairness, fits_time, seats_fair, sign_of
 from bgb_analyse.analysis.result import Result, Table
 from bgb_analyse.analysis.wording import count_of, show, show_fully
 from bgb_analyse.common import limits

@@ -4,6 +4,11 @@ from math import hypot
 from typing import Literal
 
 from bgb_analyse.analysis.figure import Figure
+from bgb_analyse.analysis.result import Table
+
+Fairness = Literal["fair", "unfair", "depends", "may be unfair", "unclear"]
+"""`depends`: fair for one kind of player and unfair for the other. `may be unfair`: unfair for one
+kind, and not known for the other."""
 
 FAIR_GAP = 0.05
 """Seats are near fair when the best and the worst differ by no more than this."""
@@ -56,3 +61,21 @@ def agree(first: Figure, second: Figure) -> bool:
     """Whether two methods gave the same answer, as far as sampling lets one tell."""
     margin = hypot(first.high - first.low, second.high - second.low) / 2
     return abs(first.value - second.value) <= _AGREEMENT * margin + 1e-6
+
+
+def strong_gap(table: Table) -> Figure | None:
+    """The gap between seats among adapted players, or else between two perfect ones."""
+    metrics = table.metrics
+    first = metrics.get("seat.1.win.perfect") if table.players == 2 else None
+    return metrics.get("seat.gap.strong") or (duel_gap(first) if first else None)
+
+
+def fairness(table: Table) -> Fairness:
+    """Seats are unfair only if they are so however people play."""
+    gap = strong_gap(table)
+    casual, strong = seats_fair(table.metrics["seat.gap"]), seats_fair(gap) if gap else "unclear"
+    if (casual, strong) == ("unfair", "fair"):
+        return "depends"
+    if not table.adapts or casual == strong or "unfair" not in (casual, strong):
+        return casual
+    return "depends" if casual == "fair" else "may be unfair"

@@ -1,12 +1,13 @@
-"""The studies that can be made of any game, each cached on its own."""
+"""The studies that can be made of any game, and which of them an analysis makes in what order."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from bgb_analyse.analysis import adapted, drama, lying
 from bgb_analyse.analysis.evidence import Evidence
 from bgb_analyse.analysis.interface import Game, Player
 from bgb_analyse.analysis.metrics import TABLES
+from bgb_analyse.analysis.result import featured_size
 from bgb_analyse.analysis.tally import WORKINGS, seat_gap, tally_table
 
 
@@ -51,3 +52,33 @@ LENGTH_STUDIES = ("matches", "chain")
 
 FEATURED_ONLY = frozenset({"lies", "dull", "rates", "insights"})
 """A full report makes these at one table size."""
+
+
+Job = tuple[str, int]
+"""A study and a table size."""
+
+
+def plan(games: Mapping[int, Game[Any]], needed: Collection[str] | None) -> list[Job]:
+    """The `needed` studies at every size, or else those of a full report, in the order to start."""
+    featured = featured_size(tuple(games))
+
+    def wanted(study: str, size: int) -> bool:
+        if needed is not None:
+            return study in needed
+        if study in FEATURED_ONLY:
+            return size == featured
+        thorough = games[size].budget.effort == "thorough"
+        return study not in games[size].costly or size in (2, featured) or thorough
+
+    # Size by size: a model may build on a smaller table's work, and threads should not queue.
+    jobs = [(study, size) for size in games for study in STUDIES if wanted(study, size)]
+    return sorted(jobs, key=_turn) if any(game.costly for game in games.values()) else jobs
+
+
+def _turn(job: Job) -> int:
+    """The quick answers and the solver, then the longest training, so that the short studies fill
+    the cores as it ends. What would only wait for it comes last."""
+    study, _ = job
+    if study in ("perfect", *LENGTH_STUDIES):
+        return 0
+    return 1 if study == "adapted" else 3 if study in BUILT_ON else 2

@@ -7,7 +7,7 @@ from dataclasses import replace
 from bgb_analyse.analysis import variants
 from bgb_analyse.analysis.findings import gather_findings
 from bgb_analyse.analysis.result import Result
-from bgb_analyse.analysis.spread import spread
+from bgb_analyse.analysis.variants import spread
 from bgb_analyse.api.options import DEFAULTS, Options, StrPath, one_or_many
 from bgb_analyse.api.understand import analyst_for, explain, on_model, understand
 from bgb_analyse.common.errors import InputError

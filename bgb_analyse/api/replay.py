@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import get_args
 
-from bgb_analyse.analysis.picking import pick_match
+from bgb_analyse.analysis.interface import Game, Player
 from bgb_analyse.analysis.result import featured_size
 from bgb_analyse.analysis.story import MatchError, Pick, Story, Told, Which
+from bgb_analyse.analysis.tally import chunks, tally_table
 from bgb_analyse.api.options import DEFAULTS, Options, StrPath
 from bgb_analyse.api.understand import analyst_for, explain
 from bgb_analyse.common import limits
-from bgb_analyse.common.errors import InputError
+from bgb_analyse.common.errors import InputError, unknown
 from bgb_analyse.rules.settle import Rules
 
 
@@ -60,3 +62,23 @@ def _story(
 ) -> Story:
     outcome = told.moves, told.turns, told.winners
     return Story(rules, players, style, which.seed, which.number, *outcome, seat)
+
+
+def pick_match(game: Game[Player], pick: Pick) -> int:
+    """The number of the first match, or of the first to finish in the most or the median turns."""
+    if pick not in get_args(Pick):
+        raise InputError(unknown("kind of match", pick, get_args(Pick)))
+    if pick == "first":
+        return 0
+    seats, seed = [game.player(game.style)] * game.players, game.budget.seed
+    tally = tally_table(game, seats, seed, game.matches)
+    if not (lengths := tally.histograms["length.turns"]):
+        raise InputError(f"No match finishes, so there is no {pick} one. Leave out --{pick}.")
+    median = tally.quantiles("length.turns")["length.turns.median"].value
+    wanted = max(lengths)[0] if pick == "longest" else median
+    return next(
+        numbers[int(index)]
+        for numbers in chunks(range(game.matches), game.chunk_for(seats))
+        for played in [game.play(seats, seed, numbers)]
+        for index in ((played.lengths["turns"] == wanted) & played.finished).nonzero()[0]
+    )

@@ -8,10 +8,17 @@ from pathlib import Path
 from typing import Any
 
 from bgb_analyse.analysis.analyst import Analyst
-from bgb_analyse.analysis.axes import TOO_MANY, parse_target, parse_values
 from bgb_analyse.analysis.checking import confirm_present
 from bgb_analyse.analysis.metrics import USUAL_METRICS, find_metric
-from bgb_analyse.analysis.sweep import Point, Sweep, find_nearest, measure_points
+from bgb_analyse.analysis.sweep import (
+    TOO_MANY,
+    Point,
+    Sweep,
+    find_nearest,
+    measure_points,
+    parse_target,
+    parse_values,
+)
 from bgb_analyse.api.options import DEFAULTS, Options, StrPath, one_or_many
 from bgb_analyse.api.understand import analyst_for, understand
 from bgb_analyse.common import limits

@@ -2,9 +2,15 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from bgb_analyse.analysis.fairness import Fairness, fairness, strong_gap
 from bgb_analyse.analysis.figure import Figure
-from bgb_analyse.analysis.judgement import FAIR_GAP, seats_fair, sign_of
+from bgb_analyse.analysis.judgement import (
+    FAIR_GAP,
+    Fairness,
+    fairness,
+    seats_fair,
+    sign_of,
+    strong_gap,
+)
 from bgb_analyse.analysis.result import Result, Table
 from bgb_analyse.analysis.wording import count_of, show, show_alike, show_fully, sizes_of
 from bgb_analyse.report.verdict import Tone, Verdict, strong_word, trust

@@ -13,8 +13,7 @@ from bgb_analyse.analysis.evidence import (
     Exhibit,
     Section,
 )
-from bgb_analyse.analysis.fairness import fairness
-from bgb_analyse.analysis.judgement import sign_of
+from bgb_analyse.analysis.judgement import fairness, sign_of
 from bgb_analyse.analysis.metrics import METRICS, TABLES, expand
 from bgb_analyse.analysis.result import Result
 from bgb_analyse.analysis.wording import count_of, sizes_of

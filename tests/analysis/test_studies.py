@@ -9,8 +9,8 @@ from bgb_analyse.analysis.budget import Budget
 from bgb_analyse.analysis.evidence import Evidence
 from bgb_analyse.analysis.figure import exact
 from bgb_analyse.analysis.findings import gather_findings
-from bgb_analyse.analysis.picking import pick_match
 from bgb_analyse.analysis.result import Table
+from bgb_analyse.api.replay import pick_match
 from bgb_analyse.common import threads
 from bgb_analyse.report.verdicts import verdicts
 from bgb_analyse.rules.spec import ConflictError

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bgb_analyse.analysis.axes import parse_target, parse_values
 from bgb_analyse.analysis.checking import judge
 from bgb_analyse.analysis.figure import Figure, approximate, exact
 from bgb_analyse.analysis.metrics import METRICS, expand
 from bgb_analyse.analysis.requirements import parse_requirement, read_requirement
+from bgb_analyse.analysis.sweep import parse_target, parse_values
 from bgb_analyse.common.errors import InputError
 
 DECLARED = expand(METRICS)
