@@ -115,6 +115,7 @@ def _from_training(game: Game[Player], free: Sequence[Player]) -> Evidence:
         | ({WEAKNESS: gain} if gain else {}),
         findings=tuple(findings),
         notes=(_how(tally.trainings, matches, audited=gain is not None),),
+        clock=tally.clock({f"{_MINUTES}.strong": _MINUTES} if _MINUTES in figures else {}),
     )
 
 

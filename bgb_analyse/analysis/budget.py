@@ -1,6 +1,6 @@
 """How hard an analysis works. It counts matches and iterations, never seconds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, TypeVar, get_args
 
 from bgb_analyse.analysis.figure import BATCHES
@@ -21,6 +21,8 @@ class Budget:
     effort: Effort = "normal"
     matches: int | None = None
     """For each figure; by default the model chooses, to suit the effort."""
+    cache: bool = field(default=True, repr=False)
+    """Whether work may be kept on disk and taken from there. It changes no figure."""
 
     def __post_init__(self) -> None:
         if self.effort not in EFFORTS:

@@ -190,7 +190,7 @@ class Judge:
         game = self.now[0].game(self.now[1].rules, players)
         if game.costly & {*self.now[1].declared[name].studies}:
             return  # each look would train afresh, and matches do not narrow the luck of that
-        first = game.matches
+        first = self.now[0].matches(self.now[1].rules, players)
         for matches in (first * times for times in MORE_MATCHES if first * times <= limits.MATCHES):
             tables = [
                 self._study(side, players, _study_of(name, table), matches)

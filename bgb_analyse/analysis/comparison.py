@@ -111,13 +111,15 @@ def compare_rules(
     sizes = [size for size in after[1].sizes if size in before[1].sizes]
     if not sizes:
         raise InputError("The two sides have no table size in common. Name one with --players.")
-    old, new = (analyst.game(rules, featured_size(tuple(sizes))) for analyst, rules in sides)
+    featured = featured_size(tuple(sizes))
+    old, new = (analyst.game(rules, featured) for analyst, rules in sides)
+    counts = {analyst.matches(rules, featured) for analyst, rules in sides}
     if metrics and old.tables and new.tables and old.what_is_a_lie != new.what_is_a_lie:
         metrics = [*metrics, FALSE_RATE]
     results = []
     for analyst, rules in sides:
-        if old.matches != new.matches:
-            fewer = replace(analyst.budget, matches=min(old.matches, new.matches))
+        if len(counts) > 1:
+            fewer = replace(analyst.budget, matches=min(counts))
             analyst = replace(analyst, budget=fewer)
         own = metrics and [name for name in metrics if name in analyst.model.declared]
         results.append(analyst.measure(rules, own, sizes))

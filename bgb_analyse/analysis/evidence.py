@@ -118,6 +118,18 @@ class Listing(_Exhibit, frozen=True, kw_only=True):
 Exhibit = Chart | HeatMap | BoardMap | Listing
 
 
+class Clock(Struct, frozen=True):
+    """The counts behind a study's figures of time. They give those figures at any other pace."""
+
+    pace: tuple[float, ...]
+    """What each part of a time was multiplied by."""
+    trainings: int
+    sums: dict[str, list[list[float]]]
+    """By metric id, as a `Tally` holds them."""
+    matches: bytes
+    """Compressed: the parts of each finished match's length, and its training."""
+
+
 class Evidence(Struct, frozen=True):
     """The outcome of one study at one table size."""
 
@@ -129,3 +141,4 @@ class Evidence(Struct, frozen=True):
     findings: tuple[Finding, ...] = ()
     notes: tuple[str, ...] = ()
     """For the report's Method section: how the figures were got, or why some are missing."""
+    clock: Clock | None = None

@@ -22,7 +22,11 @@ Player = TypeVar("Player")
 
 @dataclass(frozen=True)
 class Matches:
-    """What happened in some matches. The first axis of each array is the match."""
+    """What happened in some matches. The first axis of each array is the match.
+
+    A game with `paces` gives every time, in `lengths` or `averages`, as `[match, part]`: first what
+    no pace bears on, and then what each of `paces` is to be multiplied by.
+    """
 
     wins: Floats
     """By seat. Tied winners share 1, and a match that nobody won is all zeros."""
@@ -90,8 +94,12 @@ class Game(ABC, Generic[Player]):
     chunk: int = 2_000
     """Matches to ask of `play` at a time: enough to be efficient, and well under a second."""
 
-    solves_elsewhere: bool = False
-    """Whether `perfect` is long work with kernels of its own, and so worth another process."""
+    paces: Mapping[str, float] = {}
+    """The `pace.*` settings that `play` counts and does not apply: see `Matches`. Another value
+    for one of these plays no match again."""
+
+    timed: frozenset[str] = frozenset({"chain", "insights"})
+    """Its own studies that tell of time, and so are made again for another pace."""
 
     costly: frozenset[str] = frozenset()
     """Studies that must train. Unless asked for, they are made at only two table sizes."""

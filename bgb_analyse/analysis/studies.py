@@ -3,24 +3,40 @@
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
+from msgspec.structs import replace
+
 from bgb_analyse.analysis import adapted, drama, lying
 from bgb_analyse.analysis.evidence import Evidence
+from bgb_analyse.analysis.figure import exact
 from bgb_analyse.analysis.interface import Game, Player
 from bgb_analyse.analysis.metrics import TABLES
 from bgb_analyse.analysis.result import featured_size
-from bgb_analyse.analysis.tally import WORKINGS, seat_gap, tally_table
+from bgb_analyse.analysis.tally import WORKINGS, Tally, seat_gap, tally_table
+
+_MOST_KEPT = 400_000
+"""Matches whose counts are kept one by one. More would have memory grow with the matches."""
 
 
 def matches(game: Game[Player]) -> Evidence:
     """Length and fairness, from matches with `table.style` in every seat."""
-    seats = [game.player(game.style)] * game.players
-    tally = tally_table(game, seats, game.budget.seed, game.matches)
-    figures = {n: tally.estimate(n) for n in tally.sums if tally.count(n) and n not in WORKINGS}
+    tally, found = _played(game, keep=_keeps_counts(game))
     lengths = [name for name, histogram in tally.histograms.items() if histogram]
-    for name in lengths:
-        figures |= tally.quantiles(name)
+    quantiles = {id_: f for name in lengths for id_, f in tally.quantiles(name).items()}
+    shapes = {name: tally.distribution(name) for name in lengths}
+    return replace(found, figures=found.figures | quantiles, distributions=shapes)
+
+
+def _played(game: Game[Player], *, keep: bool) -> tuple[Tally, Evidence]:
+    seats = [game.player(game.style)] * game.players
+    tally = tally_table(game, seats, game.budget.seed, game.matches, keep=keep)
+    figures = {n: tally.estimate(n) for n in tally.sums if tally.count(n) and n not in WORKINGS}
+    clock = tally.clock({name: name for name in figures})
     figures["seat.gap"] = seat_gap([figures[f"seat.{n + 1}.win"] for n in range(game.players)])
-    return Evidence(figures, {name: tally.distribution(name) for name in lengths})
+    return tally, Evidence(figures, clock=clock)
+
+
+def _keeps_counts(game: Game[Any]) -> bool:
+    return (game.budget.matches or 0) <= _MOST_KEPT
 
 
 def _against(
@@ -42,7 +58,12 @@ STUDIES: Mapping[str, Callable[..., Evidence]] = {
     "dull": lying.dull_rules,
     "rates": lying.rates,
     "insights": lambda game: game.insights(),
+    "averages": lambda game: _played(game, keep=False)[1],
+    "count": lambda game: Evidence({"matches": exact(game.matches)}),
 }
+
+_ON_REQUEST = ("averages", "count")
+"""In no report: `matches` less its distributions, for variants, and how many matches it plays."""
 
 BUILT_ON = {"adapted": "perfect", "lies": "adapted", "dull": "adapted"}
 """Beside the game, each of these studies is given a way to ask for the other's evidence."""
@@ -58,6 +79,13 @@ Job = tuple[str, int]
 """A study and a table size."""
 
 
+def depends_on_pace(study: str, game: Game[Any], setting: str) -> bool:
+    """Whether another value of this `pace.*` setting means making the study again."""
+    if study in game.timed or (study == "matches" and not _keeps_counts(game)):
+        return True
+    return study in ("matches", "averages", "adapted") and setting not in game.paces
+
+
 def plan(games: Mapping[int, Game[Any]], needed: Collection[str] | None) -> list[Job]:
     """The `needed` studies at every size, or else those of a full report, in the order to start."""
     featured = featured_size(tuple(games))
@@ -65,8 +93,8 @@ def plan(games: Mapping[int, Game[Any]], needed: Collection[str] | None) -> list
     def wanted(study: str, size: int) -> bool:
         if needed is not None:
             return study in needed
-        if study in FEATURED_ONLY:
-            return size == featured
+        if study in (*FEATURED_ONLY, *_ON_REQUEST):
+            return study in FEATURED_ONLY and size == featured
         thorough = games[size].budget.effort == "thorough"
         return study not in games[size].costly or size in (2, featured) or thorough
 

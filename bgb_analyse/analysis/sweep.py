@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from bgb_analyse.analysis.analyst import Analyst
 from bgb_analyse.analysis.budget import Budget
+from bgb_analyse.analysis.executor import executor
 from bgb_analyse.analysis.figure import Figure
 from bgb_analyse.analysis.judgement import sign_of
 from bgb_analyse.analysis.metrics import Metric
@@ -17,7 +18,6 @@ from bgb_analyse.common import limits
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.common.progress import tracked
 from bgb_analyse.common.text import shortened
-from bgb_analyse.common.threads import in_parallel
 from bgb_analyse.rules.overrides import parse_value
 from bgb_analyse.rules.settle import Rules
 
@@ -167,7 +167,7 @@ def measure_points(
     """Make only the studies that these metrics need. Each is cached as soon as it is done."""
     studies = list(dict.fromkeys(study for metric in metrics for study in metric.studies))
     jobs = [(n, p.rules, size) for n, p in enumerate(points) if p.rules for size in p.rules.sizes]
-    done = in_parallel(lambda job: analyst.table(job[1], job[2], studies), jobs)
+    done = executor().map(lambda job: analyst.table(job[1], job[2], studies), jobs)
     tables: list[dict[int, Table]] = [{} for _ in points]
     for (index, _, size), table in zip(jobs, tracked(done, len(jobs), "Sweeping"), strict=True):
         tables[index][size] = table
@@ -197,7 +197,9 @@ def find_nearest(analyst: Analyst, sweep: Sweep, target: Target) -> list[Nearest
         return Nearest(players, point, figure, again, rivals)
 
     sizes = sweep.sizes
-    return list(filter(None, tracked(in_parallel(nearest, sizes), len(sizes), "Measuring again")))
+    return list(
+        filter(None, tracked(executor().map(nearest, sizes), len(sizes), "Measuring again"))
+    )
 
 
 def fresh_seed(seed: int) -> int:

@@ -12,12 +12,12 @@ from bgb_analyse.analysis.analyst import Analyst
 from bgb_analyse.analysis.budget import Effort
 from bgb_analyse.analysis.comparison import unit_of_change
 from bgb_analyse.analysis.evidence import Cell, Evidence, Finding, Listing
+from bgb_analyse.analysis.executor import executor
 from bgb_analyse.analysis.figure import BATCHES, Figure, Unit
 from bgb_analyse.analysis.judgement import fits_time, seats_fair, sign_of
 from bgb_analyse.analysis.wording import METHOD_WORDS, count_of, listed, show, show_fully
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.common.progress import tracked
-from bgb_analyse.common.threads import in_parallel
 from bgb_analyse.rules.settle import Rules
 
 Metrics = Mapping[str, Figure]
@@ -200,15 +200,15 @@ def _measure(
     def measure(pair: Variant) -> Metrics:
         lighter, variant = replace(pair[0], budget=budget), pair[1]
         changed = [name for name, v in variant.values.items() if v != rules.values.get(name)]
-        only_pace = bool(changed) and all(name.startswith("pace.") for name in changed)
+        only_pace = bool(changed) and all(variant.spec.declared[name].is_pace for name in changed)
         lying = () if only_pace else ("habit:typical", "expert:typical")
         costly = lighter.game(variant, players).costly
-        studies = (study for study in ("matches", *lying) if study not in costly)
+        studies = (study for study in ("averages", *lying) if study not in costly)
         table = lighter.table(variant, players, studies)
         return {n: f for n, f in table.metrics.items() if n != "seat.gap" or table.aim == "win"}
 
     games = [(analyst, rules), *variants.values()]
-    base, *others = tracked(in_parallel(measure, games), len(games), label)
+    base, *others = tracked(executor().map(measure, games), len(games), label)
     return base, dict(zip(variants, others, strict=True))
 
 
@@ -227,7 +227,9 @@ def spread(analyst: Analyst, rules: Rules, players: int) -> Evidence:
     if not boards:
         return Evidence()
     lighter = replace(analyst, budget=replace(analyst.budget, matches=_BOARD_MATCHES))
-    tables = in_parallel(lambda board: lighter.table(board, players, ["matches"]).metrics, boards)
+    tables = executor().map(
+        lambda board: lighter.table(board, players, ["averages"]).metrics, boards
+    )
     found = list(tracked(tables, len(boards), "Trying boards"))
     rows = {
         name: [_quantile([each[name].value for each in found], at) for at in _BOARD_SHARES.values()]

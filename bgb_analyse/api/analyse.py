@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from bgb_analyse.analysis import variants
+from bgb_analyse.analysis.cluster import on_cluster
 from bgb_analyse.analysis.findings import gather_findings
 from bgb_analyse.analysis.result import Result
 from bgb_analyse.analysis.variants import spread
@@ -20,7 +21,9 @@ def analyse(
 ) -> Result:
     """Analyse a design in full, or only as far as some metrics need."""
     wanted = None if metrics is None else one_or_many(metrics)
-    return analyse_rules(explain(path, options), options, wanted)
+    rules = explain(path, options)
+    with on_cluster(options.cluster):
+        return analyse_rules(rules, options, wanted)
 
 
 def analyse_rules(

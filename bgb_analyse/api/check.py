@@ -15,7 +15,9 @@ from bgb_analyse.analysis.checking import (
     Status,
     first_look,
 )
+from bgb_analyse.analysis.cluster import ClusterError, on_cluster
 from bgb_analyse.analysis.comparison import Comparison
+from bgb_analyse.analysis.executor import executor
 from bgb_analyse.analysis.findings import gather_findings
 from bgb_analyse.analysis.metrics import USUAL_METRICS
 from bgb_analyse.analysis.requirements import Requirement, default_requirements, read_requirement
@@ -35,7 +37,6 @@ from bgb_analyse.api.understand import analyst_for, explain, on_one_model
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.common.progress import tracked, watcher
 from bgb_analyse.common.text import read_text, shortened
-from bgb_analyse.common.threads import in_parallel
 from bgb_analyse.design.links import is_link, place_of
 from bgb_analyse.design.scripts import holds_script, is_script_name, scripts_beside
 from bgb_analyse.rules.choose import NotADesignError
@@ -92,7 +93,8 @@ def check(
             exists = against is not None and not is_link(path) and path.exists()
             commit = commit_in(against, path.parent) if exists else None
             jobs.append(_Job(path, named, asked, commit, options, strict, full))
-    done = list(tracked(in_parallel(_check_file, jobs), len(jobs), "Checking"))
+    with on_cluster(options.cluster):
+        done = list(tracked(executor().map(_check_file, jobs), len(jobs), "Checking"))
     designs = tuple(filter(None, done))
     if not any(design.result or design.status == "error" for design in designs):
         raise InputError(
@@ -123,6 +125,8 @@ def _check_file(job: _Job) -> DesignCheck | None:
             return _check_rules(job, explain(job.given, job.options))
     except NotADesignError:
         pass
+    except ClusterError:
+        raise
     except InputError as error:
         cause, line = error.message, error.line
         if error.path not in (None, job.path):
@@ -186,6 +190,8 @@ def _check_rules(job: _Job, rules: Rules) -> DesignCheck:
         old_analyst = analyst_for(old_rules, job.options)
         try:
             then = old_analyst, first_look(old_analyst, old_rules, metrics, sizes)
+        except ClusterError:
+            raise
         except InputError as error:  # a script's mistake may show only in play
             remarks.append(_not_compared(error))
     of_change = Judge(now, then)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from bgb_analyse.analysis.checking import confirm_present
+from bgb_analyse.analysis.cluster import on_cluster
 from bgb_analyse.analysis.comparison import Comparison, compare_rules
 from bgb_analyse.analysis.metrics import find_metric
 from bgb_analyse.api.options import DEFAULTS, Options, StrPath, one_or_many
@@ -42,7 +43,8 @@ def compare(
     old, new = ((analyst_for(rules, options), rules) for rules in (before, after))
     for name in metrics:
         find_metric(name, old[0].model.declared | new[0].model.declared)
-    comparison = compare_rules(old, new, metrics or None)
+    with on_cluster(options.cluster):
+        comparison = compare_rules(old, new, metrics or None)
     for name in metrics:
         confirm_present(
             name, [*comparison.before.tables.values(), *comparison.after.tables.values()], after

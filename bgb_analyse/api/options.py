@@ -34,6 +34,7 @@ class Options:
     effort: Effort = Budget.effort
     cache: bool = True
     plugins: Sequence[StrPath] = ()
+    cluster: str | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "plugins", tuple(one_or_many(self.plugins)))
@@ -41,7 +42,7 @@ class Options:
     @property
     def budget(self) -> Budget:
         """The seed and the amount of work."""
-        return Budget(self.seed, self.effort, self.matches)
+        return Budget(self.seed, self.effort, self.matches, self.cache)
 
     @property
     def flags(self) -> dict[str, Any]:

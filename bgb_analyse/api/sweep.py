@@ -9,6 +9,7 @@ from typing import Any
 
 from bgb_analyse.analysis.analyst import Analyst
 from bgb_analyse.analysis.checking import confirm_present
+from bgb_analyse.analysis.cluster import on_cluster
 from bgb_analyse.analysis.metrics import USUAL_METRICS, find_metric
 from bgb_analyse.analysis.sweep import (
     TOO_MANY,
@@ -53,18 +54,19 @@ def sweep(
     wanted = [find_metric(name, analyst.model.declared) for name in names]
     if goal:
         goal.value(wanted[0])
-    points = measure_points(analyst, points, wanted)
-    tables = [table for point in points for table in point.tables.values()]
-    for name in names:
-        if not any(name in table.metrics for table in tables):
-            confirm_present(
-                name, [*tables, analyst.table(rules, rules.sizes[0], ["matches"])], rules
-            )
     flags = [("--vary", f"{name}={_as_typed(vary[name], values)}") for name, values in axes.items()]
     flags += [("--metric", name) for name in metrics] + ([("--target", target)] if target else [])
     command = options.command("sweep", as_typed(Path(path)), *chain(*flags))
-    swept = Sweep(rules, options.budget, axes, wanted, points, goal, command=command)
-    return replace(swept, nearest=find_nearest(analyst, swept, goal)) if goal else swept
+    with on_cluster(options.cluster):
+        points = measure_points(analyst, points, wanted)
+        tables = [table for point in points for table in point.tables.values()]
+        for name in names:
+            if not any(name in table.metrics for table in tables):
+                confirm_present(
+                    name, [*tables, analyst.table(rules, rules.sizes[0], ["matches"])], rules
+                )
+        swept = Sweep(rules, options.budget, axes, wanted, points, goal, command=command)
+        return replace(swept, nearest=find_nearest(analyst, swept, goal)) if goal else swept
 
 
 def _usual(analyst: Analyst, rules: Rules) -> Sequence[str]:

@@ -80,7 +80,7 @@ def analyst_for(rules: Rules, options: Options) -> "Analyst":
 
     script = rules.spec.script
     model = script_model(rules.spec, script) if script else available_models(options)[rules.model]
-    return Analyst(model, options.budget, options.cache, partial(_replay_command, options))
+    return Analyst(model, options.budget, partial(_replay_command, options))
 
 
 def _replay_command(options: Options, rules: Rules, players: int, which: Which) -> str:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("files", nargs=-1, required=True, type=shared.FILE)
 @shared.shared_options
+@shared.cluster_option
 @shared.output_option
 @shared.json_option
 def analyse(
@@ -52,11 +53,12 @@ def analyse(
 
 def _analyse_aloud(rules: "Rules", options: Options, console: "Console") -> "Result":
     """Print the quick answers while training goes on, and the rest when it ends."""
+    from bgb_analyse.analysis.cluster import on_cluster
     from bgb_analyse.api.analyse import analyse_rules
     from bgb_analyse.report.terminal import print_opening, print_result
 
     previews = []
-    with shared.progress_bar() as aside:
+    with on_cluster(options.cluster), shared.progress_bar() as aside:
 
         def preview(early: "Result") -> None:
             with aside():

@@ -44,6 +44,7 @@ _COLOURS = {
 )
 @click.option("--full", is_flag=True, help="Put every study in the reports. It takes longer.")
 @shared.shared_options
+@shared.cluster_option
 @click.option(
     "-o",
     "--output",

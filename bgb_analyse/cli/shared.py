@@ -30,6 +30,9 @@ output_option = click.option("-o", "--output", type=FILE, metavar="FILE", help="
 json_option = click.option(
     "--json", "json_path", type=FILE, metavar="FILE", help="Write JSON too; - for standard output."
 )
+cluster_option = click.option(
+    "--cluster", metavar="ADDRESS", help="Hand the work to the Dask scheduler there."
+)
 
 _SHARED = (
     click.option(
@@ -86,7 +89,9 @@ def shared_options(command: Command) -> Command:
     def gathered(**given: Any) -> Any:
         from bgb_analyse.rules.overrides import parse_assignment, parse_value
 
-        shared = {name: given.pop(name) for name in Options.__dataclass_fields__}
+        shared = {
+            name: given.pop(name) for name in Options.__dataclass_fields__.keys() & given.keys()
+        }
         shared["settings"] = dict(map(parse_assignment, shared["settings"]))
         shared["players"] = shared["players"] and parse_value(shared["players"])
         return command(options=Options(**shared), **given)

@@ -21,19 +21,32 @@ _ENCODER = msgpack.Encoder(enc_hook=lambda value: value.tolist())
 
 def remember(key: object, kind: type[T], compute: Callable[[], T], *, use_disk: bool = True) -> T:
     """`compute()`, or what it gave before for the same key and the same code."""
-    name = hashlib.sha256(_code_version() + repr(key).encode(errors="backslashreplace")).hexdigest()
-    path = Path(os.environ.get("BGB_CACHE_DIR") or user_cache_path("bgb-analyse")) / name
-    if use_disk:
-        with suppress(OSError, MsgspecError):
-            stored = path.read_bytes()
-            if stored[:32] == _seal(name, stored[32:]):
-                return msgpack.decode(stored[32:], type=kind)
-    data = _ENCODER.encode(compute())
+    found = recall(key, kind) if use_disk else None
+    return store(key, kind, compute(), use_disk=use_disk) if found is None else found
+
+
+def recall(key: object, kind: type[T]) -> T | None:
+    """What this code stored under the key, if it is there and whole."""
+    path = _path(key)
+    with suppress(OSError, MsgspecError):
+        stored = path.read_bytes()
+        if stored[:32] == _seal(path.name, stored[32:]):
+            return msgpack.decode(stored[32:], type=kind)
+    return None
+
+
+def store(key: object, kind: type[T], value: T, *, use_disk: bool = True) -> T:
+    """Keep a value, and give it back as `recall` would, so that the two cannot differ."""
+    path, data = _path(key), _ENCODER.encode(value)
     if use_disk:
         with suppress(OSError):
-            write_whole(path, _seal(name, data) + data)
-    # A fresh result takes the same path as a stored one, so that the two cannot differ.
+            write_whole(path, _seal(path.name, data) + data)
     return msgpack.decode(data, type=kind)
+
+
+def _path(key: object) -> Path:
+    name = hashlib.sha256(code_version() + repr(key).encode(errors="backslashreplace")).hexdigest()
+    return Path(os.environ.get("BGB_CACHE_DIR") or user_cache_path("bgb-analyse")) / name
 
 
 def _seal(name: str, data: bytes) -> bytes:
@@ -41,6 +54,7 @@ def _seal(name: str, data: bytes) -> bytes:
 
 
 @cache
-def _code_version() -> bytes:
+def code_version() -> bytes:
+    """A hash of this package's source."""
     sources = sorted(Path(__file__).parents[1].rglob("*.py"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).digest()

@@ -34,7 +34,7 @@ def stop_if_abandoned() -> None:
 def in_parallel(
     work: Callable[[T], R], items: Iterable[T], *, ahead: int = 4, spare: int = 0
 ) -> Iterator[R]:
-    """Yield `work(item)` in order, holding at most `ahead` results for each core.
+    """Yield `work(item)` in order, holding at most `ahead` results for each thread.
 
     `spare` threads keep the cores busy when work may wait, as for the compiler.
     """
@@ -50,7 +50,7 @@ def in_parallel(
     try:
         for item in items:
             pending.append(pool.submit(copy_context().run, run, item))
-            if len(pending) >= ahead * cores():
+            if len(pending) >= ahead * (cores() + spare):
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()

@@ -1,4 +1,4 @@
-"""The learnt players of one game at one table size. Each is trained once, several times over."""
+"""The learnt players of one game at one table size, each trained several times over and cached."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -9,7 +9,7 @@ from bgb_analyse.common.arrays import Records
 from bgb_analyse.common.threads import in_parallel, once
 from bgb_analyse.players.network import newborn
 from bgb_analyse.players.table import Player, Table
-from bgb_analyse.players.training import Course, train
+from bgb_analyse.players.training import Course, train, train_or_recall
 from bgb_analyse.players.view import HONEST, SHARP
 
 _CASUAL = Course("Teaching typical players", 100, (0.004, 0.001), (0.25, 0.2), magnetism=0.3)
@@ -126,9 +126,10 @@ class School:
     ) -> Player:
         label = f"{course.label} ({self.table.players} at the table)"
         course = replace(course, work=course.work * effort, label=label)
+        teach = train_or_recall if self._budget.cache else train
 
         def once_over(k: int) -> Records:
-            return train(
+            return teach(
                 self.table, minds[k], lambda p: line_ups(p, k), course, self.seed(course.label, k)
             )
 

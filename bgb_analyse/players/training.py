@@ -5,12 +5,15 @@ bluffing. Three things damp that: entropy, a pull towards the mind's own recent 
 mirror descent, after Sokota and others), and keeping the mean of the later weights.
 """
 
+import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from hashlib import sha256
 
 import numpy as np
 
 from bgb_analyse.common.arrays import Records
+from bgb_analyse.common.cache import remember
 from bgb_analyse.common.progress import tracked
 from bgb_analyse.common.threads import stop_if_abandoned
 from bgb_analyse.machine import memory
@@ -61,6 +64,33 @@ class Course:
     holds_out: bool = False
     """As far as matches stall, it counts a stall as a draw. If that were no better than losing,
     a table that cannot finish would stop defending itself."""
+
+
+def train_or_recall(
+    table: Table, mind: Records, line_ups: LineUps, course: Course, seed: int
+) -> Records:
+    """As `train`, through the cache. The key is all that the training would be given: the compiled
+    program with its settings and seats, the mind, the other players, the course and the seed."""
+    machine, start = table.machine, mind.view(np.uint8)
+    game = _digest(machine.code, machine.new_memory()[0], table.hints)
+    tables = line_ups(Player((mind,), learns=True))
+    players = {p: (p, _digest(*p.minds, *p.playbook)) for p in set().union(*tables)}
+    key = game, [[players[player] for player in seats] for seats in tables], course, seed
+
+    def changes() -> bytes:
+        """Most of a mind is room for inputs that it never meets, and stays as it was."""
+        trained = train(table, mind, line_ups, course, seed)
+        return zlib.compress((trained.view(np.uint8) ^ start).tobytes(), 1)
+
+    result = copy_of(mind)
+    result.view(np.uint8)[:] ^= np.frombuffer(
+        zlib.decompress(remember(key, bytes, changes)), np.uint8
+    )
+    return result
+
+
+def _digest(*arrays: object) -> list[str]:
+    return [sha256(np.ascontiguousarray(array).view(np.uint8).data).hexdigest() for array in arrays]
 
 
 def train(table: Table, mind: Records, line_ups: LineUps, course: Course, seed: int) -> Records:

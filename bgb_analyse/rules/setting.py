@@ -92,6 +92,12 @@ class Setting:
     merges: bool = False
     """For a table of named parts: a later table edits the earlier one and does not replace it."""
 
+    @property
+    def is_pace(self) -> bool:
+        """Whether it says only how long something takes, and so cannot change how a match goes.
+        No script or plugin may have a setting of its own under `pace`."""
+        return self.name.startswith("pace.")
+
     def accept(self, value: Any) -> Any:
         """Return the value in its proper type, or say what it should have been."""
         validator = Draft202012Validator(self.schema)

@@ -119,7 +119,7 @@ class Adapting(Game):
 
 def analyst_of(plan, effort="normal", kind=Adapting):
     model = Model(SPEC, lambda values, players, budget: kind(plan, players, budget))
-    return Analyst(model, Budget(effort=effort, matches=40_000), cache=False)
+    return Analyst(model, Budget(effort=effort, matches=40_000, cache=False))
 
 
 def analysed(players=4, effort="normal", metrics=None, kind=Adapting, **plan):

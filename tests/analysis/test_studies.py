@@ -18,7 +18,7 @@ from tests.analysis.coins import COINS, coin_rules
 
 
 def measure(metrics=None, seed=1, matches=None, **settings):
-    analyst = Analyst(COINS, Budget(seed, matches=matches), cache=False)
+    analyst = Analyst(COINS, Budget(seed, matches=matches, cache=False))
     return analyst.measure(coin_rules(**{"players": 2, **settings}), metrics)
 
 

@@ -29,7 +29,7 @@ def disk_full(*_):
 def test_the_cache_answers_by_key_and_by_code(folder, monkeypatch):
     assert [remember(1), remember(2), remember(3, key="other")] == [1, 1, 3]
     assert remember(4, use_disk=False) == 4
-    monkeypatch.setattr(cache, "_code_version", lambda: b"edited")
+    monkeypatch.setattr(cache, "code_version", lambda: b"edited")
     assert remember(5) == 5
 
 

@@ -22,7 +22,7 @@ def truth(heads, players):
 
 
 def analyst(seed, matches):
-    return Analyst(COINS, Budget(seed, matches=matches), cache=False)
+    return Analyst(COINS, Budget(seed, matches=matches, cache=False))
 
 
 def changes(seed, before, after, players):

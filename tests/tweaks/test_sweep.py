@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from bgb_analyse.analysis import analyst
+from bgb_analyse.analysis import executor
 from bgb_analyse.api.options import Options
 from bgb_analyse.api.sweep import sweep
 
@@ -19,7 +19,7 @@ def studied(monkeypatch, tmp_path):
         return lambda game: made.append(name) or study(game)
 
     monkeypatch.setenv("BGB_CACHE_DIR", str(tmp_path / ".cache"))
-    monkeypatch.setattr(analyst, "STUDIES", {n: noting(n, s) for n, s in analyst.STUDIES.items()})
+    monkeypatch.setattr(executor, "STUDIES", {n: noting(n, s) for n, s in executor.STUDIES.items()})
     return made
 
 

@@ -58,7 +58,6 @@ class DiceGame(Game[Player]):
         super().__init__(players, values["table.style"], budget)
         self.rules = rules_from(values, players)
         self.styles = describe_styles(values)
-        self.solves_elsewhere = players == 2 and budget.effort == "normal"
         self._trains = sum(self.rules.dice) * self.rules.faces <= limits.TRAINED_BIDS
         if not self._trains:
             self.styles = {name: how for name, how in self.styles.items() if name != "strong"}
