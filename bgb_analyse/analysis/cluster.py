@@ -1,7 +1,7 @@
 """Hand studies to a Dask cluster.
 
 A task is the studies that one game at one table size still lacks. It carries the game with it, so
-workers need none of the user's files, and it can be run twice, so the loss of a worker costs only time.
+workers need none of the user's files. It can be run twice, so a lost worker costs only time.
 """
 
 import sys

@@ -1,9 +1,11 @@
 """Every study runs through the executor: what it is cached by, and where it is made."""
 
+import gc
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextvars import ContextVar
-from functools import partial
+from functools import lru_cache, partial
+from time import process_time
 from typing import TypeVar
 
 from bgb_analyse.analysis.budget import Budget
@@ -19,11 +21,14 @@ from bgb_analyse.rules.setting import Values
 T = TypeVar("T")
 R = TypeVar("R")
 
+_SECONDS_BETWEEN_COLLECTIONS = 2
+
 
 class Bench:
     """One game at one table size. It makes each study once, however many others build on it."""
 
     def __init__(self, model: Model, values: Values, players: int, budget: Budget) -> None:
+        _collect_garbage(process_time() // _SECONDS_BETWEEN_COLLECTIONS)
         self.setup, self.game = (
             (model, values, players, budget),
             model.game(values, players, budget),
@@ -93,3 +98,11 @@ chosen_executor: ContextVar[Executor] = ContextVar("executor")
 def executor() -> Executor:
     """The one that this command uses."""
     return chosen_executor.get(Executor())
+
+
+@lru_cache(maxsize=1)
+def _collect_garbage(period: float) -> None:
+    """Once in each period. A finished game lies in circles of references, with its players and
+    graphs. Python's collector counts objects and not bytes, and would let gigabytes pile up."""
+    if period:
+        gc.collect()

@@ -23,7 +23,8 @@ def matches(game: Game[Player]) -> Evidence:
     lengths = [name for name, histogram in tally.histograms.items() if histogram]
     quantiles = {id_: f for name in lengths for id_, f in tally.quantiles(name).items()}
     shapes = {name: tally.distribution(name) for name in lengths}
-    return replace(found, figures=found.figures | quantiles, distributions=shapes)
+    *averages, gap = found.figures.items()
+    return replace(found, figures=dict([*averages, *quantiles.items(), gap]), distributions=shapes)
 
 
 def _played(game: Game[Player], *, keep: bool) -> tuple[Tally, Evidence]:

@@ -59,13 +59,21 @@ def in_parallel(
         pool.shutdown(wait=False, cancel_futures=True)
 
 
+class _Answers(dict[Hashable, Any]):
+    """What `once` holds. A copy that goes to another process starts afresh, as locks cannot go."""
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        return _Answers, ()
+
+
 def once(method: F) -> F:
     """Compute a method once for each instance and arguments, even when threads ask together."""
 
     @wraps(method)
     def remembered(self: object, *args: Hashable, **keywords: Hashable) -> object:
         key = (method.__name__, args, tuple(sorted(keywords.items())))
-        lock, found = vars(self).setdefault("_once", {}).setdefault(key, (threading.Lock(), []))
+        answers = vars(self).setdefault("_once", _Answers())
+        lock, found = answers.setdefault(key, (threading.Lock(), []))
         with lock:
             if not found:
                 found.append(method(self, *args, **keywords))

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from hashlib import sha256
 
 import numpy as np
+from msgspec import msgpack
 
 from bgb_analyse.common.arrays import Records
 from bgb_analyse.common.cache import remember
@@ -72,9 +73,9 @@ def train_or_recall(
     """As `train`, through the cache. The key is all that the training would be given: the compiled
     program with its settings and seats, the mind, the other players, the course and the seed."""
     machine, start = table.machine, mind.view(np.uint8)
-    game = _digest(machine.code, machine.new_memory()[0], table.hints)
     tables = line_ups(Player((mind,), learns=True))
-    players = {p: (p, _digest(*p.minds, *p.playbook)) for p in set().union(*tables)}
+    players = {player: _digest(player) for player in set().union(*tables)}
+    game = _digest((machine.code, machine.new_memory()[0], table.hints))
     key = game, [[players[player] for player in seats] for seats in tables], course, seed
 
     def changes() -> bytes:
@@ -89,8 +90,11 @@ def train_or_recall(
     return result
 
 
-def _digest(*arrays: object) -> list[str]:
-    return [sha256(np.ascontiguousarray(array).view(np.uint8).data).hexdigest() for array in arrays]
+def _digest(thing: object) -> bytes:
+    def raw(array: Records) -> bytes:
+        return np.ascontiguousarray(array).view(np.uint8).tobytes()
+
+    return sha256(msgpack.encode(thing, enc_hook=raw)).digest()
 
 
 def train(table: Table, mind: Records, line_ups: LineUps, course: Course, seed: int) -> Records:
