@@ -85,7 +85,9 @@ def test_a_sweep_survives_the_death_of_one_worker_of_two(local, examples, tmp_pa
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("words", [["analyse"], ["compare", "--set", "fine=1"], ["check"]])
+@pytest.mark.parametrize(
+    "words", [["analyse"], ["compare", "--set=fine=1", "--metric=lying.habit.typical"], ["check"]]
+)
 def test_a_command_gives_the_same_json_with_trained_players(local, bgb, examples, tmp_path, words):
     script = tmp_path / "fish.rules"
     script.write_text((examples / "tall_fish.rules").read_text("utf-8").replace("(12,", "(3,"))
