@@ -4,7 +4,7 @@ import numpy as np
 
 from bgb_analyse.analysis.evidence import Evidence
 from bgb_analyse.analysis.figure import approximate
-from bgb_analyse.analysis.game import Game, Player
+from bgb_analyse.analysis.interface import Game, Player
 from bgb_analyse.analysis.tally import Tally
 from bgb_analyse.analysis.trial import trial
 from bgb_analyse.common.arrays import Floats
@@ -19,8 +19,8 @@ def skill(game: Game[Player]) -> Evidence:
         return Evidence()
     sharers = game.players if game.aim == "together" else 1
     strong, random = (
-        trial(game, game.player(style), game.player("typical")).win.scaled(sharers)
-        for style in ("strong", "random")
+        trial(game, player, game.player("typical")).win.scaled(sharers)
+        for player in (game.strongest_among_typical(), game.player("random"))
     )
     return Evidence(
         {"skill.strong_win": strong, "skill.random_win": random, "skill.edge": strong - random}

@@ -5,9 +5,10 @@ from contextlib import suppress
 from dataclasses import replace
 
 from bgb_analyse.analysis import variants
+from bgb_analyse.analysis.cluster import on_cluster
 from bgb_analyse.analysis.findings import gather_findings
 from bgb_analyse.analysis.result import Result
-from bgb_analyse.analysis.spread import spread
+from bgb_analyse.analysis.variants import spread
 from bgb_analyse.api.options import DEFAULTS, Options, StrPath, one_or_many
 from bgb_analyse.api.understand import analyst_for, explain, on_model, understand
 from bgb_analyse.common.errors import InputError
@@ -20,7 +21,9 @@ def analyse(
 ) -> Result:
     """Analyse a design in full, or only as far as some metrics need."""
     wanted = None if metrics is None else one_or_many(metrics)
-    return analyse_rules(explain(path, options), options, wanted)
+    rules = explain(path, options)
+    with on_cluster(options.cluster):
+        return analyse_rules(rules, options, wanted)
 
 
 def analyse_rules(

@@ -1,6 +1,6 @@
 """Any game that runs on the machine, as the analysis sees it: its players and their matches."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from bgb_analyse.analysis.budget import Budget
 from bgb_analyse.analysis.evidence import Evidence
 from bgb_analyse.analysis.figure import BATCHES
-from bgb_analyse.analysis.game import Game
+from bgb_analyse.analysis.interface import Game
 from bgb_analyse.analysis.metrics import TABLES
 from bgb_analyse.analysis.story import MatchError, Move, Told, Which
 from bgb_analyse.common.threads import once
@@ -44,8 +44,8 @@ class MachineGame(Game[Player]):
     """Solves what it can, and has the general players play the rest."""
 
     machine: Machine
-    pace: tuple[float, float, float]
-    """Seconds for each of the machine's `CLOCK`: a throw, a decision, and one of `seconds=`."""
+    paces: Mapping[str, float]
+    """In the order of the machine's `CLOCK`. Without a third, `seconds=` counts real seconds."""
     lie_rate: float | None = None
     """What learnt typical players are made to keep to."""
     tells_itself = False
@@ -157,14 +157,17 @@ class MachineGame(Game[Player]):
         return tell(machine, which, seat, only_said=self.tells_itself)
 
     def seconds(self, totals: Totals, clock: int = memory.THROWS) -> NDArray[Any]:
-        """From the counts of a `CLOCK`, which start at this address."""
-        return np.asarray(sum(totals[clock + at] * pace for at, pace in enumerate(self.pace)))
+        """As `Matches` gives a time, from the counts of a `CLOCK` that start at this address."""
+        throws, decisions, seconds = (totals[clock + at] for at in range(memory.CLOCK))
+        if len(self.paces) == memory.CLOCK:
+            return np.column_stack([0 * seconds, throws, decisions, seconds])
+        return np.column_stack([seconds, throws, decisions])
 
     def first_out(self, totals: Totals, ended: NDArray[np.bool_]) -> dict[str, NDArray[Any]]:
         """The `first_out` metrics, of the matches that ended with somebody out."""
         if_out = np.where(ended & (totals[memory.STILL_IN] + 1 >> self.players == 0), 1, np.nan)
         counts = memory.FIRST_OUT - memory.TURNS
-        then = self.seconds(totals, counts + memory.THROWS) * if_out
+        then = self.seconds(totals, counts + memory.THROWS) * if_out[:, None]
         return {
             "first_out.minutes.mean": then / 60,
             "first_out.rounds.mean": totals[counts + memory.ROUNDS] * if_out,
@@ -199,7 +202,8 @@ class MachineGame(Game[Player]):
     def exact(self) -> ExactPlay:
         """What listing every state gives."""
         self.work_in_a_match(RANDOM)
-        return ExactPlay(self.machine, self.pace[:2], self.budget, by_habit=self.style != "random")
+        pace = self.paces["pace.throw"], self.paces["pace.decision"]
+        return ExactPlay(self.machine, pace, self.budget, by_habit=self.style != "random")
 
     @contextmanager
     def with_last_moves(self, *seats: Player) -> Iterator[None]:

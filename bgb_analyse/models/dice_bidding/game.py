@@ -9,7 +9,7 @@ import numpy as np
 from bgb_analyse.analysis.budget import Budget
 from bgb_analyse.analysis.evidence import Evidence
 from bgb_analyse.analysis.figure import exact
-from bgb_analyse.analysis.game import Game, Matches, WinChances
+from bgb_analyse.analysis.interface import Game, Matches, WinChances
 from bgb_analyse.analysis.metrics import TABLES
 from bgb_analyse.analysis.story import Move
 from bgb_analyse.analysis.tally import chunks
@@ -58,7 +58,6 @@ class DiceGame(Game[Player]):
         super().__init__(players, values["table.style"], budget)
         self.rules = rules_from(values, players)
         self.styles = describe_styles(values)
-        self.solves_elsewhere = players == 2 and budget.effort == "normal"
         self._trains = sum(self.rules.dice) * self.rules.faces <= limits.TRAINED_BIDS
         if not self._trains:
             self.styles = {name: how for name, how in self.styles.items() if name != "strong"}

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from bgb_analyse.analysis.budget import Budget
 from bgb_analyse.analysis.evidence import Evidence, Finding
 from bgb_analyse.analysis.figure import BATCHES
-from bgb_analyse.analysis.game import Matches, WinChances
+from bgb_analyse.analysis.interface import Matches, WinChances
 from bgb_analyse.analysis.metrics import TABLES, is_side
 from bgb_analyse.analysis.result import Aim
 from bgb_analyse.analysis.wording import count_of
@@ -44,11 +44,13 @@ _TRAINED = frozenset(
 class ScriptGame(MachineGame):
     """Its players are all worked out from its rules and its habits."""
 
+    timed = frozenset({"chain"})
+
     def __init__(self, script: Script, values: Values, players: int, budget: Budget) -> None:
         super().__init__(players, values["table.style"], budget)
         settings = {each.name: values[each.name] for each in script.settings}
         self._script, self.machine = script, Machine(script, players, settings)
-        self.pace = values["pace.throw"], values["pace.decision"], 1
+        self.paces = {name: values[name] for name in ("pace.throw", "pace.decision")}
         if script.claims and not script.habits_of_claiming:
             self.lie_rate = values["table.lie_rate"]
         self.styles = describe_styles(script, self.lie_rate)

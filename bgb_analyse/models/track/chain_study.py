@@ -7,7 +7,7 @@ import numpy as np
 
 from bgb_analyse.analysis.evidence import Evidence, Exhibit, Finding
 from bgb_analyse.analysis.figure import Figure, Method, exact
-from bgb_analyse.analysis.game import WinChances
+from bgb_analyse.analysis.interface import WinChances
 from bgb_analyse.analysis.story import Which
 from bgb_analyse.analysis.tally import tally_table
 from bgb_analyse.analysis.wording import count_of, listed, show, show_fully
@@ -49,13 +49,14 @@ class ChainStudy:
 
     def __init__(self, game: MachineGame, context: Context) -> None:
         self._game, self._context, self._rules = game, context, context.rules
+        self._pace = list(game.paces.values())
 
     @once
     def chains(self) -> Chains:
         """The pilot has a seed of its own, so that the user's cannot change which chain is used."""
         game = self._game
         player = game.seats[0] if game.seats[0].is_plain else game.player("typical")
-        return Chains(self._context, game.players, player, game.pace, game.budget, self._pilot())
+        return Chains(self._context, game.players, player, self._pace, game.budget, self._pilot())
 
     @once
     def choice(self) -> Choice:
@@ -130,14 +131,18 @@ class ChainStudy:
 
     def _exhibits(self) -> tuple[Exhibit, ...]:
         solution, seen = self._exact, self._seen()
-        exhibits: list[Exhibit] = []
+        exhibits, seconds = list[Exhibit](), seen.seconds(self._pace)
         if 0 < self._rules.layout.length <= pictures.MOST_DRAWN:
             if solution and solution.unfinished < 1 - NEGLIGIBLE:
                 exhibits += pictures.boards(self._rules, *solution.occupancy(), "exact")
             else:
-                spent = map(seen.by_square, (seen.begins_go, seen.seconds(self._game.pace)))
+                spent = map(seen.by_square, (seen.begins_go, seconds))
                 exhibits += pictures.boards(self._rules, *Occupancy(*spent), "simulated")
-        return (*exhibits, *pictures.progress(self._rules, seen))
+        return (
+            *exhibits,
+            *pictures.progress(self._rules, seen),
+            *pictures.waits_between_goes(seen, seconds),
+        )
 
     def _traps(self) -> tuple[Finding, ...]:
         """From the graph where the chain is exact, and else from any match that was seen stuck."""

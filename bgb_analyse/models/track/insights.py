@@ -1,4 +1,4 @@
-"""Exhibits on how a track game is played: which lie pays and where, when to bank, and the waits."""
+"""Exhibits on how a track game is played: which lie pays and where, and when to bank."""
 
 from collections.abc import Iterator, Mapping
 from math import ceil
@@ -28,7 +28,7 @@ from bgb_analyse.models.track.settings import MOST_HELD
 from bgb_analyse.models.track.writing.effects import Question
 from bgb_analyse.players.machine_game import MachineGame
 
-_MOST_CLAIMS, _BARS = 8, 24
+_MOST_CLAIMS = 8
 _HOLD_SCALES = (0.25, 0.5, 0.75, 0.9, 1, 1.1, 1.25, 1.5, 2)
 _OFTEN_DRY = 0.1
 _FEWEST = 30
@@ -164,7 +164,7 @@ def kinds_of_lie(game: MachineGame, habits: Habits, claims: list[Claim]) -> Iter
     )
 
 
-def banking_totals(game: MachineGame, hold: Hold) -> Iterator[Chart]:
+def banking_totals(game: MachineGame, hold: Hold, rules: TrackRules) -> Iterator[Chart]:
     """Win chance by the total at which one player banks."""
     typical, usual = game.player("typical"), hold if isinstance(hold, int) else max(hold)
     totals = sorted({min(ceil(usual * scale), MOST_HELD) for scale in _HOLD_SCALES})
@@ -180,43 +180,15 @@ def banking_totals(game: MachineGame, hold: Hold) -> Iterator[Chart]:
         section="fairness",
         title=title,
         method="simulated",
-        caption=f"One of {count_of(game.players, 'player')}; the others bank at {usual}."
-        + " Everyone also banks as soon as that would win." * bool(program.rules.goal),
+        caption=f"One of {count_of(game.players, 'player')}; the others bank at {usual}"
+        + (", or less as they have more to lose." if isinstance(hold, list) else ".")
+        + " Everyone also banks as soon as that would win." * bool(rules.goal),
         kind="lines",
         x_label="Total at which the player banks",
         y_label="Win chance",
         unit="chance",
         series=(Series("one player", tuple(totals), *parts),),
         marks=(Mark("fair share", "y", 1 / game.players),),
-    )
-
-
-def waits_between_goes(game: MachineGame, sample: Sample) -> Iterator[Chart]:
-    """From the end of a player's go to the start of their next."""
-    minutes, goes = (
-        (np.cumsum(spent := sample.seconds(game.pace)) - spent)[sample.begins_go] / 60,
-        sample.goes,
-    )
-    by_player = np.lexsort((goes.mover, goes.match))
-    go, following = by_player[:-1], by_player[1:]
-    same = (goes.match[go] == goes.match[following]) & (goes.mover[go] == goes.mover[following])
-    waits = minutes[following[same]] - minutes[go[same] + 1]
-    if not len(waits) or np.ptp(waits) < 1e-6:
-        return
-    long, longest = np.quantile(waits, (0.9, 0.995))
-    counts, edges = np.histogram(waits.clip(0, longest), _BARS, (0, max(longest, 1e-3)))
-    unit, scale = ("minutes", 1) if long >= 1.5 else ("seconds", 60)
-    middles = ((edges[1:] + edges[:-1]) / 2 * scale).round(3)
-    yield Chart(
-        section="length",
-        title=f"One wait in ten between goes lasts {long * scale:.0f} {unit} or more",
-        method="simulated",
-        caption="At the assumed pace. The last bar holds all the longer waits too.",
-        kind="bars",
-        x_label=f"{unit.capitalize()} from one go to a player's next",
-        y_label="Share of waits",
-        unit="chance",
-        series=(Series("waits", tuple(middles.tolist()), tuple((counts / len(waits)).tolist())),),
     )
 
 

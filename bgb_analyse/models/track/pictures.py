@@ -1,4 +1,4 @@
-"""Exhibits on progress: the board, where a match spends its time, and how players move apart."""
+"""Exhibits on progress: the board, where time goes, how players move apart, and their waits."""
 
 from collections.abc import Iterable, Iterator
 from math import isnan
@@ -15,7 +15,7 @@ from bgb_analyse.models.track.sample import Sample
 
 MOST_DRAWN = 20_000
 """Naming each square of a longer board would take more time than its picture is worth."""
-_MOST_POINTS = 40
+_MOST_POINTS, _BARS = 40, 24
 _FEWEST_MATCHES = 20
 _STILL_GOING = 0.1
 """Charts stop when fewer than this share of matches are left."""
@@ -158,4 +158,30 @@ def _safety_of_the_lead(wins: Floats, leads: Ints, lasts: Ints, rounds: Ints, sh
         unit="chance",
         series=(first, last),
         marks=(Mark("fair share", "y", 1 / players),),
+    )
+
+
+def waits_between_goes(sample: Sample, seconds: Floats) -> Iterator[Chart]:
+    """From the end of a player's go to the start of their next. `seconds` are by moment."""
+    goes, minutes = sample.goes, (np.cumsum(seconds) - seconds)[sample.begins_go] / 60
+    by_player = np.lexsort((goes.mover, goes.match))
+    go, following = by_player[:-1], by_player[1:]
+    same = (goes.match[go] == goes.match[following]) & (goes.mover[go] == goes.mover[following])
+    waits = minutes[following[same]] - minutes[go[same] + 1]
+    if not len(waits) or np.ptp(waits) < 1e-6:
+        return
+    long, longest = np.quantile(waits, (0.9, 0.995))
+    counts, edges = np.histogram(waits.clip(0, longest), _BARS, (0, max(longest, 1e-3)))
+    unit, scale = ("minutes", 1) if long >= 1.5 else ("seconds", 60)
+    middles = ((edges[1:] + edges[:-1]) / 2 * scale).round(3)
+    yield Chart(
+        section="length",
+        title=f"One wait in ten between goes lasts {long * scale:.0f} {unit} or more",
+        method="simulated",
+        caption="At the assumed pace. The last bar holds all the longer waits too.",
+        kind="bars",
+        x_label=f"{unit.capitalize()} from one go to a player's next",
+        y_label="Share of waits",
+        unit="chance",
+        series=(Series("waits", tuple(middles.tolist()), tuple((counts / len(waits)).tolist())),),
     )

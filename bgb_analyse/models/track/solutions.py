@@ -24,7 +24,8 @@ from bgb_analyse.solve.linear import UnsolvedError
 from bgb_analyse.solve.race import Race
 from bgb_analyse.solve.racer import Racer
 
-Pace = tuple[float, float, float]
+Pace = Sequence[float]
+"""Seconds for a throw, a decision and a card."""
 _FEWEST_MATCHES = 200
 
 

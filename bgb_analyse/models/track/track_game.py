@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from bgb_analyse.analysis.budget import Budget
 from bgb_analyse.analysis.evidence import Evidence, Exhibit
-from bgb_analyse.analysis.game import Matches, WinChances
+from bgb_analyse.analysis.interface import Matches, WinChances
 from bgb_analyse.analysis.metrics import TABLES
 from bgb_analyse.common.threads import once
 from bgb_analyse.language.instructions import NOBODY_WINS
@@ -37,14 +37,15 @@ class TrackGame(MachineGame):
 
     challenge_rates = (0.0, 0.25, 0.5, 1.0)
     tells_itself = True
+    timed = frozenset({"chain"})
     work_for_length = 1_000
 
     def __init__(self, values: Values, players: int, budget: Budget) -> None:
         super().__init__(players, values["table.style"], budget)
         self.usage = usage = usage_for(values)
         self.context = Context(usage, alone=players == 1)
+        self.paces = {name: values[name] for name in ("pace.throw", "pace.decision", "pace.card")}
         self.habits, self.chain_study = Habits(self.context), ChainStudy(self, self.context)
-        self.pace = values["pace.throw"], values["pace.decision"], values["pace.card"]
         self.styles = describe_styles(usage) | ({"strong": STRONG} if usage.decides else {})
         self.heeds_solver = not self.context.unbounded
         self.costly = frozenset({"adapted"} if usage.decides else ())
@@ -119,8 +120,7 @@ class TrackGame(MachineGame):
         if self.tables:
             exhibits += insights.kinds_of_lie(self, self.habits, self.usage.lies)
         if self.usage.has("bank") and self.players > 1:
-            exhibits += insights.banking_totals(self, usual_hold(self.usage))
-        exhibits += insights.waits_between_goes(self, sample)
+            exhibits += insights.banking_totals(self, usual_hold(self.usage), self.usage.rules)
         exhibits += insights.Claims(sample, self.written.questions, 1).sources()
         findings = insights.dry_supply(self, self.usage.rules)
         return Evidence(exhibits=tuple(exhibits), findings=tuple(findings))
@@ -134,7 +134,9 @@ class TrackGame(MachineGame):
 
         if self.players > 1:
             waits = np.where(won & (totals[memory.WAITS] > 0), totals[memory.WAITS], np.nan)
-            averages["waiting.minutes.mean"] = self.seconds(totals, memory.WAITS + 1) / 60 / waits
+            averages["waiting.minutes.mean"] = (
+                self.seconds(totals, memory.WAITS + 1) / 60 / waits[:, None]
+            )
         elif rules.rounds or self.usage.has("drop out") or rules.counter("lives"):
             ended = totals[memory.PC] == memory.ENDED
             averages["lost"] = 1.0 * (ended & ~won & ~happened(NOBODY_WINS))
