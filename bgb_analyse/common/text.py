@@ -1,6 +1,5 @@
 """Text files as people save them."""
 
-import codecs
 import re
 import textwrap
 import unicodedata
@@ -9,22 +8,21 @@ from pathlib import Path
 from bgb_analyse.common import limits
 from bgb_analyse.common.errors import InputError
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-# Tabs, line ends, form feeds and escapes turn up in real text; these do not.
-_CONTROL = re.compile("[\x00-\x06\x0e-\x19\x1c-\x1f]")
-_STRAY_BYTE = re.compile("[\udc80-\udcff]")
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
 def read_text(path: Path) -> str:
     """Read a text file in any usual encoding, with LF line ends and no byte-order mark."""
-    text = _decode(_read_bytes(path))
-    if text is None or "\x00" in text or len(_CONTROL.findall(text)) * 50 > len(text):
-        raise InputError("This is not a text file. Give a file saved as plain text.", path=path)
+    from charset_normalizer import from_bytes  # slow to load, and `--help` reads no file
+
+    # The usual threshold refuses real designs in Windows-1252, for their dashes and quotes.
+    found = from_bytes(
+        _read_bytes(path), threshold=0.5, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    ).best()
+    if found is None or "\x00" in (text := str(found)) or text.startswith("%PDF-"):
+        raise InputError(
+            "This is not a text file. Give a file saved as plain text, in UTF-8.", path=path
+        )
     text = tidy_line_ends(text)
     if not text.strip():
         raise InputError("The file is empty. Save it again, or give another file.", path=path)
@@ -76,29 +74,3 @@ def _read_bytes(path: Path) -> bytes:
             path=path,
         )
     return data
-
-
-def _decode(data: bytes) -> str | None:
-    if data.startswith(b"%PDF-"):
-        return None
-    if encoding := _wide_encoding(data):
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError:
-            return None
-    # Whatever is not UTF-8 is Windows-1252, byte by byte, since editors can mix the two in a file.
-    return _STRAY_BYTE.sub(
-        lambda stray: bytes([ord(stray[0]) & 0xFF]).decode("cp1252", "replace"),
-        data.decode("utf-8", "surrogateescape"),
-    )
-
-
-def _wide_encoding(data: bytes) -> str | None:
-    """Tell UTF-16 by its mark, or else by the zero half of each Latin letter."""
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    for half, encoding in ((data[1::2], "utf-16-le"), (data[0::2], "utf-16-be")):
-        if half.count(0) * 2 > len(half):
-            return encoding
-    return None

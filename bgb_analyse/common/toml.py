@@ -1,6 +1,5 @@
 """Write a value as a designer would type it in TOML, and find where a key was typed."""
 
-import json
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -13,17 +12,23 @@ _HEADER_OR_KEY = re.compile(rf"[ \t]*+(?:\[\[?{_DOTTED}\]|{_DOTTED}=)")
 
 
 def as_toml(value: Any) -> str:
-    """The value on one line."""
+    """The value on one line. TOML has no word for `None`, so that is "unset"."""
+    import tomlkit  # slow to load, and `--help` writes no TOML
+
+    # tomlkit's own inline table takes quadratic time, and a board may have thousands of jumps.
     if isinstance(value, dict):
         return "{" + ", ".join(f"{toml_key(k)} = {as_toml(v)}" for k, v in value.items()) + "}"
     if isinstance(value, list | tuple):
         return "[" + ", ".join(map(as_toml, value)) + "]"
-    return json.dumps(value, ensure_ascii=False, default=str).replace("\x7f", "\\u007f")
+    plain = value if isinstance(value, int | float) else str(value)
+    return "unset" if value is None else tomlkit.item(plain).as_string()
 
 
 def toml_key(key: object) -> str:
     """A key, quoted if it has to be."""
-    return str(key) if re.fullmatch(r"[A-Za-z0-9_-]+", str(key)) else as_toml(key)
+    import tomlkit
+
+    return tomlkit.key(str(key)).as_string()
 
 
 def split_key(dotted: str) -> Key:

@@ -1,7 +1,6 @@
 """A comparison in words, and as JSON."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from bgb_analyse.analysis.adapted import WORTH
 from bgb_analyse.analysis.comparison import (
@@ -150,16 +149,9 @@ def doubts(rules: Rules) -> Iterator[str]:
     yield from rules.spec.caveats
 
 
-def value_in_words(value: Any) -> str:
-    """A setting's value as it would be typed."""
-    return "unset" if value is None else as_toml(value)
-
-
 def rule_in_words(change: RuleChange) -> str:
     """Such as "wild_ones: false → true"."""
-    before, after = (
-        shortened(value_in_words(value), 90) for value in (change.before, change.after)
-    )
+    before, after = (shortened(as_toml(value), 90) for value in (change.before, change.after))
     return f"{change.name}: {before} → {after}"
 
 

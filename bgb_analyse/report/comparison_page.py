@@ -12,6 +12,7 @@ from bgb_analyse.analysis.figure import METHODS, Figure, Unit
 from bgb_analyse.analysis.metrics import TABLES
 from bgb_analyse.analysis.result import Result
 from bgb_analyse.analysis.wording import count_of, show
+from bgb_analyse.common.toml import as_toml
 from bgb_analyse.report import comparison as words
 from bgb_analyse.report.histogram import length_chart
 from bgb_analyse.report.page import render
@@ -38,10 +39,7 @@ def render_comparison(comparison: Comparison) -> str:
         words=words,
         settings=Rows(
             ("Setting", *comparison.names),
-            [
-                (c.name, words.value_in_words(c.before), words.value_in_words(c.after))
-                for c in comparison.rule_changes
-            ],
+            [(c.name, as_toml(c.before), as_toml(c.after)) for c in comparison.rule_changes],
         ),
         script_edits=[*unified_diff(old, new, *comparison.names, lineterm="")] if scripts else [],
         reworded=[]

@@ -51,6 +51,8 @@ _NOT_A_MATCH = re.compile(
     r"|\b(?:days?|weeks?|months?|years?|rounds|turns)\b|\beach $"
 )
 _WAY_OUT = "Set minutes to compare against one."
+# A dash that was saved in one encoding and opened in another: "2â€“6" would be read as 6.
+_GARBLED = "is garbled, so it was not read. Type it again, and save the file as UTF-8."
 
 
 def read_header(design: Design) -> tuple[dict[str, Settled], list[str]]:
@@ -59,7 +61,7 @@ def read_header(design: Design) -> tuple[dict[str, Settled], list[str]]:
     for name, label, read in (("players", "players", _players), ("minutes", "time", _minutes)):
         if row := design.header.get(label):
             quote = shortened(row.text)
-            value, doubt = read(quote)
+            value, doubt = (None, _GARBLED) if "â€" in quote else read(quote)
             if value is not None:
                 settings[name] = Settled(value, "stated", row.line, quote)
             if doubt:

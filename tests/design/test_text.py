@@ -1,10 +1,13 @@
 import random
+import re
 
 import pytest
 
 from bgb_analyse.common import limits
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.common.text import read_text
+from bgb_analyse.design import load_design
+from bgb_analyse.rules.header import read_header
 
 TEXT = "# Café – ‘dice’\n\nRoll.\n"
 
@@ -19,10 +22,20 @@ def test_every_usual_encoding_gives_the_same_text(tmp_path, encoding, line_end):
     assert read_text(path) == TEXT
 
 
-def test_a_file_may_mix_utf8_with_windows_1252(tmp_path):
+@pytest.mark.parametrize("encoding", ["utf-16-le", "cp1252"])
+def test_every_example_is_read_in_an_encoding_with_no_mark(tmp_path, examples, encoding):
+    for example in examples.glob("*.*"):
+        data = example.read_text("utf-8").encode(encoding, "replace")
+        (tmp_path / "copy").write_bytes(data)
+        assert read_text(tmp_path / "copy") == data.decode(encoding)
+
+
+def test_a_row_garbled_by_mixed_encodings_is_not_misread(tmp_path, examples):
+    text = (examples / "liars_dice.md").read_text("utf-8")
     path = tmp_path / "game.md"
-    path.write_bytes("2–6 ".encode() + "café".encode("cp1252"))
-    assert read_text(path) == "2–6 café"
+    path.write_bytes(re.sub("Players: .*", "Players: 2–6", text).encode() + b"caf\xe9")
+    settings, [note] = read_header(load_design(path))
+    assert "players" not in settings and "garbled" in note
 
 
 @pytest.mark.parametrize(

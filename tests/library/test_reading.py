@@ -50,7 +50,7 @@ def quick_reading(text):
 def test_a_data_file_fits_its_script(game):
     game = GAMES[game]
     declared = script_spec(game.script).declared
-    known = [*game.elsewhere, *(each for step in game.steps for each in step.sentences)]
+    known = [*game.outside, *(each for step in game.steps for each in step.sentences)]
     bound = {word.rpartition("*")[2] for each in known for word in each.split()[1:]}
     own = {name for name in declared if f"\n{name} = setting(" in game.script.text}
     assert {name for name in bound if not name.isdecimal()} == own - game.guesses.keys()
@@ -64,7 +64,7 @@ def test_list_games(bgb):
 
 def test_the_tools_data_file_knows_its_design_again(examples, monkeypatch):
     design = load_design(examples / "pig.md")
-    text = "\n".join(data_file(design)).replace(' 50"', ' goal"')
+    text = data_file(design).replace(' 50"', ' goal"')
     data = tomllib.loads(text)
     steps = [KnownStep(**step) for step in data.pop("steps")]
     monkeypatch.setattr(reading, "downloads", lambda: [Download("pig", steps=steps, **data)])

@@ -3,7 +3,7 @@ import tomllib
 from contextlib import suppress
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from bgb_analyse import InputError, Options, explain, init
@@ -236,6 +236,7 @@ TOML_VALUES = st.recursive(
 
 
 @given(TOML_VALUES)
+@example({"a b": ["\x1b\x7f", float("inf"), 1e-7], "é": {}})
 def test_as_toml_round_trips(value):
     assert tomllib.loads(f"x = {as_toml(value)}") == {"x": value}
 

@@ -7,39 +7,38 @@ keeps only `summary` and its steps' `sentences`, with `refused` and `instead`.
 """
 
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 
+import tomlkit
+from tomlkit.items import Array
+
 from bgb_analyse.common.errors import InputError
-from bgb_analyse.common.toml import as_toml
 from bgb_analyse.design import Design, load_design
 from bgb_analyse.models.script.library.digests import other_passages, sentences_of
 
 
-def data_file(design: Design) -> Iterator[str]:
-    """The lines of a data file, which hold none of the design's words."""
-    yield 'summary = ""'
-    yield "notes = []"
-    yield _entry("elsewhere", *(passage.text for passage in other_passages(design)))
-    yield "\n[guesses]"
-    for step in design.steps:
-        yield '\n[[steps]]\nsays = ""'
-        yield _entry("title", step.title)
-        yield _entry("sentences", step.text)
+def data_file(design: Design) -> str:
+    """A data file, which holds none of the design's words."""
+    steps = [
+        {"says": "", "title": _known(step.title), "sentences": _known(step.text)}
+        for step in design.steps
+    ]
+    outside = _known(*(passage.text for passage in other_passages(design)))
+    return tomlkit.dumps(
+        {"summary": "", "notes": [], "outside": outside, "guesses": {}, "steps": steps}
+    )
 
 
-def _entry(key: str, *texts: str) -> str:
+def _known(*texts: str) -> Array:
     found = (sentence for text in texts for sentence in sentences_of(text))
     known = [" ".join([each.digest, *map(str, each.numbers)]) for each in found]
-    if len(line := f"{key} = {as_toml(known)}") <= 100:
-        return line
-    return "\n".join([f"{key} = [", *(f"    {as_toml(each)}," for each in known), "]"])
+    return tomlkit.item(known).multiline(len(known) > 4)
 
 
 if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
     try:
-        print(*data_file(load_design(Path(sys.argv[1]))), sep="\n")
+        print(data_file(load_design(Path(sys.argv[1]))), end="")
     except InputError as error:
         sys.exit(f"error: {error}")

@@ -42,7 +42,7 @@ class Download:
     """What its designer can do about that."""
     open_board: bool = False
     """Its players draw the board: see `boards.py`."""
-    elsewhere: Sequence[str] = ()
+    outside: Sequence[str] = ()
     """Sentences outside the steps, written as those of a step are."""
     notes: Sequence[str] = ()
     """What the text leaves open and no setting decides."""

@@ -69,7 +69,7 @@ class _Edits:
     def reading(self, steps: Sequence[_Step]) -> Reading:
         design, spec = self.evidence.design, self.game.spec
         missing = self._read_steps(steps)
-        known = list(self.game.elsewhere)
+        known = list(self.game.outside)
         for passage in other_passages(design):
             if not self._read(passage, sentences_of(passage.text), known, "introduction"):
                 self._leave_out(passage, "The download does not say this, and it may be a rule.")
