@@ -13,7 +13,7 @@ import pytest
 from jsonschema import ValidationError, validate
 
 import bgb_analyse
-from bgb_analyse.common.schemas import schema
+from bgb_analyse.common.files import schema
 from bgb_analyse.models import MODELS
 
 ROOT = Path(__file__).parents[1]

@@ -8,7 +8,7 @@ import click
 from bgb_analyse.api.options import Options
 from bgb_analyse.cli import shared
 from bgb_analyse.common.errors import InputError
-from bgb_analyse.common.places import claim_report
+from bgb_analyse.common.files import claim_report
 
 if TYPE_CHECKING:
     from rich.console import Console

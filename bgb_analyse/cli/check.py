@@ -9,7 +9,7 @@ import click
 from bgb_analyse.api.options import Options
 from bgb_analyse.cli import shared
 from bgb_analyse.common.errors import InputError
-from bgb_analyse.common.places import REPORTS, claim_report
+from bgb_analyse.common.files import REPORTS, claim_report
 from bgb_analyse.design.links import place_of
 from bgb_analyse.report.text import for_terminal
 

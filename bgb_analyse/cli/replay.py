@@ -37,7 +37,7 @@ def replay(
     from bgb_analyse.analysis.story import MatchError
     from bgb_analyse.api.replay import replay
     from bgb_analyse.report.document import story_document, to_json
-    from bgb_analyse.report.replay import telling
+    from bgb_analyse.report.terminal import telling
 
     shared.guard_outputs([output, json_path], shared.input_files([file], options))
     given = {"moves": _numbers("--moves", moves), "choices": _numbers("--choices", choices)}

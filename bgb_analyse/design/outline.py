@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING
 from bgb_analyse.common import limits
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.design.design import Passage
-from bgb_analyse.design.tables import tables_as_sentences
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -38,6 +37,8 @@ BUILDER_HEADINGS = frozenset(
     }
 )
 _PUNCTUATION = tuple(".,;:!?*_")
+_RULER_CELL = re.compile(r":?-+:?")
+_LONGEST_COLUMN_NAME = 40
 
 
 @dataclass
@@ -106,7 +107,7 @@ def _items(lines: Sequence[str]) -> Iterator[tuple[int, Passage]]:
         if token.type == "list_item_open" and parts and not parts[-1].endswith(_PUNCTUATION):
             parts[-1] += ";"  # on one line, the items of an inner list must not run together
         if token.content:
-            parts.append(tables_as_sentences(token.content.strip()))
+            parts.append("\n".join(_tables_as_sentences(token.content.strip())))
         if token.level == opening.level and token.nesting <= 0:
             level = int(opening.tag[1]) if opening.type == "heading_open" else 0
             if parts and opening.map:
@@ -132,3 +133,32 @@ def _check(token: "Token") -> None:
                 f"Close it with a line of {token.markup[:9]}.",
                 line=start + 1,
             )
+
+
+def _tables_as_sentences(text: str) -> Iterator[str]:
+    """The lines, with each row of a table as a sentence such as "From: 4, To: 14."."""
+    lines = text.split("\n")
+    names: list[str] = []
+    for line, following in zip(lines, [*lines[1:], ""], strict=True):
+        if "|" not in line:
+            names = []
+            yield line
+        elif _is_ruler(following) and not names:
+            names = [name[:_LONGEST_COLUMN_NAME] for name in _cells(line)]
+        elif not names:
+            yield line
+        elif not _is_ruler(line):
+            yield _sentence(names, _cells(line))
+
+
+def _cells(line: str) -> list[str]:
+    return [cell.strip() for cell in line.strip().removeprefix("|").removesuffix("|").split("|")]
+
+
+def _is_ruler(line: str) -> bool:
+    return "|" in line and all(map(_RULER_CELL.fullmatch, _cells(line)))
+
+
+def _sentence(names: list[str], cells: list[str]) -> str:
+    named = [f"{name}: {cell}" for name, cell in zip(names, cells, strict=False) if cell]
+    return ", ".join(named + cells[len(names) :]).removesuffix(".") + "."

@@ -8,7 +8,7 @@ from typing import Any
 
 from bgb_analyse.common import limits
 from bgb_analyse.common.errors import InputError
-from bgb_analyse.common.schemas import schema
+from bgb_analyse.common.files import schema
 from bgb_analyse.common.text import shortened, tidy_line_ends
 from bgb_analyse.design.fences import Fence, fences
 from bgb_analyse.design.outline import heading_of

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from bgb_analyse.analysis.evidence import BoardMap, Square
 from bgb_analyse.analysis.wording import show_value
-from bgb_analyse.report.shading import Shading
+from bgb_analyse.report.plots import Shading
 
 Point = tuple[float, float]
 

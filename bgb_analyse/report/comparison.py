@@ -16,9 +16,8 @@ from bgb_analyse.analysis.metrics import is_side, side_name
 from bgb_analyse.analysis.wording import count_of, show, show_fully, show_trust
 from bgb_analyse.common.text import shortened
 from bgb_analyse.common.toml import as_toml
-from bgb_analyse.report.basis import left_out
 from bgb_analyse.report.document import SCHEMA_VERSION, Document, figure_document, result_document
-from bgb_analyse.report.explanation import columns
+from bgb_analyse.report.explanation import columns, left_out
 from bgb_analyse.rules.settle import Rules
 
 NO_CLEAR_CHANGE = "no clear change"

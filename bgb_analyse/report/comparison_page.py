@@ -14,9 +14,8 @@ from bgb_analyse.analysis.result import Result
 from bgb_analyse.analysis.wording import count_of, show
 from bgb_analyse.common.toml import as_toml
 from bgb_analyse.report import comparison as words
-from bgb_analyse.report.histogram import length_chart
+from bgb_analyse.report.charts import length_chart, series_of, weakest_method
 from bgb_analyse.report.page import render
-from bgb_analyse.report.series import series_of, weakest_method
 from bgb_analyse.report.tables import Rows
 
 _MINUTES = "length.minutes.mean"

@@ -2,30 +2,14 @@
 
 from collections.abc import Iterator
 
-from bgb_analyse.analysis.evidence import (
-    Cell,
-    Distribution,
-    Evidence,
-    Exhibit,
-    Mark,
-)
+from bgb_analyse.analysis.evidence import Cell, Distribution, Evidence, Exhibit, Mark
 from bgb_analyse.analysis.figure import METHODS, Figure, Unit
 from bgb_analyse.analysis.judgement import agree, fits_time
 from bgb_analyse.analysis.result import Result, Table
 from bgb_analyse.analysis.wording import count_of, show
-from bgb_analyse.report.gathering import (
-    Column,
-    across,
-    by_size,
-    listing,
-    span,
-)
-from bgb_analyse.report.histogram import length_chart
-from bgb_analyse.report.length_verdict import (
-    intended_time,
-    time_limits,
-)
-from bgb_analyse.report.tables import Rows
+from bgb_analyse.report.charts import length_chart
+from bgb_analyse.report.tables import Column, Rows, across, by_size, listing, span
+from bgb_analyse.report.verdicts.length import intended_time, time_limits
 
 _FITS = {"short": "well short", "fits": "near enough", "long": "well over"}
 _CHECKED = ("length.turns", "length.rounds", "length.cards", "length.minutes")

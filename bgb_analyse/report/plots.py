@@ -5,17 +5,20 @@ never needs redrawing for a theme or for paper. Hover text is written out in ful
 template for users' text to get into.
 """
 
+from collections.abc import Iterable
+from dataclasses import dataclass
 from textwrap import wrap
 from typing import Any
 
 from bgb_analyse.analysis.evidence import Chart, HeatMap, Mark, Series
 from bgb_analyse.analysis.figure import Unit
 from bgb_analyse.analysis.wording import SCALES, show_value
-from bgb_analyse.report.histogram import LengthChart
-from bgb_analyse.report.shading import Shading
+from bgb_analyse.report.charts import LengthChart
 from bgb_analyse.report.tables import point_label, points
 from bgb_analyse.report.text import for_chart
 
+_BLUE, _ORANGE = "47,127,193", "224,123,26"
+_FAINTEST, _DEEPEST = 0.04, 0.8
 Plot = dict[str, Any]
 
 _COLOURS = ("#2f7fc1", "#e07b1a", "#1f9d78", "#c55a9f", "#8a72d6", "#a8901c", "#d4504c", "#7d8894")
@@ -27,6 +30,39 @@ _CLEAR = "rgba(0,0,0,0)"
 _MOST_MARKERS = 16
 _MOST_LABELLED_COLUMNS = 9
 _TITLE_LETTERS = 40
+
+
+@dataclass(frozen=True)
+class Shading:
+    """Blue deepens above `middle`, and orange below. Ink reads over both, on light and dark."""
+
+    least: float
+    middle: float
+    most: float
+
+    @classmethod
+    def of(cls, values: Iterable[float | None], middle: float | None) -> "Shading":
+        """A shading that spans these values. With no middle, the least value is the faintest."""
+        known = [value for value in (*values, middle) if value is not None] or [0]
+        return cls(min(known), min(known) if middle is None else middle, max(known))
+
+    def colour(self, value: float | None) -> str:
+        """The CSS colour of a value."""
+        if value is None:
+            return "transparent"
+        reach = max(self.most - self.middle, self.middle - self.least) or 1
+        depth = _FAINTEST + (_DEEPEST - _FAINTEST) * abs(value - self.middle) / reach
+        return f"rgba({_BLUE if value >= self.middle else _ORANGE},{depth:.2f})"
+
+    @property
+    def stops(self) -> list[tuple[float, str]]:
+        """The colours from the least value, at 0, to the most, at 1."""
+        if self.least == self.most:
+            return [(0, self.colour(self.least)), (1, self.colour(self.most))]
+        span = self.most - self.least
+        below = [self.least, self.middle - span * 1e-6] if self.least < self.middle else []
+        values = sorted({*below, self.middle, self.most})
+        return [(max(0, (value - self.least) / span), self.colour(value)) for value in values]
 
 
 def chart_plot(chart: Chart) -> Plot:

@@ -7,20 +7,17 @@ from msgspec import structs
 
 from bgb_analyse.analysis import audit
 from bgb_analyse.analysis.adapted import WEAKNESS, WORTH
-from bgb_analyse.analysis.evidence import (
-    Cell,
-    Evidence,
-    Exhibit,
-    Section,
-)
+from bgb_analyse.analysis.evidence import Cell, Evidence, Exhibit, Section
 from bgb_analyse.analysis.fairness import fairness
 from bgb_analyse.analysis.judgement import sign_of
 from bgb_analyse.analysis.metrics import METRICS, TABLES, expand
 from bgb_analyse.analysis.result import Result
 from bgb_analyse.analysis.wording import count_of, sizes_of
-from bgb_analyse.report.fairness_verdict import best_and_worst, seats_of
-from bgb_analyse.report.gathering import (
+from bgb_analyse.report.charts import win_bars
+from bgb_analyse.report.length_section import cross_check_in_full, length_exhibits
+from bgb_analyse.report.tables import (
     Column,
+    Rows,
     across,
     by_metric,
     by_size,
@@ -28,12 +25,14 @@ from bgb_analyse.report.gathering import (
     listing,
     settled,
     span,
-    win_bars,
 )
-from bgb_analyse.report.length_section import cross_check_in_full, length_exhibits
-from bgb_analyse.report.outcome_verdict import chances_to_lose, outcomes_of
-from bgb_analyse.report.tables import Rows
-from bgb_analyse.report.verdict import best_word, strong_word
+from bgb_analyse.report.verdicts.fairness import (
+    best_and_worst,
+    chances_to_lose,
+    outcomes_of,
+    seats_of,
+)
+from bgb_analyse.report.verdicts.verdict import best_word, strong_word
 
 _HEADINGS: dict[Section, str] = {
     "length": "Length",

@@ -12,11 +12,11 @@ from bgb_analyse.analysis.sweep import Nearest, Point, Sweep, fresh_seed
 from bgb_analyse.analysis.wording import count_of, show, show_fully, show_value
 from bgb_analyse.common.text import shortened
 from bgb_analyse.common.toml import as_toml
+from bgb_analyse.report.charts import series_of, weakest_method
 from bgb_analyse.report.comparison import doubts
 from bgb_analyse.report.document import SCHEMA_VERSION, Document, figure_document
 from bgb_analyse.report.explanation import columns
 from bgb_analyse.report.page import render
-from bgb_analyse.report.series import series_of, weakest_method
 from bgb_analyse.report.tables import Rows
 from bgb_analyse.report.text import for_csv
 
@@ -241,7 +241,7 @@ def _lines(sweep: Sweep, metric: Metric) -> Iterator[Chart]:
         drawn = dict(sorted(drawn.items())) if numeric else drawn
         lines.append(series_of(_size(players) or metric.label, drawn))
     featured, goal = next(iter(by_size)), _goal_value(sweep)
-    chart = Chart(
+    yield Chart(
         section="assumptions",
         title=_finding(by_size[featured], metric, featured),
         method=weakest_method(figure for found in by_size.values() for _, figure in found),
@@ -252,7 +252,6 @@ def _lines(sweep: Sweep, metric: Metric) -> Iterator[Chart]:
         series=tuple(lines),
         marks=(Mark("goal", "y", goal),) if goal is not None and metric is sweep.metrics[0] else (),
     )
-    yield chart
 
 
 def _heat_maps(sweep: Sweep, metric: Metric) -> Iterator[HeatMap]:
@@ -261,7 +260,7 @@ def _heat_maps(sweep: Sweep, metric: Metric) -> Iterator[HeatMap]:
         if found := _found(sweep, metric, players):
             figures = [point.settled(metric.id, players) for point in sweep.points]
             cells = [figure.value if figure else None for figure in figures]
-            heat = HeatMap(
+            yield HeatMap(
                 section="assumptions",
                 title=_finding(found, metric, players),
                 method=weakest_method(figure for _, figure in found),
@@ -274,4 +273,3 @@ def _heat_maps(sweep: Sweep, metric: Metric) -> Iterator[HeatMap]:
                 z=tuple(tuple(cells[row :: len(ys)]) for row in range(len(ys))),
                 middle=_goal_value(sweep) if metric is sweep.metrics[0] else None,
             )
-            yield heat

@@ -1,4 +1,4 @@
-"""A few lines of verdict for the terminal."""
+"""For the terminal: a few lines of verdict, or a replayed match."""
 
 from collections.abc import Iterable, Iterator
 
@@ -6,12 +6,14 @@ from rich.console import Console
 from rich.text import Text
 
 from bgb_analyse.analysis.result import Result
+from bgb_analyse.analysis.story import Story
+from bgb_analyse.analysis.wording import count_of, listed
 from bgb_analyse.common.text import shortened
-from bgb_analyse.report.basis import BASIS_NAMES, basis_sentence, left_out, reading_notes
-from bgb_analyse.report.length_verdict import length_verdict
+from bgb_analyse.report.explanation import BASIS_NAMES, basis_sentence, left_out, reading_notes
 from bgb_analyse.report.text import for_terminal
-from bgb_analyse.report.verdict import Verdict
 from bgb_analyse.report.verdicts import untrained_note, verdicts
+from bgb_analyse.report.verdicts.length import length_verdict
+from bgb_analyse.report.verdicts.verdict import Verdict
 
 _COLOURS = {"good": "green", "warn": "yellow", "bad": "red", "plain": "cyan"}
 _MOST_OMISSIONS = 6
@@ -79,3 +81,20 @@ def _rest(result: Result) -> Iterator[Entry]:
             yield "Also", "yellow", "", finding.headline
     if note := untrained_note(result):
         yield "Note", "dim", "", note
+
+
+def telling(story: Story, *, broken: bool = False) -> str:
+    """What `replay` prints. A `broken` match stops at a mistake in its script."""
+    table = f"{count_of(story.players, f'{story.style} player')}, basis {story.rules.basis}"
+    lines = [story.rules.title, f"Match {story.number + 1} of seed {story.seed}: {table}."]
+    lines += [f"Only what seat {story.seat} saw is told."] * bool(story.seat)
+    for move in story.moves:
+        lines += ["", move.text] if move.heading else [f"  {move.text}{'  [LIE]' * move.lie}"]
+    seats = listed(story.winners) if story.winners else ""
+    share = "share the win" if story.rules.spec.script else "tie"
+    ending = {0: "Nobody wins", 1: f"Seat {seats} wins"}.get(
+        len(story.winners), f"Seats {seats} {share}"
+    )
+    ending = "The script goes wrong here," if broken else ending
+    lines += ["", f"{ending} after {count_of(story.turns, 'turn')}."]
+    return "\n".join(map(for_terminal, lines)) + "\n"

@@ -115,13 +115,13 @@ def _named_model(
 ) -> tuple[ModelSpec | None, str]:
     """A preset of two models is the first one's, unless the other is named."""
     given = {key: layer for layer in layers for key in ("model", "preset") if key in layer.table}
+    if not given:
+        return None, ""
     names = {key: str(layer.table[key]).lower() for key, layer in given.items()}
     known = {"model": [s.name for s in specs], "preset": [p for s in specs for p in s.presets]}
     for key, name in names.items():
         if name not in known[key]:
             raise given[key].error(unknown(key, name, dict.fromkeys(known[key])), key)
-    if not names:
-        return None, ""
     for spec in specs:
         has_preset = "preset" not in names or names["preset"] in spec.presets
         if has_preset and names.get("model", spec.name) == spec.name:

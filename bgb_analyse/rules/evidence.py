@@ -20,8 +20,7 @@ from bgb_analyse.common import limits
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.common.text import shortened
 from bgb_analyse.design.design import Design, Step
-from bgb_analyse.rules.cover import is_break, sentences
-from bgb_analyse.rules.grammar import Grammar, Text, Value
+from bgb_analyse.rules.grammar import Grammar, Text, Value, is_break, sentences
 from bgb_analyse.rules.spec import Basis, Mismatch, Omission, Settled
 from bgb_analyse.rules.words import words_of
 

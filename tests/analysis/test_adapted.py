@@ -9,7 +9,7 @@ from bgb_analyse.analysis.checking import DesignCheck, Judge
 from bgb_analyse.analysis.comparison import compare_rules
 from bgb_analyse.analysis.figure import Figure, exact
 from bgb_analyse.analysis.requirements import read_requirement
-from bgb_analyse.common.schemas import schema
+from bgb_analyse.common.files import schema
 from bgb_analyse.report.check import _remark
 from bgb_analyse.report.comparison import cautions, verdict_sentences
 from bgb_analyse.report.comparison_page import render_comparison

@@ -12,7 +12,7 @@ import pytest
 from jsonschema import validate
 
 import bgb_analyse
-from bgb_analyse.common.schemas import schema
+from bgb_analyse.common.files import schema
 from bgb_analyse.report.verdicts import verdicts
 
 QUICK = ("--effort", "quick", "--players", "2", "--matches", "400", "--set", "dice=1")

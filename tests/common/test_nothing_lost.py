@@ -9,7 +9,7 @@ from scipy.stats import chisquare
 
 from bgb_analyse.common import cache, chance, files, kernels, threads
 from bgb_analyse.common.errors import InputError
-from bgb_analyse.common.places import claim_report
+from bgb_analyse.common.files import claim_report
 
 
 @pytest.fixture

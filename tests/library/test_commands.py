@@ -8,8 +8,7 @@ import pytest
 from pytest import approx
 
 from bgb_analyse import InputError, Options, analyse, explain, init
-from bgb_analyse.models.script.library.boards import random_boards
-from bgb_analyse.models.script.library.download import downloads, playable
+from bgb_analyse.models.script.library.download import downloads, playable, random_boards
 from bgb_analyse.rules.choose import RefusedError
 from tests.cli.conftest import bgb as bgb
 from tests.library.playing import Match

@@ -67,7 +67,7 @@ def test_the_tools_data_file_knows_its_design_again(examples, monkeypatch):
     text = data_file(design).replace(' 50"', ' goal"')
     data = tomllib.loads(text)
     steps = [KnownStep(**step) for step in data.pop("steps")]
-    monkeypatch.setattr(reading, "downloads", lambda: [Download("pig", steps=steps, **data)])
+    monkeypatch.setattr(reading, "downloads_with", lambda _: [Download("pig", steps=steps, **data)])
     assert "throw" not in text.lower()
     found = quick_reading(design.text.replace("50", "sixty-five"))
     assert (found.basis, found.settings["goal"].value) == ("as-written", 65)

@@ -15,7 +15,7 @@ from bgb_analyse.analysis.result import Table
 from bgb_analyse.api.understand import explain
 from bgb_analyse.models import MODELS
 from bgb_analyse.report.board import WIDTH, draw_board, key_to_labels
-from bgb_analyse.report.histogram import length_chart
+from bgb_analyse.report.charts import length_chart
 from bgb_analyse.report.page import render_page
 from bgb_analyse.report.verdicts import verdicts
 from tests.report.made_up import AS_TYPED, HOSTILE, board, full_result, result_of, sampled

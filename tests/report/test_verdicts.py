@@ -5,7 +5,7 @@ import pytest
 from rich.console import Console
 
 from bgb_analyse.analysis.figure import approximate, exact
-from bgb_analyse.report.basis import basis_sentence
+from bgb_analyse.report.explanation import basis_sentence
 from bgb_analyse.report.terminal import print_result
 from bgb_analyse.report.verdicts import verdicts
 from bgb_analyse.rules.spec import Settled

@@ -15,7 +15,7 @@ from bgb_analyse import InputError, Options, explain, init
 from bgb_analyse.api.check import files_to_check
 from bgb_analyse.api.understand import analyst_for
 from bgb_analyse.common import limits
-from bgb_analyse.common.schemas import schema
+from bgb_analyse.common.files import schema
 from tests.cli.conftest import bgb as bgb
 from tests.tweaks.conftest import commit as commit
 from tests.tweaks.conftest import git as git

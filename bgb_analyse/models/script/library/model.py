@@ -3,18 +3,17 @@
 from dataclasses import replace
 
 from bgb_analyse.analysis.model import Model
-from bgb_analyse.models.script.library.download import playable
+from bgb_analyse.common.lazy import LazyDict
+from bgb_analyse.models.script.library.download import download, playable
 from bgb_analyse.models.script.library.reading import read
 from bgb_analyse.models.script.spec import counted_metrics, script_of, table_and_pace
 from bgb_analyse.rules.presets import Preset
 from bgb_analyse.rules.spec import SCRIPT, ModelSpec, Reading
 
-_GAMES = {game.id: game for game in playable()}
-
 
 def _read_preset(name: str) -> Reading:
     """The game as its download has it. What that leaves open stays a guess."""
-    game = _GAMES[name]
+    game = download(name)
     spec, own = game.spec, (each.name for each in script_of(game.script).settings)
     stated = {key: spec.declared[key].default for key in own if key not in game.guesses}
     preset = Preset(name, stated, game.summary, notes=game.notes)
@@ -27,7 +26,7 @@ SPEC = ModelSpec(
     settings=table_and_pace(),
     read=read,
     describe=lambda values: (),
-    presets={name: Preset(name, {}, game.summary) for name, game in _GAMES.items()},
+    presets=LazyDict(lambda: {game.id: Preset(game.id, {}, game.summary) for game in playable()}),
     read_preset=_read_preset,
 )
 

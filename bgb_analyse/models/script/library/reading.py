@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bgb_analyse.common.text import shortened
 from bgb_analyse.design.design import Design, Passage
 from bgb_analyse.models.script.library.digests import Sentence, other_passages, sentences_of
-from bgb_analyse.models.script.library.download import Download, KnownStep, downloads
+from bgb_analyse.models.script.library.download import Download, KnownStep, downloads_with
 from bgb_analyse.rules.evidence import Evidence, Part, Statement
 from bgb_analyse.rules.header import read_header
 from bgb_analyse.rules.shared import table_sizes
@@ -32,9 +32,10 @@ def read(design: Design) -> Reading | Mismatch | None:
         for step in design.steps
     ]
     digests = {each.digest for step in steps for each in step.sentences}
+    if not (games := downloads_with(digests)):
+        return None
     likeness, game = max(
-        ((_likeness(digests, len(steps), game), game) for game in downloads()),
-        key=lambda pair: pair[0],
+        ((_likeness(digests, len(steps), game), game) for game in games), key=lambda pair: pair[0]
     )
     if likeness > _SAME_GAME and game.refused:
         reason = f"This is the builder's {game.id}.md, which cannot be analysed. {game.refused}"

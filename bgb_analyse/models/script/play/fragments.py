@@ -22,6 +22,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from bgb_analyse.common.lazy import LazyDict, LazyList
 from bgb_analyse.rules.setting import FLAG, Setting, one_of, whole
 
 _USUAL_RANK = 5
@@ -102,11 +103,15 @@ class Fragment:
         return ((int(rank), text) for rank, text in ranked.items())
 
 
-FRAGMENTS = [
-    Fragment(name, **table)
-    for path in sorted(Path(__file__).with_suffix("").glob("*.toml"))
-    for name, table in tomllib.loads(path.read_text(encoding="utf-8")).items()
-]
-DIALS = {name: Dial(name, **keys) for each in FRAGMENTS for name, keys in each.settings.items()}
-BLOCKS = {fragment.name: fragment.says for fragment in FRAGMENTS if fragment.says}
+FRAGMENTS: Sequence[Fragment] = LazyList(
+    lambda: [
+        Fragment(name, **table)
+        for path in sorted(Path(__file__).with_suffix("").glob("*.toml"))
+        for name, table in tomllib.loads(path.read_text(encoding="utf-8")).items()
+    ]
+)
+DIALS: Mapping[str, Dial] = LazyDict(
+    lambda: {name: Dial(name, **keys) for each in FRAGMENTS for name, keys in each.settings.items()}
+)
+BLOCKS: Mapping[str, str] = LazyDict(lambda: {f.name: f.says for f in FRAGMENTS if f.says})
 """The rule that each block has, in a few words."""

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from bgb_analyse.analysis.model import Model
 from bgb_analyse.analysis.wording import listed
+from bgb_analyse.common.lazy import LazyList
 from bgb_analyse.common.toml import as_toml
 from bgb_analyse.design import vocabulary
 from bgb_analyse.design.design import Design
@@ -37,18 +38,13 @@ _READ_BY_PLAY = (
 _ORIGIN = "the Play screen's rules for these blocks"
 _FINISHES = ("goal", "squares", "laps_to_win", "lives")
 _NEED_A_MECHANIC = {"most-points", "race-to-finish", "last-standing"}
-_MECHANICS = [in_words(b) for b in BLOCKS if vocabulary.BLOCKS[b].slot == "core-mechanic"]
-_NO_MECHANIC = (
-    "No game can be sketched from this design: it has no core mechanic {}. In the builder, add "
-    f"one of those with a rule: {listed(_MECHANICS)}."
-)
 _ONLY_ROLLS = "that the Play screen plays, so each player would only roll a die and score it"
 
 
 def sketch(design: Design) -> Reading | Mismatch:
     """The game that the Play screen makes of the design's blocks."""
     if not design.blocks:
-        return Mismatch(_NO_MECHANIC.format("at all"))
+        return Mismatch(_no_mechanic("at all"))
     tags = tags_with_goal(design)
     composer = _composer(tags)
     dials = composer.dials()
@@ -72,7 +68,15 @@ def sketch(design: Design) -> Reading | Mismatch:
         ),
     )
     is_bare = not composer.has_play and essentials_played(design, reading) <= _NEED_A_MECHANIC
-    return replace(reading, too_bare=_NO_MECHANIC.format(_ONLY_ROLLS) * is_bare)
+    return replace(reading, too_bare=_no_mechanic(_ONLY_ROLLS) * is_bare)
+
+
+def _no_mechanic(which: str) -> str:
+    mechanics = [in_words(b) for b in BLOCKS if vocabulary.BLOCKS[b].slot == "core-mechanic"]
+    return (
+        f"No game can be sketched from this design: it has no core mechanic {which}. In the "
+        f"builder, add one of those with a rule: {listed(mechanics)}."
+    )
 
 
 def _composer(tags: set[str]) -> "Composer":
@@ -147,7 +151,7 @@ def _remarks(odd: list[Dial], usual: Values, values: Values) -> Iterator[str]:
 SPEC = ModelSpec(
     name=PLAY,
     summary="A canvas, as the builder's Play screen plays it",
-    settings=(*(dial.setting for dial in DIALS.values()), *table_and_pace()),
+    settings=LazyList(lambda: [*(dial.setting for dial in DIALS.values()), *table_and_pace()]),
     read=lambda design: None,
     sketch=sketch,
     describe=lambda values: (),

@@ -2,11 +2,10 @@
 
 from bgb_analyse.analysis.result import Result
 from bgb_analyse.analysis.wording import sizes_of
-from bgb_analyse.report.fairness_verdict import fairness_verdict
-from bgb_analyse.report.length_verdict import length_verdict
-from bgb_analyse.report.lying_verdict import lying_verdict
-from bgb_analyse.report.outcome_verdict import outcome_verdict
-from bgb_analyse.report.verdict import Verdict
+from bgb_analyse.report.verdicts.fairness import fairness_verdict, outcome_verdict
+from bgb_analyse.report.verdicts.length import length_verdict
+from bgb_analyse.report.verdicts.lying import lying_verdict
+from bgb_analyse.report.verdicts.verdict import Verdict
 
 
 def verdicts(result: Result) -> list[Verdict]:

@@ -6,7 +6,7 @@ from bgb_analyse.analysis.figure import exact
 from bgb_analyse.analysis.judgement import TIME_SLACK, fits_time
 from bgb_analyse.analysis.result import Result
 from bgb_analyse.analysis.wording import count_of, show, show_fully
-from bgb_analyse.report.verdict import Tone, Verdict, trust
+from bgb_analyse.report.verdicts.verdict import Tone, Verdict, trust
 from bgb_analyse.rules.settle import Rules
 
 _FITS = {
@@ -35,11 +35,11 @@ def length_verdict(result: Result) -> Verdict | None:
     minutes = metrics.get("length.minutes.mean")
     # A script's lost matches have their lengths, and the track's count as unfinished.
     cut = "lost" in metrics and not result.rules.spec.script
-    fates = {"stuck" if cut else "unfinished": "is stuck or hits the cap on turns"}
-    fates |= {} if "success" in metrics else {"lost": "is lost"}
-    chances = {name: metrics[name] for name in fates if metrics.get(name, exact(0)).value > 1e-9}
+    endings = {"stuck" if cut else "unfinished": "is stuck or hits the cap on turns"}
+    endings |= {} if "success" in metrics else {"lost": "is lost"}
+    chances = {name: metrics[name] for name in endings if metrics.get(name, exact(0)).value > 1e-9}
     unwon = [
-        f"With {size}, the chance that a match {fates[name]} is {show_fully(chance, 'chance')}."
+        f"With {size}, the chance that a match {endings[name]} is {show_fully(chance, 'chance')}."
         for name, chance in chances.items()
     ]
     endless = bool(chances.keys() - {"lost"})

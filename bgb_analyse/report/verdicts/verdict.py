@@ -5,7 +5,7 @@ from typing import Literal
 
 from bgb_analyse.analysis.figure import Figure
 from bgb_analyse.analysis.wording import METHOD_WORDS
-from bgb_analyse.report.series import weakest_method
+from bgb_analyse.report.charts import weakest_method
 
 Tone = Literal["good", "warn", "bad", "plain"]
 

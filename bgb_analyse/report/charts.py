@@ -1,14 +1,52 @@
-"""Distributions of length, drawn on one set of steps so that they can be compared."""
+"""Figures as charts: their series, bars of win chances, and distributions of length."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import accumulate, count
 from math import floor
+from typing import Any
 
-from bgb_analyse.analysis.evidence import Chart, Distribution, Mark, Series
-from bgb_analyse.analysis.figure import METHODS
+from bgb_analyse.analysis.evidence import Chart, Distribution, Mark, Section, Series
+from bgb_analyse.analysis.figure import METHODS, Figure, Method
 
 _MOST_STEPS = 45
 _SHOWN = 0.995
+
+Bars = Mapping[str, Mapping[Any, Figure]]
+"""By series, then by place on the axis."""
+
+
+def series_of(name: str, figures: Mapping[float | str, Figure]) -> Series:
+    """A line or a set of bars, with its intervals."""
+    parts = (tuple(getattr(f, part) for f in figures.values()) for part in ("value", "low", "high"))
+    return Series(name, tuple(figures), *parts)
+
+
+def weakest_method(figures: Iterable[Figure]) -> Method:
+    """The method by which to label a picture of these figures."""
+    return max((figure.method for figure in figures), key=METHODS.index)
+
+
+def win_bars(
+    section: Section,
+    title: str,
+    caption: str,
+    x_label: str,
+    bars: Bars,
+    players: int,
+) -> Chart:
+    """Win chances against the fair share."""
+    return Chart(
+        section=section,
+        title=title,
+        method=weakest_method(win for wins in bars.values() for win in wins.values()),
+        caption=caption,
+        kind="bars",
+        x_label=x_label,
+        y_label="Win chance",
+        unit="chance",
+        series=tuple(series_of(name, wins) for name, wins in bars.items()),
+        marks=(Mark("fair share", "y", 1 / players),),
+    )
 
 
 class LengthChart(Chart, frozen=True, kw_only=True):
@@ -18,7 +56,7 @@ class LengthChart(Chart, frozen=True, kw_only=True):
 def length_chart(
     title: str, length: str, distributions: Mapping[str, Distribution], marks: tuple[Mark, ...] = ()
 ) -> Chart:
-    """Overlay named distributions of a length such as `length.minutes`."""
+    """Overlay named distributions of a length such as `length.minutes`, on one set of steps."""
     noun = length.removeprefix("length.")
     longest = max(map(_far_end, distributions.values()))
     step = _step(longest / _MOST_STEPS, whole=noun != "minutes")

@@ -9,7 +9,7 @@ from bgb_analyse.analysis.judgement import sign_of
 from bgb_analyse.analysis.metrics import TABLES
 from bgb_analyse.analysis.result import Result, Table
 from bgb_analyse.analysis.wording import count_of, show, show_alike, show_fully
-from bgb_analyse.report.verdict import Verdict, best_word, fair_share, strong_word, trust
+from bgb_analyse.report.verdicts.verdict import Verdict, best_word, fair_share, strong_word, trust
 
 _CEILING = 0.9
 _NO_GAIN = "No clear gain from lying"
