@@ -8,18 +8,25 @@ from pathlib import Path
 from bgb_analyse.common import limits
 from bgb_analyse.common.errors import InputError
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+# Tabs, line ends, form feeds and escapes turn up in real text; these do not.
+_CONTROL = re.compile("[\x00-\x06\x0e-\x19\x1c-\x1f]")
 
 
 def read_text(path: Path) -> str:
     """Read a text file in any usual encoding, with LF line ends and no byte-order mark."""
     from charset_normalizer import from_bytes  # slow to load, and `--help` reads no file
 
-    # The usual threshold refuses real designs in Windows-1252, for their dashes and quotes.
+    # With no sample to judge, it goes by the byte-order mark, then UTF-8, then Windows-1252.
+    # Given one, it takes some UTF-8 with a few foreign words for Windows-1252.
     found = from_bytes(
-        _read_bytes(path), threshold=0.5, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+        _read_bytes(path),
+        steps=1,
+        chunk_size=0,
+        cp_isolation=_ENCODINGS,
+        preemptive_behaviour=False,
     ).best()
-    if found is None or "\x00" in (text := str(found)) or text.startswith("%PDF-"):
+    if found is None or _is_binary(text := str(found)):
         raise InputError(
             "This is not a text file. Give a file saved as plain text, in UTF-8.", path=path
         )
@@ -54,6 +61,12 @@ def bare_words(text: str) -> str:
     """Only the words, each between spaces, so that case and punctuation do not count."""
     folded = re.sub("['’]", "", unicodedata.normalize("NFKC", text).casefold())
     return " " + "".join(f"{word} " for word in re.findall(r"[^\W_]+", folded))
+
+
+def _is_binary(text: str) -> bool:
+    return (
+        text.startswith("%PDF-") or "\x00" in text or len(_CONTROL.findall(text)) * 50 > len(text)
+    )
 
 
 def _read_bytes(path: Path) -> bytes:

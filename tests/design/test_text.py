@@ -1,5 +1,6 @@
 import random
 import re
+from itertools import product
 
 import pytest
 
@@ -13,19 +14,18 @@ TEXT = "# Café – ‘dice’\n\nRoll.\n"
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_every_usual_encoding_gives_the_same_text(tmp_path, encoding, line_end):
     path = tmp_path / "mon jeu préféré.txt"
     path.write_bytes(TEXT.replace("\n", line_end).encode(encoding))
     assert read_text(path) == TEXT
 
 
-@pytest.mark.parametrize("encoding", ["utf-16-le", "cp1252"])
-def test_every_example_is_read_in_an_encoding_with_no_mark(tmp_path, examples, encoding):
-    for example in examples.glob("*.*"):
-        data = example.read_text("utf-8").encode(encoding, "replace")
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_odd_letters_never_change_how_a_file_is_read(tmp_path, examples, encoding):
+    texts = ["goal=50\n", *(path.read_text("utf-8") for path in examples.glob("*.*"))]
+    for text, odd in product(texts, ["", "磅棘拱超", "×2 ½", "♠♥♦♣", "coding: cp1252 é"]):
+        data = text.replace("\n", f" # {odd}\n", 1).encode(encoding, "replace")
         (tmp_path / "copy").write_bytes(data)
         assert read_text(tmp_path / "copy") == data.decode(encoding)
 
@@ -46,10 +46,11 @@ def test_a_row_garbled_by_mixed_encodings_is_not_misread(tmp_path, examples):
         (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", "not a text file"),
         (b"%PDF-1.7\n", "not a text file"),
         (bytes(1000), "not a text file"),
+        (TEXT.encode("utf-16-le"), "in UTF-8"),  # with no byte-order mark
         (random.Random(1).randbytes(4000).replace(b"\0", b"a"), "not a text file"),
         (b"a" * (limits.FILE_BYTES + 1), "size limit"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_what_is_not_text_is_refused_in_one_line(tmp_path, data, cause):
     path = tmp_path / "game.md"
