@@ -1,8 +1,10 @@
 """Each script of the library plays its rules. Dice and choices are rigged by editing its text."""
 
 from collections import Counter
+from functools import cache
 from itertools import combinations_with_replacement
 from pathlib import Path
+from statistics import fmean
 
 import pytest
 
@@ -109,10 +111,21 @@ class TestLiarsDice:
     def test_a_beaten_hand_is_offered_a_roll_and_a_lift_beside_the_lies(self):
         """In one claim, so that a seat which may not lie cannot talk its way into having to."""
         edits = {"return claim(": "tally('claims')\n    return claim("}
-        played = play(SCRIPTS["liars-dice"].text, edits, matches=200)
+        played = play(SCRIPTS["liars-dice"].text, edits, matches=2_000)
         claims, rerolls = (played.averages[f"tally.{name}.mean"] for name in ("claims", "rerolls"))
         assert (claims == played.lengths["turns"] + rerolls).all()
-        assert 4 < played.lengths["turns"].mean() < 8
+
+        @cache
+        def turns_left(better, own_rolls, other_rolls):
+            """At random: each better hand, a roll and the lift are alike."""
+            raising = sum(turns_left(n, other_rolls, own_rolls) for n in range(better))
+            if not (better and own_rolls):
+                return 1 + raising / (better + 1)
+            rolling = fmean(turns_left(n, other_rolls, own_rolls - 1) for n in range(better))
+            return 1 + (raising + rolling) / (better + 2)
+
+        turns, known = played.lengths["turns"], 1 + fmean(turns_left(n, 2, 2) for n in range(252))
+        assert turns.mean() == pytest.approx(known, abs=3 * turns.std() / len(turns) ** 0.5)
 
     @pytest.mark.parametrize(("who", "turns"), [("winner", 6), ("loser", 4)])
     def test_who_calls_next(self, who, turns):

@@ -138,7 +138,9 @@ class TestOutcomes:
 
     def test_those_who_are_out_still_win_together(self, tmp_path):
         found, _ = self.figures(tmp_path, "fully-cooperative last-standing", model="play")
-        assert found["success"] > 0.9 and found["seat.1.win"] == approx(found["success"] / 3)
+        # Dozens of dice are thrown before two are out, and the table needs only 36 points.
+        assert found["success"] == 1
+        assert [found[f"seat.{seat}.win"] for seat in (1, 2, 3)] == approx([1 / 3] * 3)
 
     def test_one_loser_is_judged_by_the_chance_to_lose(self, tmp_path):
         # The last of those tied for the lowest throw: 91, 70 and 55 ways in 216.

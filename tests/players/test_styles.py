@@ -32,7 +32,10 @@ def test_a_typical_player_lies_at_the_rate_that_is_set(rate):
     game = smugglers(**{"table.lie_rate": rate})
     sitting = game.school.table.sit([game.player("typical")] * 3)
     counts = sitting.play(5, range(2_000)).counts.sum((0, 1))
-    assert counts[FREE_LIES] / counts[FREE_CLAIMS] == approx(rate, abs=0.04)
+    # The odds are tuned to within a tenth, and then there is the luck of these matches.
+    variance = rate * (1 - rate)
+    margin = 0.1 * variance + 3 * (variance / counts[FREE_CLAIMS]) ** 0.5
+    assert counts[FREE_LIES] / counts[FREE_CLAIMS] == approx(rate, abs=margin)
 
 
 def test_tables_differ_in_how_much_they_challenge():

@@ -6,8 +6,10 @@ import subprocess
 import sys
 import tomllib
 from html import unescape
+from itertools import pairwise
 from pathlib import Path
 
+import numpy as np
 import pytest
 from jsonschema import ValidationError, validate
 
@@ -61,6 +63,15 @@ FAULTY = {
 @pytest.fixture(autouse=True)
 def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+def turns_in_a_race(goal):
+    """Of two players, on average: a turn is taken if both are short of the goal before it."""
+    short, squares = [], np.ones(1)
+    for _ in range(goal + 1):
+        short.append(squares[:goal].sum())
+        squares = np.convolve(squares, [0] + [1 / 6] * 6)
+    return sum(now * now + later * now for now, later in pairwise(short))
 
 
 def write(name, text):
@@ -347,7 +358,8 @@ class TestPlaying:
             "goal": (9, None),
             "line": (None, 30),
         }
-        assert found["changes"]["2"]["length.turns.mean"]["low"] > 0
+        change = found["changes"]["2"]["length.turns.mean"]
+        assert change["value"] == pytest.approx(turns_in_a_race(30) - turns_in_a_race(9))
         assert found["notes"] == ["Only the first side has the setting goal."]
         assert "Did you mean 'goal'" in bgb("compare", *sides, "--set=gaol=9").err
 
