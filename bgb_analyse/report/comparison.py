@@ -1,7 +1,6 @@
 """A comparison in words, and as JSON."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from bgb_analyse.analysis.adapted import WORTH
 from bgb_analyse.analysis.comparison import (
@@ -17,9 +16,8 @@ from bgb_analyse.analysis.metrics import is_side, side_name
 from bgb_analyse.analysis.wording import count_of, show, show_fully, show_trust
 from bgb_analyse.common.text import shortened
 from bgb_analyse.common.toml import as_toml
-from bgb_analyse.report.basis import left_out
 from bgb_analyse.report.document import SCHEMA_VERSION, Document, figure_document, result_document
-from bgb_analyse.report.explanation import columns
+from bgb_analyse.report.explanation import columns, left_out
 from bgb_analyse.rules.settle import Rules
 
 NO_CLEAR_CHANGE = "no clear change"
@@ -150,16 +148,9 @@ def doubts(rules: Rules) -> Iterator[str]:
     yield from rules.spec.caveats
 
 
-def value_in_words(value: Any) -> str:
-    """A setting's value as it would be typed."""
-    return "unset" if value is None else as_toml(value)
-
-
 def rule_in_words(change: RuleChange) -> str:
     """Such as "wild_ones: false → true"."""
-    before, after = (
-        shortened(value_in_words(value), 90) for value in (change.before, change.after)
-    )
+    before, after = (shortened(as_toml(value), 90) for value in (change.before, change.after))
     return f"{change.name}: {before} → {after}"
 
 

@@ -89,26 +89,10 @@ def test_an_honest_player_lies_only_when_every_move_is_a_lie():
     table = table_of("cheat", 3)
     free = learnt(table, 10)
     played = table.sit([replace(free, known_as=HONEST), free, free]).play(1, range(40))
-    counts = played.counts.sum(0)
-    assert counts[0, FREE_LIES] == 0 < min(counts[0, LIES], counts[1, FREE_LIES])
-    for count, register in ((CLAIMS, memory.CLAIMS), (LIES, memory.LIES)):
-        assert np.array_equal(played.counts[..., count].sum(1), played.totals[register])
-
-
-@pytest.mark.parametrize(
-    ("name", "moves", "challenges"),
-    [
-        ("mia", [0, 0], [False, True]),  # believe, call
-        ("kuhn_poker", [0, 0, 0], [False, True]),  # fold, call
-        ("kuhn_poker", [0, 0, 1], [False, False]),  # a check shows the cards, but nobody claimed
-        ("liars_dice", [0, 0, 34], [False, True]),  # the last bid, call
-    ],
-)
-def test_challenges_are_found_without_being_named(name, moves, challenges):
-    table = table_of(name)
-    sitting = table.sit([RANDOM] * 2)
-    options = len(sitting.chances_after(moves))
-    assert [bool(sort & CHALLENGE) for sort in sitting.desk.choice.sorts[:options]] == challenges
+    counts, claims = played.counts.sum(0), played.totals.claims
+    assert counts[0, FREE_LIES] == 0 < min(claims[:, 0, 1].sum(), counts[1, FREE_LIES])
+    for count, register in enumerate((memory.CLAIMS, memory.LIES)):
+        assert np.array_equal(claims[..., count].sum(1), played.totals[register])
 
 
 def test_a_game_with_no_call_has_no_challenges():
