@@ -9,12 +9,13 @@ from math import sqrt
 
 import numpy as np
 
+from bgb_analyse.analysis.story import Which
+from bgb_analyse.machine import memory
+from bgb_analyse.machine.following import follow
 from bgb_analyse.models.dice_bidding.matches import Sitting
 from bgb_analyse.models.dice_bidding.referee import ALL_HANDS
 from bgb_analyse.models.dice_bidding.rulebook import CALL
 from bgb_analyse.models.dice_bidding.view import shortfall
-from bgb_analyse.models.track import codes
-from bgb_analyse.models.track.board import cells_of
 
 SEED = 5
 WATCHED = 1  # the seat that answers the first claim
@@ -51,18 +52,28 @@ def dice_answers(game, seats):
 
 def track_answers(game, seats, knowing=False):
     """With `knowing`, a listener's luck in knowing the answer is taken for their decision."""
-    steps, counters = game.program.steps, cells_of("counters")
-    public = [cells_of("numbers")[codes.SAID], *counters[WATCHED, : codes.FIRST_COUNTER + 1]]
-    cells = [cells_of("at"), cells_of("mover"), cells_of("other"), *public]
-    _, rows = game.follow(seats, SEED, range(400), np.array([*cells, *counters[: game.players, 0]]))
-    false = False
-    for at, mover, other, *known, option in rows.tolist():
-        step = steps[at]
-        false = bool(step.lies) if step.claims else false
-        if other == WATCHED and step.role == "challenge":
-            yield (step.name, mover, *known), false, option
-        elif other == WATCHED and knowing and step.role == "knows" and step.claims and option:
-            yield (step.name, mover, *known), false, false
+    sitting, names = game.school.table.sit(seats), ("player", "square", "lie_cards", "misses")
+    steps, lines = game.machine.script.assembled(names, telling=False).steps, game.written.questions
+    picks = [Which(SEED, n, choices=sitting.choices(SEED, n)[0].tolist()) for n in range(400)]
+    for match in follow(game.machine, picks, names):
+        registers = (match.registers[at] for at in (memory.PC, memory.MOVER, memory.ANSWER))
+        lied, claim, false = np.diff(match.registers[memory.LIES]), None, False
+        for moment, (row, seat, answer) in enumerate(zip(*registers, strict=True)):
+            role, asked = (
+                lines.get(steps[row].node.lineno, (None, None)) if row >= 0 else ("", None)
+            )
+            (mover, *_), squares, cards, misses = match.values[moment].tolist()
+            known = (*squares, cards[WATCHED], misses[WATCHED], mover)
+            if role == "lie" and moment < len(lied):
+                # Only the luck of knowing the answer settles a statement unasked.
+                if knowing and claim:
+                    yield claim, false, false
+                false = bool(lied[moment])
+                claim = (asked.name, *known) if asked.form == "statement" else None
+            elif role == "challenge":
+                claim = None
+                if seat == WATCHED:
+                    yield (asked.name, *known), false, answer
 
 
 def plugin_answers(game, seats):

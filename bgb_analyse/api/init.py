@@ -10,8 +10,9 @@ from bgb_analyse.common.files import write_output
 from bgb_analyse.design import load_design
 from bgb_analyse.design.links import place_of
 from bgb_analyse.design.scripts import script_names
-from bgb_analyse.models.script.library.copying import own_copy
+from bgb_analyse.models.script.library.copying import own_copy, with_what_differs
 from bgb_analyse.models.script.skeleton import comments, skeleton
+from bgb_analyse.models.track import spec as track
 from bgb_analyse.rules.choose import RefusedError
 from bgb_analyse.rules.header import read_header
 from bgb_analyse.rules.overrides import rules_file_for
@@ -20,6 +21,10 @@ from bgb_analyse.rules.template import rules_template
 
 _FILL_IN = "It holds a placeholder that runs. Put your own rules in its place."
 
+_FROM_TRACK = (
+    "It plays the same matches as the model track, whose settings and pictures of the board it "
+    "replaces: delete it to go back."
+)
 _FROM_PLAY = "To start from the Play screen's rules instead, delete it and add --set model=play."
 
 
@@ -74,7 +79,7 @@ def _rules_text(path: StrPath, options: Options) -> str:
 
 
 def _script(path: StrPath, options: Options) -> NewFile:
-    """The design's script from the library or from Play, or else a skeleton to fill in."""
+    """The design's script from the library, from Play or from its track, or else a skeleton to fill in."""
     design = load_design(Path(path))
     try:
         rules = understand(design, options)
@@ -82,16 +87,20 @@ def _script(path: StrPath, options: Options) -> NewFile:
         stated = read_header(design)[0].get("players")
         players = options.flags.get("players", stated.value if stated else PLAYERS.default)
         return NewFile(skeleton(design, table_sizes(PLAYERS.accept(players))), (_FILL_IN,))
+    advice = "Beside the design, this script gives the rules, and edits to the text are not read."
+    if rules.model == track.SPEC.name:
+        from bgb_analyse.models.track.compiling import own_script  # which loads the machine
+
+        offer = [_FROM_PLAY] * (rules.basis == "sketch")
+        return NewFile(with_what_differs(own_script(rules), rules), (advice, _FROM_TRACK, *offer))
     if not (source := rules.spec.script):
         caution = (
             f"The model {rules.model} plays this design today. Beside the design, this script "
             "replaces that model and its settings: delete it to go back."
         )
         text = f"{comments([caution])}\n{skeleton(design, rules.sizes)}"
-        offer = [_FROM_PLAY] * (rules.basis == "sketch")
-        return NewFile(text, (_FILL_IN, caution, *offer))
+        return NewFile(text, (_FILL_IN, caution))
     if rules.basis == "configured" and not rules.preset:
         message = f"This game has a script already, in {source.origin}. Edit that one."
         raise InputError(message, path=design.path)
-    advice = "Beside the design, this script gives the rules, and edits to the text are not read."
     return NewFile(own_copy(source, rules), (advice,))

@@ -11,7 +11,6 @@ from benchmarks.players import exactly, game_of
 from bgb_analyse.analysis.adapted import WEAKNESS, WORTH, adapted
 from bgb_analyse.machine import memory
 from bgb_analyse.players import school
-from bgb_analyse.players.menu import CHALLENGE
 from bgb_analyse.players.playing import FREE_LIES
 from bgb_analyse.players.table import RANDOM
 from bgb_analyse.players.view import HONEST

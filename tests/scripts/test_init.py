@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from bgb_analyse import InputError, Options, explain, init
+from bgb_analyse.api.understand import analyst_for
 from bgb_analyse.design import Design, Step
 from bgb_analyse.language.script import read_script
 from bgb_analyse.models.script.skeleton import is_placeholder, skeleton
@@ -64,13 +65,37 @@ def test_it_never_overwrites_or_makes_a_second_script(design):
         init(design, script=True)
 
 
-@pytest.mark.parametrize("name", ["snakes.md", "boards/smugglers_run.md"])
-def test_it_says_which_model_it_replaces(bgb, examples, tmp_path, name):
+def test_it_says_which_model_it_replaces(bgb, examples, tmp_path):
+    (tmp_path / "dice.md").write_bytes((examples / "liars_dice.md").read_bytes())
+    told = bgb("init", "dice.md", "--script").out
+    assert "The model dice-bidding plays this design today" in told
+    assert explain("dice.md").model == "script"
+
+
+@pytest.mark.parametrize(
+    ("name", "players"),
+    [("snakes.md", "1-3"), ("boards/smugglers_run.md", 3), ("liar_liar.md", 4), ("canvas.md", 3)],
+)
+def test_a_track_game_is_written_out_and_plays_the_same_matches(examples, tmp_path, name, players):
     design = examples / name
     for file in design.parent.glob(f"{design.stem}.*"):
         (tmp_path / file.name).write_bytes(file.read_bytes())
-    assert "The model track plays this design today" in bgb("init", design.name, "--script").out
-    assert explain(design.name).model == "script"
+    design, options = tmp_path / design.name, Options(players=players, effort="quick", matches=200)
+
+    def played():
+        rules = explain(design, options)
+        table = analyst_for(rules, options).table(rules, rules.sizes[0], ["matches"])
+        wanted = ("length.turns.mean", "length.minutes.mean", "seat.1.win")
+        return rules.model, [table.metrics[each].value for each in wanted]
+
+    _, before = played()
+    init(design, options, script=True)
+    assert played() == ("script", pytest.approx(before))
+
+
+def test_a_board_too_long_to_write_out_is_refused(design):
+    with pytest.raises(InputError, match="1,001 squares is too long to write out"):
+        init(design, Options(settings={"model": "track", "length": 1_001}), script=True)
 
 
 def test_players_may_be_given(design):

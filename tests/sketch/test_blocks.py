@@ -2,7 +2,6 @@
 
 import pytest
 
-from bgb_analyse.models.track import codes
 from bgb_analyse.models.track.sketch import _ROWS
 from tests.sketch.canvas import sketch_of
 from tests.track.script import Script
@@ -101,7 +100,7 @@ def test_the_rule_is_played(tags, start, script, expected):
     values = {name: value for name, value in sketch_of(tags).values.items() if value is not None}
     played = Script(values, **start).play(script)
     assert {name: getattr(played, name) for name in expected} == expected
-    assert (played.match.ending == codes.WON) == bool(expected.get("winners"))
+    assert (played.asks == "won") == bool(expected.get("winners"))
 
 
 def test_playing_alone_seats_one_and_leaves_out_what_needs_a_rival():

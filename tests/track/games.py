@@ -4,8 +4,8 @@ from pathlib import Path
 
 from bgb_analyse.analysis.budget import Budget
 from bgb_analyse.design.design import Design
-from bgb_analyse.models.track.game import TrackGame
 from bgb_analyse.models.track.spec import SPEC
+from bgb_analyse.models.track.track_game import TrackGame
 from bgb_analyse.rules.overrides import Layer
 from bgb_analyse.rules.settle import settle
 

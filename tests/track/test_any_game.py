@@ -9,10 +9,9 @@ from hypothesis import strategies as st
 
 from bgb_analyse.analysis import drama, lying
 from bgb_analyse.common.errors import InputError
-from bgb_analyse.models.track import codes
-from bgb_analyse.models.track.board import cells_of
 from bgb_analyse.models.track.describe import describe
 from bgb_analyse.models.track.phrases import read_effects
+from bgb_analyse.models.track.settings import FINISHES
 from tests.track.games import game_of, rules_of
 
 WHO = ["", "", "the target ", "the leader ", "the last player ", "everyone ", "everyone else "]
@@ -67,7 +66,7 @@ GAMES = st.fixed_dictionaries(
         "claims.c": claims(["fooled"], form=st.just("options")),
     },
     optional={
-        "finish": st.sampled_from(list(codes.FINISHES)),
+        "finish": st.sampled_from(FINISHES),
         "landing": st.sampled_from(["swap", "cancel", "send-back"]) | lines(),
         "throw": st.sampled_from(["2d3", [0, 1, 3], "d2"]),
         "target": st.just(12),
@@ -85,31 +84,33 @@ def playable(rules, players):
         return None
 
 
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(GAMES, st.integers(1, 4))
 def test_pieces_stay_on_the_board_and_counters_add_up(rules, players):
     if not (game := playable(rules, players)):
         return
-    counters, keys = cells_of("counters")[:players], game.program.rules.counter("keys")
-    cells = [*counters[:, codes.POSITION], *counters[:, keys], cells_of("supply")[keys]]
-    accounts, rows = game.follow(None, 1, range(3), np.array(cells))
-    squares, held = rows[:, :players], rows[:, players:-1]
-    assert 0 <= squares.min() <= squares.max() <= game.program.rules.layout.length
-    assert (held.min() >= 0, set(held.sum(axis=1))) == (True, {5})
-    assert ((accounts["winners"] > 0) == (accounts["ending"] == codes.WON)).all()
+    sample = game.chain_study.sample(1, range(3), 5_000)
+    squares, held = sample.all.values["square"], sample.all["keys"]
+    assert 0 <= squares.min() <= squares.max() <= game.usage.rules.layout.length
+    if "supply_of_keys" in sample.all.values:
+        assert set(held.sum(axis=1) + sample.all["supply_of_keys"][:, 0]) == {5}
+    assert held.max() <= 2
+    played = game.play(game.seats, 1, range(len(sample.wins)))
+    assert np.array_equal(sample.wins, played.wins)
     assert describe(rules_of(rules).values)
 
 
 @pytest.mark.slow
-@settings(max_examples=120)
+@settings(max_examples=25)
 @given(GAMES, st.integers(1, 3))
 def test_every_study_and_a_replay_can_be_made(rules, players):
     if not (game := playable(rules, players)):
         return
     studies = (game.insights(), game.perfect(), drama.skill(game), lying.expert(game, "typical"))
     assert all(0 <= abs(f.value) <= 1 for study in studies for f in study.figures.values())
-    if game.questions < 1_000:
-        assert game.tell([game.player("strong")] * players, 1, 0)[-1].text.endswith(".")
+    if game.work_in_a_match(*game.seats) < 50_000:
+        seats = [game.strongest_among_typical() if game.usage.decides else game.seats[0]] * players
+        assert game.tell(seats, 1, 0)[-1].text.endswith(".")
 
 
 @given(

@@ -71,8 +71,7 @@ def test_three_geese():
 
 def test_pig_holding_at_20():
     assert exact_figures({"preset": "pig"}, 1)["length.turns.mean"] == near(12.636769)
-    pair = game_of({"preset": "pig"}, 2).chain_study().choice().solution
-    assert pair.wins[0] == near(0.534698)
+    assert exact_figures({"preset": "pig"}, 2)["seat.1.win"] == near(0.534698)
 
 
 def test_one_turn_of_pig():
@@ -81,7 +80,7 @@ def test_one_turn_of_pig():
     def reaches(score):
         turn = ["push", f"if the total is at least {score}: win"]
         game = game_of({**one_turn, "turn": turn}, 1)
-        return game.chain_study().choice().solution.wins[0]
+        return game.chain_study.choice().solution.chain.endings[0]
 
     assert 1 - reaches(1) == near(0.62454083, 1e-8)
     assert sum(reaches(score) for score in range(1, 27)) == near(8.14179489, 1e-8)
@@ -100,7 +99,7 @@ def test_liar_liar_alone_reads_too_few_cards():
     cards = [study.figures["length.cards.mean"].value for study in (chain, matches(game))]
     assert 1 - cards[0] / cards[1] == near(0.18, 0.02)
     assert "one player's" in chain.notes[0]
-    assert [exhibit.method for exhibit in chain.exhibits] == ["simulated"] * 4
+    assert [exhibit.method for exhibit in chain.exhibits] == ["simulated"] * 5
 
 
 def test_a_long_board():

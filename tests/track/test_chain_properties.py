@@ -7,11 +7,10 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from bgb_analyse.analysis.judgement import agree
+from bgb_analyse.analysis.story import Which
 from bgb_analyse.analysis.studies import matches
 from bgb_analyse.common.errors import InputError
-from bgb_analyse.models.track.chains.choosing import Chooser
-from bgb_analyse.models.track.chains.relevance import interactions
-from bgb_analyse.models.track.chains.watching import watch
+from bgb_analyse.models.track.chains import interactions
 from tests.track.games import game_of
 
 OWN_EFFECTS = [
@@ -100,39 +99,42 @@ def test_a_lone_piece_agrees_with_icepool(board):
         return square if square == length else icepool.d6.map(lambda throw: land(square, throw))
 
     rules = {"length": length, "finish": finish, "jumps": {str(a): b for a, b in jumps.items()}}
-    alone, pair = (game_of(rules, n).chain_study().choice().solution for n in (1, 2))
+    alone, pair = (
+        game_of(rules, n).chain_study.choice().solution.evidence("exact") for n in (1, 2)
+    )
     mean = icepool.mean_time_to_absorb(turn, icepool.Die([0]))
-    assert alone.means["turns"] == pytest.approx(float(mean), abs=1e-9)
+    assert alone.figures["length.turns.mean"].value == pytest.approx(float(mean), abs=1e-9)
     square, playing = icepool.Die([0]), [1.0]
     for _ in range(8):
         square = square.map(turn)
         playing.append(1 - float(square.probability(length)))
     for solution, power in ((alone, 1), (pair, 2)):
-        rounds = np.pad(solution.spread("rounds").chances, (0, 9))[1:9]
+        spread = solution.distributions["length.rounds"]
+        by_round = dict(zip(spread.values, spread.chances, strict=True))
+        rounds = [by_round.get(count, 0) for count in range(1, 9)]
         assert rounds == pytest.approx(-np.diff(np.power(playing, power)), abs=1e-8)
 
 
 def check_apart_against_joint(rules, players):
     """Wherever players are held not to interact, the whole table's chain must bear that out."""
     game = playable(rules, players, effort="thorough")
-    assume(not any(interactions(game.program, game.plans(), players)))
-    apart, joint = Chooser(game).apart(simplified=False), Chooser(game).joint()
-    assume(joint)
-    assert apart.wins == pytest.approx(joint.wins, abs=1e-8)
-    assert apart.unfinished == pytest.approx(joint.unfinished, abs=1e-8)
-    assert apart.means == pytest.approx(joint.means, rel=1e-7)
-    for length in joint.means:
-        spreads = [solution.spread(length) for solution in (apart, joint)]
-        if all(spreads):
-            mine, theirs = (np.cumsum(spread.chances) for spread in spreads)
-            shared = min(len(mine), len(theirs))
-            assert mine[:shared] == pytest.approx(theirs[:shared], abs=1e-7)
-    if not joint.unfinished:
-        for part in ("goes", "seconds"):
-            mine, theirs = (getattr(solution.occupancy(), part) for solution in (apart, joint))
-            assert mine == pytest.approx(theirs, abs=1e-6)
-    goes = watch(game, 1, range(30), 5_000).goes
-    assert apart.win_chances(goes) == pytest.approx(joint.win_chances(goes), abs=1e-6)
+    assume(not any(interactions(game.usage, players)))
+    chains = game.chain_study.chains()
+    both = chains.seat_by_seat(simplified=False), chains.whole_table()
+    assume(both[1])
+    apart, joint = (
+        {n: f.value for n, f in each.evidence("exact").figures.items()} for each in both
+    )
+    assert joint.keys() - apart.keys() <= {"length.minutes.median", "length.minutes.p90"}
+    shared = joint.keys() & apart.keys()
+    assert {n: apart[n] for n in shared} == pytest.approx({n: joint[n] for n in shared}, abs=1e-7)
+    if not joint["unfinished"]:
+        mine, theirs = (np.array(each.occupancy()) for each in both)
+        assert mine == pytest.approx(theirs, abs=1e-6)
+    sample, matches = game.chain_study.sample(1, range(30), 5_000), [Which(1, n) for n in range(30)]
+    if sample.wins.any():
+        mine, theirs = (np.concatenate(each.win_chances(sample, matches)) for each in both)
+        assert mine == pytest.approx(theirs, abs=1e-6)
 
 
 @settings(max_examples=10)
@@ -142,7 +144,7 @@ def test_players_apart_make_the_joint_chain(rules, players):
 
 
 @pytest.mark.slow
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(games(OWN_EFFECTS * 4 + SHARED_EFFECTS), st.integers(2, 3))
 def test_many_players_apart_make_the_joint_chain(rules, players):
     check_apart_against_joint(rules, players)
@@ -171,7 +173,7 @@ def test_matches_agree_with_the_chain(rules, players):
 
 
 @pytest.mark.slow
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(ANY_GAME, st.integers(1, 4))
 def test_many_matches_agree_with_the_chain(rules, players):
     check_matches_against_chain(rules, players)

@@ -4,11 +4,10 @@ import numpy as np
 import pytest
 
 from bgb_analyse.analysis.evidence import BoardMap, Chart
+from bgb_analyse.analysis.story import Which
 from bgb_analyse.analysis.studies import matches
-from bgb_analyse.models.track.chains.choosing import Chooser
-from bgb_analyse.models.track.chains.forecast import Forecast
-from bgb_analyse.models.track.chains.relevance import interactions
-from bgb_analyse.models.track.chains.watching import watch
+from bgb_analyse.models.track.chains import interactions
+from bgb_analyse.models.track.forecast import Forecast
 from tests.track.games import game_of
 
 RACE = {"length": 20}
@@ -39,13 +38,13 @@ GEMS = {"squares": {"3 7": "gain a gem", "12": "if you have gems: move 4"}}
 )
 def test_how_players_interact(more, way):
     game = game_of(RACE | more, 3)
-    assert list(interactions(game.program, game.plans(), 3)) == [way] * bool(way)
+    assert list(interactions(game.usage, 3)) == [way] * bool(way)
 
 
 def test_a_counter_that_nothing_reads_adds_no_states():
     idle = {"counters": {"gems": 0}, "squares": {"3 7": "gain a gem"}, "jumps": {"9": 1}}
     with_gems, without = (
-        game_of(RACE | more, 1).chain_study().choice().solution.states
+        game_of(RACE | more, 1).chain_study.choice().solution.states
         for more in (idle, {"jumps": {"9": 1}})
     )
     assert with_gems == without
@@ -119,9 +118,9 @@ def test_matches_past_the_cap_keep_their_exact_length():
 
 
 def test_the_budget_decides_whether_the_joint_chain_is_used():
-    rules = RACE | {"length": 24, "landing": "send-back"}
+    rules = RACE | {"length": 34, "landing": "send-back"}
     methods = [
-        game_of(rules, 3, effort=effort).chain_study().choice().method
+        game_of(rules, 3, effort=effort).chain_study.choice().method
         for effort in ("quick", "normal")
     ]
     assert methods == ["approximate", "exact"]
@@ -136,18 +135,20 @@ def test_the_budget_decides_whether_the_joint_chain_is_used():
 )
 def test_time_per_square_is_that_of_matches(rules):
     game = game_of(rules, 2)
-    solution = game.chain_study().choice().solution
-    exact, seen = solution.occupancy(), watch(game, 1, range(10_000), 1e7).occupancy
-    assert exact.seconds.sum() == pytest.approx(solution.means["seconds"])
-    assert exact.goes == pytest.approx(seen.goes, rel=0.05, abs=0.03)
-    assert exact.seconds == pytest.approx(seen.seconds, rel=0.05, abs=0.3)
+    solution = game.chain_study.choice().solution
+    exact, seen = solution.occupancy(), game.chain_study.sample(1, range(10_000), 1e7)
+    minutes = solution.evidence("exact").figures["length.minutes.mean"].value
+    assert exact.seconds.sum() == pytest.approx(60 * minutes)
+    assert exact.goes == pytest.approx(seen.by_square(seen.begins_go), rel=0.05, abs=0.03)
+    seconds = seen.by_square(seen.seconds(game.paces.values()))
+    assert exact.seconds == pytest.approx(seconds, rel=0.05, abs=0.3)
 
 
 @pytest.mark.parametrize(
     ("rules", "boards"), [({"preset": "chutes-and-ladders"}, 1), (POINTS, 0), (BRAWL, 0)]
 )
 def test_every_kind_of_game_shows_its_progress(rules, boards):
-    exhibits = game_of(rules, 3).chain().exhibits
+    exhibits = [each for each in game_of(rules, 3).chain().exhibits if each.section == "progress"]
     assert [type(exhibit) for exhibit in exhibits] == [BoardMap] * boards + [Chart, Chart]
     for board in exhibits[:boards]:
         assert len(board.jumps) == 19
@@ -182,10 +183,11 @@ def test_win_chances_come_true_as_often_as_they_say(rules, players, method):
 )
 def test_the_forecast_is_near_the_exact_chances(rules, players, within):
     game = game_of(rules, players)
-    chooser, goes = Chooser(game), watch(game, 2, range(200), 1e6).goes
-    watched = watch(game, 1, range(3_000), 1e6)
-    forecast = Forecast(game.board, chooser.counters, chooser.rounds_to_finish(), watched)
-    error = forecast.win_chances(goes) - chooser.choose().solution.win_chances(goes)
+    study = game.chain_study
+    seen, other = study.sample(1, range(3_000), 1e6), study.sample(2, range(200), 1e6)
+    forecast = Forecast(game.context, study.chains().rounds_to_finish(), seen)
+    exact = study.choice().solution.win_chances(other, (Which(2, n) for n in range(200)))
+    error = forecast.win_chances(other.goes) - np.concatenate(exact)
     assert np.abs(error).mean() < within
 
 

@@ -2,7 +2,6 @@
 
 import pytest
 
-from bgb_analyse.models.track import codes
 from tests.track.script import Script
 
 BLUFF = {
@@ -119,7 +118,7 @@ def test_a_double_can_give_another_throw():
     game = Script({"length": 40, "throw": "2d6", "turn": turn})
     assert game.play("3+3").next == (0, "throw")
     assert (game.play("2+4").next, game.squares) == ((1, "go"), [12, 0])
-    doubles = [outcome.chance for outcome in game.program.outcomes if outcome.patterns]
+    doubles = [chance for (_, faces), chance in game.rules.dice.outcomes([()]).items() if faces]
     assert doubles == pytest.approx([1 / 36] * 6)
 
 
@@ -138,7 +137,7 @@ def test_a_deck_a_choice_and_a_target():
     )
     assert on_square_3(["if you choose: move 1", "otherwise: move 4"]).play("no").squares[0] == 7
     game = on_square_3("choose a target, the target misses a go")
-    assert game.odds() == [0, 0.125, 0.875]
+    assert game.odds() == {"seat 2": 0.125, "seat 3": 0.875}
     assert game.play("seat:1").next == (2, "go")
 
 
@@ -158,7 +157,7 @@ def test_a_bluffed_throw(script, squares):
 
 
 def test_a_lie_about_a_throw_is_a_higher_number():
-    assert Script(BLUFF).play("4 lie").odds() == pytest.approx([0, 0, 0, 0, 0.5, 0.5])
+    assert Script(BLUFF).play("4 lie").odds() == {"5": 0.5, "6": 0.5}
 
 
 def test_pig_banks_busts_and_wins_only_on_banking():
@@ -186,12 +185,12 @@ def test_points_end_at_a_target_or_after_the_rounds_and_ties_share():
 
 
 def test_a_lone_player_who_misses_the_target_loses():
-    assert Script({**POINTS, "rounds": 2, "target": 9}, 1).play("4 4").match.ending == codes.LOST
+    assert Script({**POINTS, "rounds": 2, "target": 9}, 1).play("4 4").asks == "lost"
 
 
 def test_a_lone_player_who_could_have_won_loses_by_going_out():
     settings = {"turn": ["throw", "if the throw is 6: win", "lose a life"], "counters.lives": 1}
-    assert Script(settings, 1).play("2").match.ending == codes.LOST
+    assert Script(settings, 1).play("2").asks == "lost"
 
 
 def test_a_leader_takes_nothing_from_themselves():
@@ -238,7 +237,7 @@ class TestTheGoose:
 
     def test_a_move_onto_the_inn_is_cancelled_when_it_is_taken(self):
         game = self.goose(15, 19).play("4")
-        assert (game.squares, game.match.counters[0, codes.MISSES]) == ([15, 19], 0)
+        assert (game.squares, game.value("misses")) == ([15, 19], 0)
 
     def test_the_well_holds_a_player_until_a_second_arrives(self):
         game = self.goose(29, 25).play("2 3")
@@ -246,9 +245,9 @@ class TestTheGoose:
         assert game.play("3").next == (0, "go")
 
     def test_one_in_the_well_and_one_in_prison_is_a_deadlock(self):
-        assert self.goose(29, 49).play("2 3").match.ending == codes.DEADLOCK
+        assert self.goose(29, 49).play("2 3").asks == "deadlock"
 
 
 def test_squares_that_loop_on_some_throws_end_the_match_as_endless():
     squares = {"2": "repeat the throw", "4": "move back the throw"}
-    assert Script({"length": 9, "squares": squares}).play("2").match.ending == codes.ENDLESS
+    assert Script({"length": 9, "squares": squares}).play("2").asks == "looped"

@@ -5,7 +5,6 @@ The levels start on squares 0, 40, 72 and 96, and the top is 112.
 
 import pytest
 
-from bgb_analyse.models.track import codes
 from tests.track.script import Script
 
 TOP = 112
@@ -15,8 +14,12 @@ def table(players=3, settings=None, **position):
     return Script({"preset": "liar-liar", **(settings or {})}, players, **position)
 
 
+def any_of(*seats):
+    return {f"seat {seat + 1}": 1 / len(seats) for seat in seats}
+
+
 def test_the_board_has_its_corners_evenly_spaced_and_its_cards_in_rotation():
-    layout = table().program.rules.layout
+    layout = table().rules.layout
     labels = [layout.labels[kind] for kind in layout.kind_of]
     assert (layout.starts, layout.length) == ([0, 40, 72, 96], TOP)
     assert labels[:12] == ["S", "QL", "MR", "T?", "QR", "M?", "TL", "Q?", "ML", "TR", "R", "QL"]
@@ -74,7 +77,7 @@ def test_a_caught_liar_stays_on_the_same_level_and_keeps_their_cards():
 
 @pytest.mark.parametrize(("throw", "listener"), [("1", 3), ("4", 1), ("2", 1), ("6", 3)])
 def test_right_is_the_next_to_play_and_left_the_one_before(throw, listener):
-    assert table(4).play(throw).match.other == listener
+    assert table(4).play(throw).value("target") == listener
 
 
 def test_landing_on_a_start_square_throws_again():
@@ -104,9 +107,8 @@ def test_a_wrong_challenge_from_the_top_goes_to_level_4_and_keeps_the_cards():
 @pytest.mark.parametrize(
     ("script", "cards", "then"),
     [
-        ("knows", 0, (1, "go")),
-        ("unfooled right", 0, (1, "go")),
-        ("unfooled wrong", 0, (0, "throw")),
+        ("right", 0, (1, "go")),
+        ("wrong", 0, (0, "throw")),
         ("fooled", 1, (0, "throw")),
     ],
 )
@@ -146,7 +148,7 @@ def test_nobody_can_know_a_hidden_throw():
 
 def test_risk_it_on_level_4_with_no_card_advances_six_and_plays_that_square():
     game = table(at=[99]).play("1 6 seat:1 believed")
-    assert (game.squares[0], game.walk.step.name) == (106, "multiple choice")
+    assert (game.squares[0], game.line.split("# ")[1]) == (106, "multiple_choice")
 
 
 def test_the_second_risk_it_on_level_4_passes_the_entrance_even_with_a_card_just_won():
@@ -156,34 +158,34 @@ def test_the_second_risk_it_on_level_4_passes_the_entrance_even_with_a_card_just
 
 def test_risk_it_on_level_4_with_a_card_climbs_to_the_top():
     game = table(at=[99], holding=[1]).play("1 6 seat:1 believed")
-    assert (game.squares[0], game.asks) == (TOP, "final")
+    assert (game.squares[0], game.asks) == (TOP, "pick")
 
 
 @pytest.mark.parametrize(("before", "after"), [(2, 1), (0, 0)])
 def test_lose_a_lie_card_returns_it_and_the_go_continues(before, after):
     game = table(at=[19], holding=[before]).play("1")
     assert (game.held[0], game.next) == (after, (0, "throw"))
-    assert game.match.supply[codes.FIRST_COUNTER] == 18 - after
+    assert game.supply == 18 - after
 
 
 def test_no_card_is_awarded_when_all_eighteen_are_held():
     game = table(holding=[0, 9, 9]).play("4 lie believed")
     assert (game.held, game.next) == ([0, 9, 9], (0, "throw"))
-    assert game.match.refused
+    assert game.tallied("tally.short_supplies.mean") == 1
 
 
 def test_nobody_is_nominated_twice_in_a_go_until_all_have_been():
     game = table(4).play("3")
-    assert game.odds() == pytest.approx([0, 1 / 3, 1 / 3, 1 / 3])
-    assert game.play("seat:2 truth believed 4").odds() == [0, 0.5, 0, 0.5]
-    assert game.play("seat:1 truth believed 6").odds() == [0, 0, 0, 1]
-    assert game.play("seat:3 truth believed 4").odds() == pytest.approx([0, 1 / 3, 1 / 3, 1 / 3])
+    assert game.odds() == any_of(1, 2, 3)
+    assert game.play("seat:2 truth believed 4").odds() == any_of(1, 3)
+    assert game.play("seat:1 truth believed 6").odds() == any_of(3)
+    assert game.play("seat:3 truth believed 4").odds() == any_of(1, 2, 3)
 
 
 def test_only_free_choices_count_as_nominations_and_each_go_starts_afresh():
-    assert table().play("4 truth believed 3").odds() == [0, 0.5, 0.5]
+    assert table().play("4 truth believed 3").odds() == any_of(1, 2)
     game = table().play("3 seat:2 lie challenged 3")
-    assert game.odds() == [0.5, 0, 0.5]
+    assert game.odds() == any_of(0, 2)
 
 
 def test_without_a_card_spare_pips_carry_on_round_level_4():
@@ -193,20 +195,20 @@ def test_without_a_card_spare_pips_carry_on_round_level_4():
 
 def test_arriving_on_the_top_needs_no_exact_throw_and_hands_in_a_card_for_an_attempt():
     game = table(at=[110], holding=[2]).play("6")
-    assert (game.squares[0], game.held[0], game.asks) == (TOP, 1, "final")
-    assert game.odds() == pytest.approx([0.65, 0.35])
-    assert game.play("succeeds").winners == [0]
+    assert (game.squares[0], game.held[0], game.asks) == (TOP, 1, "pick")
+    assert '{"right": 13, "invented": 7}' in game.line
+    assert game.play("fooled").winners == [0]
 
 
 def test_a_failed_attempt_ends_the_go_and_each_later_go_buys_another():
-    game = table(2, at=[110], holding=[2]).play("6 fails")
+    game = table(2, at=[110], holding=[2]).play("6 right")
     assert game.next == (1, "go")
-    game.play("1 lie challenged fails")
+    game.play("1 lie challenged right")
     assert (game.squares[0], game.held[0], game.next) == (TOP, 0, (1, "go"))
 
 
 def test_on_the_top_with_no_card_the_next_go_throws_from_the_start_of_level_4():
-    game = table(2, at=[110], holding=[1]).play("6 fails 1 lie challenged")
+    game = table(2, at=[110], holding=[1]).play("6 right 1 lie challenged")
     assert game.squares[0] == TOP
     assert game.play("1").squares[0] == 97
 

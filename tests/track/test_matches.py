@@ -10,11 +10,7 @@ from bgb_analyse.analysis.studies import matches
 from bgb_analyse.analysis.trial import trial
 from bgb_analyse.api.options import Options
 from bgb_analyse.api.understand import explain
-from bgb_analyse.common import limits
-from bgb_analyse.models.track import codes
-from bgb_analyse.models.track.board import as_cells, cells_of
-from bgb_analyse.models.track.plans import with_rate
-from bgb_analyse.models.track.walk import Walk
+from bgb_analyse.machine import memory
 from tests.track.games import game_of, rules_of
 from tests.track.script import Script
 
@@ -89,8 +85,9 @@ SECOND_EDITION = {
 )
 def test_one_of_four_with_a_fixed_habit(settings, lying_on, win):
     game = game_of(LIAR_LIAR | settings, 4, matches=40_000)
-    player = with_rate(game.program, game.player("honest"), "challenge", 0.25)
-    player = with_rate(game.program, player, "lie", 1, *lying_on) if lying_on else player
+    player = game.habits.at_rate(game.player("honest"), "challenge", 0.25)
+    for name in lying_on:
+        player = game.habits.at_rate(player, "lie", 1, [game.usage.claims[name]])
     assert trial(game, player, game.player("typical")).win.value == pytest.approx(win, abs=0.012)
 
 
@@ -123,8 +120,10 @@ def test_other_readings_change_the_cards_read(reading, change):
 
 def test_cards_that_leave_the_game_deadlock_about_one_match_in_a_hundred():
     game = game_of(LIAR_LIAR | {"counters.lie_cards.returned": False}, 4)
-    accounts = game.accounts([game.player("typical")] * 4, 1, range(5_000))
-    assert np.mean(accounts["ending"] == codes.DEADLOCK) == pytest.approx(0.01, abs=0.006)
+    totals = game.played(game.seats, 1, range(5_000)).totals
+    assert np.mean((totals[memory.PC] < 0) & (totals[memory.WINNERS] == 0)) == pytest.approx(
+        0.01, abs=0.006
+    )
 
 
 @pytest.mark.parametrize(
@@ -139,29 +138,25 @@ def test_cards_that_leave_the_game_deadlock_about_one_match_in_a_hundred():
 def test_a_game_that_cannot_end_is_unfinished_and_gets_few_matches(settings):
     game = game_of(settings, effort="quick")
     assert matches(game).figures["unfinished"].value == 1
-    assert game.matches * game.questions < 50 * 50 * limits.TURNS
+    assert game.matches * game.work_in_a_match(*game.seats) <= 250_000_000
 
 
-def test_a_match_depends_only_on_its_seed_and_number():
+def test_the_machine_alone_and_the_players_kernel_play_habits_alike():
     game = game_of(LIAR_LIAR, 3)
-    seats = [game.player("typical")] * 3
-    together = game.accounts(seats, 5, range(20))
-    assert game.accounts(seats, 5, range(13, 14)).tobytes() == together[13:14].tobytes()
-    assert game.accounts(seats, 6, range(20)).tobytes() != together.tobytes()
+    seats = [game.player(style) for style in ("suspicious", "honest", "typical")]
+    alone = game.played(seats, 1, range(4_000)).totals
+    driven = game.school.table.sit(seats).play(2, range(4_000)).totals
+    assert alone.wins.mean(0) == pytest.approx(driven.wins.mean(0), abs=0.035)
+    assert alone.claims.mean(0) == pytest.approx(driven.claims.mean(0), rel=0.04)
 
 
-@pytest.mark.parametrize("preset", ["liar-liar", "goose", "pig"])
-def test_the_kernel_and_plain_python_pass_through_the_same_states(preset):
-    game = game_of({"preset": preset}, 3)
-    every_cell = np.arange(as_cells(game.opening).shape[1])
-    _, rows = game.follow(None, 1, range(1), every_cell)
-    walk = Walk(game.program, 3)
-    for *cells, option in rows.tolist():
-        assert as_cells(walk.matches)[0].tolist() == cells
-        if option != codes.NONE:
-            assert walk.odds(game.plans())[option] > 0
-            walk.answer(option)
-    assert rows[-1, cells_of("ending")] != codes.PLAYING
+def test_a_board_too_long_for_a_script_is_played_as_a_short_one_is():
+    def turns(length):
+        board = {"length": length, "start": length - 30, "squares": {str(length - 9): "miss a go"}}
+        jumps = {str(length - 5): length - 20}
+        return game_of(board | {"jumps": jumps}, 2).chain().figures["length.rounds.mean"].value
+
+    assert turns(50_000) == pytest.approx(turns(50))
 
 
 def test_waits_run_from_the_end_of_one_go_to_the_start_of_the_next():

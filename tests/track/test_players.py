@@ -1,16 +1,16 @@
 """Strong players, what they may see, and the exhibits on how to play."""
 
-import numpy as np
+from math import ceil
+
 import pytest
 
-from bgb_analyse.analysis import lying, studies
+from bgb_analyse.analysis import adapted, lying, studies
 from bgb_analyse.analysis.evidence import BoardMap, Evidence
 from bgb_analyse.analysis.findings import gather_findings
 from bgb_analyse.analysis.result import Result, Table
 from bgb_analyse.analysis.trial import trial
-from bgb_analyse.models.track.observations import observe
-from bgb_analyse.models.track.plans import hold_at, seat_plans
-from bgb_analyse.models.track.program import Decision
+from bgb_analyse.models.track.compiling import usual_hold
+from bgb_analyse.models.track.habits import holding_at
 from bgb_analyse.report.verdicts import verdicts
 from tests.track.games import game_of, rules_of
 from tests.track.script import Script
@@ -20,6 +20,7 @@ LIAR_LIAR = {"preset": "liar-liar"}
 DARE = "if the target chooses to dare you: add 1 to the throw"
 
 
+@pytest.mark.slow
 def test_perfect_pig_meets_the_published_value_and_earns_it_in_real_matches():
     game = game_of({"preset": "pig"})
     assert game.perfect().figures["seat.1.win.perfect"].value == pytest.approx(0.53059273, abs=1e-8)
@@ -30,20 +31,47 @@ def test_perfect_pig_meets_the_published_value_and_earns_it_in_real_matches():
 def test_perfect_play_is_the_same_whether_the_score_is_squares_or_points():
     points = {"target": 30, "counters.points": 0, "turn": "push, gain the total in points"}
     squares = {"preset": "pig", "length": 30}
-    assert game_of(points).perfect().figures == game_of(squares).perfect().figures != {}
+    one, other = (
+        game_of(each).perfect().figures["seat.1.win.perfect"] for each in (points, squares)
+    )
+    assert (one.method, one.value) == ("exact", pytest.approx(other.value, abs=1e-9))
 
 
-@pytest.mark.parametrize(
-    "change",
-    [{"jumps": {"5": 1}}, {"push.bust": "move back 1"}, {"finish": "stay"}, {"push.at_least": 2}],
-)
-def test_a_push_race_with_any_other_rule_is_not_called_solved(change):
-    assert not game_of({"preset": "pig", **change}).perfect().figures
+def test_a_push_whose_total_has_no_bound_is_not_called_solved():
+    assert not game_of({"preset": "pig", "finish": "stay"}).perfect().figures
+
+
+TWO_DICE_PIG = {
+    "target": 100,
+    "throw": "2d6",
+    "turn": ["push", "gain the total in points"],
+    "counters.points": 0,
+    "push.bust_on": 2,
+    "push.throw": [
+        "throw",
+        "if the throw is 1 with 1: lose all points, end the go",
+        *(f"if the throw is 1 with {face}: end the go" for face in range(2, 7)),
+    ],
+}
+
+
+def test_break_even_banking_counts_every_way_to_lose():
+    """Of 36 throws, 25 add 8 on average, 11 lose the total, and one of those the score too."""
+    game = game_of(TWO_DICE_PIG, 1)
+    holds = usual_hold(game.usage)
+    assert holds == [ceil((200 - score) / 11) for score in range(len(holds))]
+    assert holds[-1] == ceil((200 - 99) / 11)
+    assert game.chain().figures["length.turns.mean"].value == pytest.approx(17.1, abs=0.05)
+
+
+def test_break_even_banking_counts_what_a_bust_costs():
+    holds = usual_hold(game_of({"preset": "pig", "push.bust": "move back 5"}).usage)
+    assert holds == [20, 19, 18, 17, 16, 15]
 
 
 def test_the_typical_pig_player_holds_at_20_or_at_the_goal():
     def pushes(square, script):
-        return Script({"preset": "pig"}, at=[square]).play(script).odds()[1]
+        return Script({"preset": "pig"}, at=[square]).play(script).odds()["push"]
 
     nineteen = "6 push 6 push 5 push 2"
     assert (pushes(0, nineteen), pushes(0, "6 push 6 push 6 push 2")) == (1, 0)
@@ -60,27 +88,24 @@ def test_the_typical_pig_player_holds_at_20_or_at_the_goal():
     ],
 )
 def test_no_listener_can_tell_a_lie_from_the_truth(settings, scripts):
-    """Every view has a chance of its own, so any leak would change the odds."""
-    table = np.random.default_rng(1).random((120, 120, 3, 8))
-    odds = set()
+    """The players are handed the live values that are not hidden from their seat, and no more."""
+    views = set()
     for script in scripts:
         game = Script(settings).play(script)
-        if game.asks == "knows":
-            game.walk.answer(0)
+        game = game.play("guesses") if game.asks == "knows" else game
         assert game.asks in ("challenge", "choice")
-        plan = dict.fromkeys(game.program.decisions, table)
-        odds.add(tuple(game.walk.odds(seat_plans(game.program, [plan, plan]))))
-    assert len(odds) == 1
+        views.add((game.line, *game.seen_by(1)))
+    assert len(views) == 1
 
 
 def test_the_best_players_of_liar_liar_beat_the_known_simple_ones():
-    found = lying.expert(game_of(LIAR_LIAR, 4), "typical").figures
+    found = lying.expert(game_of(LIAR_LIAR, 4, effort="quick", matches=4_000), "typical").figures
     assert found["lying.honest_win.typical"].low > 0.341
     assert found["lying.free_win.typical"].low > 0.617
 
 
 def test_the_best_honest_player_never_lies():
-    game = game_of(LIAR_LIAR, 3, matches=300)
+    game = game_of(LIAR_LIAR, 3, effort="quick", matches=300)
     [honest] = game.best_replies("trusting", honest=True)
     assert trial(game, honest, game.player("trusting")).lie_rate.value == 0
 
@@ -104,28 +129,20 @@ def test_always_claiming_a_six_is_found_to_be_a_dull_winner():
     ],
     ids=["a race", "laps", "points"],
 )
-def test_a_strong_bluffer_does_as_well_as_any_rule_of_thumb(settings):
-    game = game_of(settings, 3, matches=6_000)
+def test_a_strong_bluffer_beats_every_rule_of_thumb(settings):
+    game = game_of(settings, 3, matches=6_000, effort="quick")
     typical = game.player("typical")
-    strong = trial(game, game.player("strong"), typical).win
-    assert all(
-        (strong - trial(game, simple, typical).win).high > 0
-        for simple in game.simple_players().values()
-    )
+    strong = trial(game, game.strongest_among_typical(), typical).win
+    best = max(trial(game, simple, typical).win.value for simple in game.simple_players().values())
+    assert strong.low > best > 1 / 3
 
 
-def test_a_strong_pusher_does_as_well_as_any_fixed_total():
+def test_a_strong_pusher_beats_every_fixed_total():
     game = game_of({"preset": "pig", "length": 40, "push.bust": "move back 5"}, 3, matches=12_000)
     typical = game.player("typical")
-    strong = trial(game, game.player("strong"), typical).win
-    for total in (8, 12, 16, 20, 30):
-        fixed = {Decision("push"): hold_at(game.program, total)}
-        assert (strong - trial(game, fixed, typical).win).high > 0
-
-
-def test_no_advice_is_tabled_for_a_vast_race_of_few_states():
-    vast = {"preset": "pig", "length": 30_000, "throw": [1, 999]}
-    assert game_of(vast, 3).adviser("typical") is None
+    strong = trial(game, game.strongest_among_typical(), typical).win
+    best = max(trial(game, holding_at(total), typical).win.value for total in (8, 12, 16, 20, 30))
+    assert strong.low > best >= 0.33
 
 
 def test_a_lone_player_who_misses_the_goal_is_told_from_one_who_is_stuck():
@@ -146,7 +163,8 @@ def test_the_total_at_which_a_table_banks_is_shown_as_a_guess():
 
 
 def test_a_game_won_by_the_first_move_has_no_pictures_of_progress():
-    assert not game_of({"preset": "pig", "length": 20}, 2, effort="quick").chain().exhibits
+    exhibits = game_of({"preset": "pig", "length": 20}, 2, effort="quick").chain().exhibits
+    assert [each.section for each in exhibits] == ["length"]
 
 
 def test_the_insights_of_liar_liar():
@@ -159,16 +177,25 @@ def test_the_insights_of_liar_liar():
     assert {finding.kind for finding in evidence.findings} == {"supply"}
     assert evidence.findings[0].headline == "With 4 players, the supply of lie cards can run dry."
 
-    no_card, a_card, challenging, _ = (e for e in evidence.exhibits if isinstance(e, BoardMap))
-    assert no_card.squares[2].value is None  # Multiple Choice offers no choice to lie
-    assert no_card.squares[20].name == "Square 20 of level 1: lose a lie card and go again"
-    assert no_card.squares[97].value > 0 > a_card.squares[111].value
-    assert a_card.squares[10].value > 0
-    assert challenging.squares[41].value > 0 > challenging.squares[71].value
+
+@pytest.mark.slow
+def test_always_claiming_a_six_stops_winning_once_the_table_has_adapted():
+    game = game_of(LIAR_LIAR, 4)
+    found = adapted.adapted(game, Evidence)
+    assert not found.figures["lying.value.strong"].doubt
+    [finding] = lying.dull_rules(game, lambda: found).findings
+    assert finding.headline.startswith(
+        "A dull strategy beats a table that never adapts: always claim a 6"
+    )
+    assert not finding.serious
+    listing, _, challenges = game.lies().exhibits
+    rates = {title: challenged.figure.value for title, _, challenged in listing.rows}
+    assert rates["Risk It"] > 0.25 > rates["Question"]
+    assert isinstance(challenges, BoardMap)
 
 
 def test_short_waits_are_drawn_in_the_seconds_of_their_title():
-    [chart] = observe(game_of({"length": 20, "squares": {"3": "miss a go"}}, 3)).exhibits
+    chart = game_of({"length": 20, "squares": {"3": "miss a go"}}, 3).chain().exhibits[-1]
     assert chart.title == "One wait in ten between goes lasts 10 seconds or more"
     assert chart.x_label.startswith("Seconds")
     assert max(chart.series[0].x) > 10

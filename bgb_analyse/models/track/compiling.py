@@ -9,6 +9,7 @@ import numpy as np
 
 from bgb_analyse.common import limits
 from bgb_analyse.common.errors import InputError
+from bgb_analyse.common.text import shortened
 from bgb_analyse.language.instructions import Op
 from bgb_analyse.language.script import read_script
 from bgb_analyse.machine import memory
@@ -18,10 +19,11 @@ from bgb_analyse.models.track.habits import Habits, Hold, break_even, plain_hold
 from bgb_analyse.models.track.phrases import MOST, BoardError, Effects, Line, Phrase
 from bgb_analyse.models.track.rules import Counter, TrackRules
 from bgb_analyse.models.track.settings import MOST_HELD
-from bgb_analyse.models.track.usage import Usage
+from bgb_analyse.models.track.usage import Usage, usage_for
 from bgb_analyse.models.track.writing.context import Context
-from bgb_analyse.models.track.writing.script import Written, write_script
+from bgb_analyse.models.track.writing.script import LONGEST_WRITTEN, Written, write_script
 from bgb_analyse.players.table import Player
+from bgb_analyse.rules.settle import Rules
 from bgb_analyse.solve.absorbing import Chain
 
 _STEPS_FOR_A_LANDING, _LANDINGS = 60, 1_000
@@ -34,6 +36,22 @@ def written_for(context: Context, hold: Hold) -> Written:
     """The script serves every table of one, or every larger one."""
     sizes = [1] if context.alone else [2, limits.PLAYERS]
     return write_script(context, Habits(context).tables(hold), "A track game", sizes)
+
+
+def own_script(rules: Rules) -> str:
+    """The game for a designer to make their own. It must be one that a script's text can hold."""
+    usage = usage_for(rules.values)
+    if (length := usage.rules.layout.length) > LONGEST_WRITTEN:
+        raise InputError(
+            f"A board of {length:,} squares is too long to write out. A script can list "
+            f"{LONGEST_WRITTEN:,}, so keep this game in its rules file.",
+            path=rules.design.path,
+        )
+    context = Context(usage, alone=1 in rules.sizes)
+    tables = Habits(context).tables(usual_hold(usage))
+    written = write_script(context, tables, shortened(rules.title, 80), rules.sizes)
+    machine_for(context, written, rules.sizes[0])
+    return written.text
 
 
 def machine_for(context: Context, written: Written, players: int) -> Machine:

@@ -26,9 +26,14 @@ def own_copy(source: ScriptText, rules: Rules) -> str:
         )
         guessed = rules.settings[setting.name].source == "assumed" and rules.basis != "sketch"
         lines[setting.line - 1] = before + typed + after + (_GUESSED if guessed else "")
+    return with_what_differs("\n".join(lines) + "\n", rules)
+
+
+def with_what_differs(script: str, rules: Rules) -> str:
+    """A script, and then as comments what it leaves out of the design."""
     left_out = [
         f"- “{each.text}” {each.reason.removesuffix(TO_PLAY_IT).strip()}"
         for each in rules.not_modelled
     ]
     heading = ["The design differs from this script in these ways:"] * bool(left_out)
-    return "\n".join(filter(None, ("\n".join(lines) + "\n", comments(heading + left_out))))
+    return "\n".join(filter(None, (script, comments(heading + left_out))))

@@ -146,7 +146,8 @@ def quoted(text: str) -> str:
 def say(template: str, *texts: str) -> str:
     """A line of the replay. Each `%s` takes one of the designer's texts, which stays text."""
     plain = (quoted(shortened(text))[1:-1].replace("{", "{{").replace("}", "}}") for text in texts)
-    return f'say(f"{template % tuple(plain)}")'
+    text = template % tuple(plain)
+    return f'say({"f" * ("{" in text or "}" in text)}"{text}")'
 
 
 def weights(chances: Mapping[K, float], most: int = MOST) -> dict[K, int]:

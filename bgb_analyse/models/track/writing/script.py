@@ -29,6 +29,15 @@ LONGEST_WRITTEN = 1_000
 """Squares. The lists of a longer board are handed to the machine, and only hinted at in the text."""
 
 _NAME = re.compile(r"[A-Za-z_]\w*")
+_REMARKS = {
+    "STARTS": "the first square of each level, then the finish",
+    "SHARED": "where pieces do not meet",
+    "KNOWS": "the odds that a listener knows the answer",
+    "hold_at": "the total at which a typical player banks",
+    "lies_on_": "a typical player's odds",
+    "boasts": "the odds of each throw that a liar may claim",
+    "aims": "the odds of whom a typical player picks",
+}
 _FRESH = {
     "throw": "0",
     "total": "0",
@@ -79,8 +88,18 @@ def write_script(
     heading += ["ask_the_out=True"] * context.usage.asks_the_out
     lines = [f"game({', '.join(heading)})", ""]
     for name, part in parts.items():
-        lines += [""] * part[0].startswith("def ") + part if name in needed else []
-    lines += ["", *main]
+        if name in needed:
+            remark = next(
+                (f"  # {why}" for start, why in _REMARKS.items() if name.startswith(start)), ""
+            )
+            lines += [*[""] * part[0].startswith("def "), part[0] + remark, *part[1:]]
+    lines += [
+        "",
+        "# A match. A move sets `moved`, and then the square is played."
+        if context.plays_squares
+        else "# A match.",
+        *main,
+    ]
     questions = {
         number: question
         for number, line in enumerate(lines, 1)
