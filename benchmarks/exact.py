@@ -18,7 +18,7 @@ from bgb_analyse.machine.exploring import Explored, explore
 from bgb_analyse.machine.machine import Machine
 from bgb_analyse.solve.best_reply import best_reply
 from bgb_analyse.solve.graph import END
-from bgb_analyse.solve.keys import Keys, choice_key, key_after, root_key
+from bgb_analyse.solve.solution import Keys, choice_key, key_after, root_key
 from bgb_analyse.solve.stages import Play, at_the_ends, chain_of, revalue, start_play
 from bgb_analyse.solve.unfolding import Cut, cut_at_public_states, unfold
 

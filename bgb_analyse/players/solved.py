@@ -24,8 +24,7 @@ from bgb_analyse.machine.memory import (
 )
 from bgb_analyse.machine.moves import offer_again
 from bgb_analyse.solve.graph import CHANCE
-from bgb_analyse.solve.keys import Keys, bisect, choice_key, key_after, root_key
-from bgb_analyse.solve.solution import Strategy
+from bgb_analyse.solve.solution import Keys, Strategy, bisect, choice_key, key_after, root_key
 
 _BEGUN, _MOVER, _KEYS = range(3)
 TRAIL = _KEYS + 2

@@ -6,11 +6,14 @@ better. When no stage can be bettered, the win chances are the least solution of
 equation, so no player does better, whatever it remembers of earlier stages.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from bgb_analyse.common.arrays import Floats
 from bgb_analyse.common.kernels import compiled, kernel
-from bgb_analyse.solve.solution import UnsolvableGameError
+from bgb_analyse.solve.graph import CHANCE, END, StateGraph
+from bgb_analyse.solve.solution import Strategy, UnsolvableGameError
 from bgb_analyse.solve.stages import (
     NO_MOVE,
     ROUNDING,
@@ -20,10 +23,28 @@ from bgb_analyse.solve.stages import (
     backwards,
     chain_of,
     revalue,
+    start_play,
     weigh_slots,
 )
+from bgb_analyse.solve.unfolding import cut_at_public_states, unfold_in_full
+from bgb_analyse.solve.views import chances_by_move
 
 _MOST_SWEEPS = 100
+
+
+def best_reply_to_table(graph: StateGraph, seat: int, *, honest: bool) -> Floats:
+    """By move of a graph with views: the seat's best play when all others keep to its chances.
+
+    They are then no more than dice, so this holds for any number of players.
+    """
+    mover = np.select([graph.mover == seat, graph.mover == END], [0, END], CHANCE)
+    alone = replace(graph, mover=mover.astype(np.int8))
+    cut = cut_at_public_states(alone)
+    stages, keys = unfold_in_full(cut._replace(shares=cut.shares[:, [seat]].copy()))
+    # Starting from honest play, it takes up a lie only where that gains something.
+    play = start_play(stages, np.where(stages.lie, 0.0, 1.0), 0 if honest else None)
+    best_reply(stages, play, 0)
+    return chances_by_move(alone, Strategy.of(cut.place, keys[1:], play.plan[1:], hidden=True))
 
 
 def best_reply(stages: Stages, play: Play, seat: int) -> float:

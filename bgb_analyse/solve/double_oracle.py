@@ -21,20 +21,21 @@ import numpy as np
 from bgb_analyse.common.arrays import Flags, Floats, Ints
 from bgb_analyse.solve.best_reply import best_reply, endless_stage
 from bgb_analyse.solve.equilibrium import equilibrate, solve_stages
-from bgb_analyse.solve.keys import Keys
 from bgb_analyse.solve.regret import by_regrets
 from bgb_analyse.solve.sequence_form import by_highs
 from bgb_analyse.solve.solution import (
     ENDLESS,
     NO_GAP,
+    Keys,
     Solution,
     Strategy,
     TooMuchHiddenError,
     UnsolvableGameError,
     between,
+    looked_up,
 )
 from bgb_analyse.solve.stages import Play, Stages, chain_of, choice_of, mean_counts, start_play
-from bgb_analyse.solve.unfolding import Cut, unfold
+from bgb_analyse.solve.unfolding import Cut, unfold, unfold_in_full
 
 _SMALL = 2_000
 """Exits of a stage whose linear programme takes a moment."""
@@ -70,14 +71,9 @@ class _Trial:
     regret: Floats
     seat: Ints
 
-    def at(self, keys: Keys, values: Floats) -> Floats:
-        """One of its arrays in the order of other keys, with 0 for those that it lacks."""
-        found = np.searchsorted(self.keys, keys).clip(max=len(self.keys) - 1)
-        return np.where(self.keys[found] == keys, values[found], 0.0)
-
     def resume(self, stages: Stages, keys: Keys) -> Play:
         """Its play in another unfolding. At a choice that is new to it, that is the last move."""
-        plan = self.at(keys, self.plan)
+        plan = looked_up(self.keys, self.plan, keys)
         plan[stages.first_slot[1:] - 1] += np.bincount(choice_of(stages), plan[1:]) == 0
         return start_play(stages, plan, None)
 
@@ -88,11 +84,11 @@ def solve_hidden(cut: Cut, allowance: Allowance, honest_seat: int | None = None)
     small_work = cut.histories[~large].sum() * _SMALL_STAGE_COST
     if cut.histories.max() > _HOPELESS or small_work > allowance.exits:
         raise TooMuchHiddenError
-    if cut.histories[large].sum() > _ALL_IN_FULL:
+    # Only an unfolding in full shows that views forget nothing.
+    if cut.histories[large].sum() > _ALL_IN_FULL and not len(cut.view_key):
         return _Search(cut, large, honest_seat).solve(allowance)
-    nobody_held = np.zeros((len(large), 2), bool)
-    stages, keys = unfold(cut, honest_seat, nobody_held, np.zeros(0, np.uint64))
-    solution, plan = solve_stages(stages)
+    stages, keys = unfold_in_full(cut, honest_seat)
+    solution, plan = solve_stages(stages, cut.root)
     return replace(solution, strategy=_strategy(cut, honest_seat, keys[1:], plan[1:]))
 
 
@@ -149,7 +145,7 @@ class _Search:
     def _solve_menus(self) -> None:
         stages, keys = self.unfold(np.column_stack([self.large, self.large]), self.menu)
         play = self.trial.resume(stages, keys)
-        regret = self.trial.at(keys, self.trial.regret)
+        regret = looked_up(self.trial.keys, self.trial.regret, keys)
         equilibrate(stages, play, 1, partial(self._solve_stage, regret))
         order, seat = np.argsort(keys), np.append(-1, stages.seat[choice_of(stages)])
         self.trial = _Trial(keys[order], play.plan[order], regret[order], seat[order])

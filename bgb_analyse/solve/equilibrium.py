@@ -12,7 +12,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from bgb_analyse.common.arrays import Floats
+from bgb_analyse.common.arrays import Floats, Ints
 from bgb_analyse.common.kernels import compiled, kernel
 from bgb_analyse.common.threads import stop_if_abandoned
 from bgb_analyse.solve.best_reply import adopt_best, best_in_stage, best_reply, endless_stage
@@ -37,29 +37,16 @@ _MOST_SWEEPS = 20
 _BOTH_SEATS = 0b11
 
 
-class EndlessGameError(UnsolvableGameError):
-    """A seat can keep the match going for ever, from this stage."""
-
-    def __init__(self, stage: int) -> None:
-        super().__init__(ENDLESS)
-        self.stage = stage
-
-
-def solve_stages(stages: Stages, honest_seat: int | None = None) -> tuple[Solution, Floats]:
-    """Perfect play and its plan, if need be with one seat that is known never to lie."""
-    play = start_play(stages, np.where(stages.lie, 0.0, 1.0), honest_seat)
+def solve_stages(stages: Stages, roots: Ints) -> tuple[Solution, Floats]:
+    """Perfect play and its plan. `roots` are by stage, to say from where play can be endless."""
+    play = start_play(stages, np.where(stages.lie, 0.0, 1.0), None)
     equilibrate(stages, play, _MOST_SWEEPS, by_highs)
-    first, second = (
-        _most_won(stages, play._replace(plan=play.plan.copy()), seat) for seat in (0, 1)
-    )
-    return Solution(between(1 - second, first), mean_counts(stages, play)), play.plan
-
-
-def _most_won(stages: Stages, play: Play, seat: int) -> float:
-    """Make the seat's plan a best reply, and return its chance. The other is sure of the rest."""
-    if (stage := endless_stage(stages, play, seat)) is not None:
-        raise EndlessGameError(stage)
-    return best_reply(stages, play, seat)
+    most_won = []
+    for seat in (0, 1):
+        if (stage := endless_stage(stages, play, seat)) is not None:
+            raise UnsolvableGameError(ENDLESS, int(roots[stage]))
+        most_won.append(best_reply(stages, play._replace(plan=play.plan.copy()), seat))
+    return Solution(between(1 - most_won[1], most_won[0]), mean_counts(stages, play)), play.plan
 
 
 def equilibrate(stages: Stages, play: Play, most_sweeps: int, solve_large: StageSolver) -> None:

@@ -1,18 +1,23 @@
 """The figures that need no sampling: those of a game's chain, and those of perfect play."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cache, partial
 
 import numpy as np
+from msgspec.structs import replace
 
 from bgb_analyse.analysis.budget import Budget
 from bgb_analyse.analysis.evidence import Cell, Evidence, Listing
 from bgb_analyse.analysis.figure import Figure, approximate, exact
+from bgb_analyse.analysis.game import WinChances
 from bgb_analyse.analysis.wording import show
+from bgb_analyse.common.arrays import Ints
 from bgb_analyse.solve.absorbing import Chain
-from bgb_analyse.solve.chain_figures import chain_evidence
+from bgb_analyse.solve.chain_figures import chain_evidence, trap_findings
 from bgb_analyse.solve.double_oracle import Allowance, solve_hidden
 from bgb_analyse.solve.graph import StateGraph
+from bgb_analyse.solve.linear import UnsolvedError
 from bgb_analyse.solve.solution import Solution, Strategy, UnsolvableGameError
 from bgb_analyse.solve.unfolding import cut_at_public_states
 from bgb_analyse.solve.value_iteration import solve_open
@@ -39,19 +44,54 @@ _ALLOWANCES = (
 
 
 def graph_evidence(
-    graph: StateGraph, throw: float, decision: float, budget: Budget
+    graph: StateGraph, throw: float, decision: float, budget: Budget, work: float | None = None
 ) -> tuple[Evidence, Chain]:
-    """The figures and the chain of a random table, given the seconds of a throw and a choice."""
+    """The figures and the chain of a random table, given the seconds of a throw and a choice.
+    Each distribution may take `work` steps, or else what the effort allows."""
+    work = work or budget.by_effort(*_DISTRIBUTION_STEPS)
     chain = graph.chain(graph.chance)
     # The steps that leave the ends get a label of their own, which costs nothing.
     costs = {name: np.append(counts, 0) for name, counts in graph.counts.items()}
     costs["seconds"] = costs["seconds"] + costs["throws"] * throw + costs["decisions"] * decision
     labels = np.pad(graph.label, (0, len(chain.sources) - len(graph.label)), constant_values=-1)
-    return chain_evidence(chain, labels, costs, budget.by_effort(*_DISTRIBUTION_STEPS)), chain
+    return chain_evidence(chain, labels, costs, work), chain
 
 
-def perfect_play(graph: StateGraph, budget: Budget) -> tuple[Evidence, Strategy | None]:
-    """Seats and lying under perfect play, and how it is played. Or a note that says why not."""
+class TableChain:
+    """What a report takes from `graph_evidence`, even if the chain cannot be solved."""
+
+    def __init__(
+        self,
+        graph: StateGraph,
+        pace: tuple[float, float],
+        budget: Budget,
+        work: float | None = None,
+    ) -> None:
+        self._players = graph.players
+        self._evidence = Evidence(notes=("Matches are too long for the chain to be solved.",))
+        self._chain: Chain | None = None
+        with suppress(UnsolvedError):  # matches so long that only playing them says anything
+            self._evidence, self._chain = graph_evidence(graph, *pace, budget, work)
+
+    def evidence(self, describe: Callable[[int], str]) -> Evidence:
+        """Its figures, and any trap, of which `describe` gives a sentence on one state."""
+        traps = trap_findings(self._chain, describe) if self._chain else ()
+        return replace(self._evidence, findings=traps)
+
+    def win_chances(self, matches: Iterable[Ints]) -> WinChances | None:
+        """At each of the states that some matches went through."""
+        if self._chain and self._evidence.figures:
+            with suppress(UnsolvedError):
+                chances = self._chain.outcome_chances[:, : self._players]
+                return WinChances([chances[states] for states in matches], "exact")
+        return None
+
+
+def perfect_play(
+    graph: StateGraph, budget: Budget, describe: Callable[[int], str] | None = None
+) -> tuple[Evidence, Strategy | None]:
+    """Seats and lying under perfect play, and how it is played. Or a note that says why not, in
+    which `describe` gives a sentence on a state that is to blame."""
     try:
         solver, method = _solver(graph, budget)
         solve = cache(solver)
@@ -61,7 +101,7 @@ def perfect_play(graph: StateGraph, budget: Budget) -> tuple[Evidence, Strategy 
             evidence = duel_evidence(solve, method, has_claims=bool(graph.adds_to("claims").any()))
         return evidence, solve(None).strategy
     except UnsolvableGameError as why:
-        return Evidence(notes=(why.note,)), None
+        return Evidence(notes=((why.shown(describe) if describe else why).note,)), None
 
 
 def _solver(graph: StateGraph, budget: Budget) -> tuple[Solver, str]:

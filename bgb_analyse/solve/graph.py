@@ -1,7 +1,7 @@
 """Every state of a game and every move between them, as arrays."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,6 +39,9 @@ class StateGraph:
     seen: NDArray[np.uint64]
     """`[move, seat]`: a hash of all that the seat sees happen on this move, its own choice among
     it. Everyone always knows whose move it is. Only a game for two with secrets has any rows."""
+    view: Ints = field(default_factory=lambda: np.zeros(0, np.int32))
+    """By state, in a game that says outright what a seat knows as it chooses: the first state that
+    looks the same to it. The seat then knows nothing else, whatever it has `seen`."""
 
     @property
     def sources(self) -> Ints:

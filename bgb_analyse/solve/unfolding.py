@@ -1,7 +1,8 @@
 """Unfold the state graph of a game for two into stages.
 
 The roots are the public states. Between them every history is followed on its own, and a seat's
-choice is named by its key.
+choice is named by its key. In a graph with views the key is that of the view, and a seat that
+forgets within a stage is refused.
 
 A stage with too many histories is unfolded in part. There a seat may be held to a *menu*, a sorted
 array of slot keys. At a choice with nothing on the menu it makes its last allowed move, which in a
@@ -15,16 +16,26 @@ import numpy as np
 from bgb_analyse.common.arrays import Flags, Floats, Ints, Records
 from bgb_analyse.common.kernels import compiled, inlined, kernel
 from bgb_analyse.solve.graph import CHANCE, END, StateGraph, barred_moves, last_first
-from bgb_analyse.solve.keys import Keys, bisect, choice_key, key_after, mix, root_key
-from bgb_analyse.solve.solution import TooMuchHiddenError, UnsolvableGameError
-from bgb_analyse.solve.stages import NO_MOVE, Stages
+from bgb_analyse.solve.solution import (
+    Keys,
+    TooMuchHiddenError,
+    UnsolvableGameError,
+    bisect,
+    choice_key,
+    key_after,
+    mix,
+    root_key,
+)
+from bgb_analyse.solve.stages import COUNTED, NO_MOVE, Stages
+from bgb_analyse.solve.views import view_keys
 
 _INSIDE = -1
 _ROOM = 6_000_000
 """Exits, and slots, of one unfolding. Memory is taken only as it is written to."""
 _BUCKETS = 2**20
+_UNFOLDED, _NO_ROOM = -1, -2
 _HISTORY = np.dtype(
-    [("chance", "f8"), ("keys", "u8", 2), ("last", "i4", 2), ("counts", "i4", 2), ("state", "i8")]
+    [("chance", "f8"), ("keys", "u8", 2), ("last", "i4", 2), ("counts", "i4", 3), ("state", "i4")]
 )
 _ENTRY = np.dtype([("key", "u8"), ("choice", "i4"), ("next", "i4")])
 """Of a hash table with chaining. Where a seat has only move k, its `choice` is `~k`."""
@@ -38,7 +49,10 @@ class Cut(NamedTuple):
     target: Ints
     chance: Floats
     seen: Keys
-    claim: Flags
+    view_key: Keys
+    """By state, if the graph has views: the key of its choice."""
+    counts: Flags
+    """`[move, k]`: whether it is one of `COUNTED[k]`. The last may be left out."""
     lie: Flags
     place: Ints
     """By state, or `_INSIDE`. Roots of stages that are just alike share one."""
@@ -60,9 +74,10 @@ def cut_at_public_states(graph: StateGraph) -> Cut:
         raise UnsolvableGameError(
             "play can go round in a circle while a hand or other secret stays hidden"
         )
-    moves = graph.mover, graph.first, graph.target, graph.chance, graph.seen
+    moves = graph.mover, graph.first, graph.target, graph.chance, graph.seen, view_keys(graph)
     place = np.where(inside, _INSIDE, 0).astype(np.int32)
-    lies = graph.adds_to("claims"), graph.adds_to("lies")
+    counts = np.column_stack([graph.adds_to(name) for name in COUNTED if name in graph.counts])
+    lies = counts, graph.adds_to("lies")
     cut = Cut(*moves, *lies, place, np.zeros(0, np.int32), np.zeros(states), graph.shares)
     shape = np.zeros(states, np.uint64)
     _measure(cut, order, graph.chance.view(np.uint64), shape)
@@ -76,11 +91,16 @@ def cut_at_public_states(graph: StateGraph) -> Cut:
     return cut._replace(root=roots[kept], histories=cut.histories[roots[kept]])
 
 
+def unfold_in_full(cut: Cut, honest_seat: int | None = None) -> tuple[Stages, Keys]:
+    """As `unfold`, with nobody held to a menu."""
+    return unfold(cut, honest_seat, np.zeros((len(cut.root), 2), bool), np.zeros(0, np.uint64))
+
+
 def unfold(cut: Cut, honest_seat: int | None, held: Flags, menu: Keys) -> tuple[Stages, Keys]:
     """The stages, and the key of each slot. `held[stage, seat]` says who must keep to the menu."""
     first_choice, first_exit = np.zeros((2, len(cut.root) + 1), np.int32)
     seat, before, first_slot, place, option = np.empty((5, _ROOM), np.int32)
-    last, counts = np.empty((2, _ROOM, 2), np.int32)
+    last, counts = (np.empty((_ROOM, width), np.int32) for width in (2, cut.counts.shape[1]))
     lie, chance, keys = np.zeros(_ROOM, bool), np.empty(_ROOM), np.zeros(_ROOM, np.uint64)
     first_slot[0] = NO_MOVE + 1
     by_choice, by_exit = (seat, before, first_slot, lie), (place, chance, last, counts)
@@ -88,8 +108,15 @@ def unfold(cut: Cut, honest_seat: int | None, held: Flags, menu: Keys) -> tuple[
     barred = barred_moves(cut.mover, cut.first, cut.lie, honest_seat)
     table = np.zeros(_BUCKETS, np.int32), np.empty(_ROOM, _ENTRY)
     work = _Work(held, menu, barred, keys, option, *table, np.empty(len(barred) + 2, _HISTORY))
-    if not _unfold(cut, stages, work, _ROOM - np.diff(cut.first).max() - 1):
+    outcome = _unfold(cut, stages, work, _ROOM - np.diff(cut.first).max() - 1)
+    if outcome == _NO_ROOM:
         raise TooMuchHiddenError
+    if outcome != _UNFOLDED:
+        raise UnsolvableGameError(
+            "a seat forgets something that it saw or did while a secret was still in play, and "
+            "the solver needs perfect recall",
+            outcome,
+        )
     choices, exits, slots = first_choice[-1], first_exit[-1], first_slot[first_choice[-1]]
     by_choice = seat[:choices], before[:choices], first_slot[: choices + 1], lie[:slots]
     by_exit = place[:exits], chance[:exits], last[:exits], counts[:exits]
@@ -116,19 +143,21 @@ def _measure(cut: Cut, order: Ints, chance_bits: Keys, shape: Keys) -> None:
     """By state: count the histories from it to the next roots, and hash all that they hold."""
     for state in order:
         key = mix(np.uint64(1), np.uint64(cut.mover[state] + 4))
+        key = mix(key, cut.view_key[state]) if len(cut.view_key) else key
         for move in range(cut.first[state], cut.first[state + 1]):
             target = cut.target[move]
             inside = cut.place[target] == _INSIDE
             cut.histories[state] += cut.histories[target] if inside else 1
             key = mix(key, shape[target] if inside else np.uint64(target))
-            key = mix(mix(key, chance_bits[move]), np.uint64(cut.claim[move] + 2 * cut.lie[move]))
-            key = mix(mix(key, cut.seen[move, 0]), cut.seen[move, 1])
+            for k in range(cut.counts.shape[1]):
+                key = mix(key, np.uint64(cut.counts[move, k]))
+            key = mix(mix(mix(key, chance_bits[move]), cut.seen[move, 0]), cut.seen[move, 1])
         shape[state] = key
 
 
 @kernel
-def _unfold(cut: Cut, stages: Stages, work: _Work, room: int) -> bool:
-    """Fill in the stages, depth first. Returns whether there was room."""
+def _unfold(cut: Cut, stages: Stages, work: _Work, room: int) -> int:
+    """Fill in the stages, depth first. Returns how that went, or a state where a seat forgets."""
     entries = 1
     for stage in range(len(cut.root)):
         _begin(cut, stages, work, stage)
@@ -136,7 +165,7 @@ def _unfold(cut: Cut, stages: Stages, work: _Work, room: int) -> bool:
         while waiting:
             slots = stages.first_slot[stages.first_choice[stage + 1]]
             if slots > room or entries > room or stages.first_exit[stage + 1] > room:
-                return False
+                return _NO_ROOM
             work.waiting[0] = work.waiting[waiting]
             waiting -= 1
             state = work.waiting[0]["state"]
@@ -144,6 +173,8 @@ def _unfold(cut: Cut, stages: Stages, work: _Work, room: int) -> bool:
             if cut.mover[state] != CHANCE:
                 choice, entries = _look_up(cut, stages, work, stage, entries)
                 if choice >= 0:
+                    if stages.before[choice] != work.waiting[0]["last"][cut.mover[state]]:
+                        return int(state)
                     for slot in range(stages.first_slot[choice], stages.first_slot[choice + 1]):
                         move = start + work.option[slot]
                         waiting = _extend(cut, stages, work, stage, move, slot, waiting)
@@ -151,7 +182,7 @@ def _unfold(cut: Cut, stages: Stages, work: _Work, room: int) -> bool:
                 start, stop = start + ~choice, start + ~choice + 1
             for move in range(start, stop):
                 waiting = _extend(cut, stages, work, stage, move, NO_MOVE, waiting)
-    return True
+    return _UNFOLDED
 
 
 @compiled
@@ -164,7 +195,7 @@ def _begin(cut: Cut, stages: Stages, work: _Work, stage: int) -> None:
     for seat in range(2):
         root["keys"][seat] = root_key(stage, seat)
         root["last"][seat] = NO_MOVE
-    root["counts"][0] = root["counts"][1] = 0
+    root["counts"][0] = root["counts"][1] = root["counts"][2] = 0
 
 
 @inlined
@@ -176,15 +207,16 @@ def _extend(
     now, then = work.waiting[0], work.waiting[waiting + 1]
     mover, target = cut.mover[now["state"]], cut.target[move]
     chance = now["chance"] * cut.chance[move] if mover == CHANCE else now["chance"]
-    then["counts"][0] = now["counts"][0] + cut.claim[move]
-    then["counts"][1] = now["counts"][1] + cut.lie[move]
+    for k in range(cut.counts.shape[1]):
+        then["counts"][k] = now["counts"][k] + cut.counts[move, k]
     for seat in range(2):
         then["last"][seat] = slot if seat == mover and slot != NO_MOVE else now["last"][seat]
     if cut.place[target] != _INSIDE:
         way_out = stages.first_exit[stage + 1]
         stages.place[way_out], stages.chance[way_out] = cut.place[target], chance
-        for k in range(2):
-            stages.last[way_out, k], stages.counts[way_out, k] = then["last"][k], then["counts"][k]
+        stages.last[way_out, 0], stages.last[way_out, 1] = then["last"][0], then["last"][1]
+        for k in range(cut.counts.shape[1]):
+            stages.counts[way_out, k] = then["counts"][k]
         stages.first_exit[stage + 1] += 1
         return waiting
     then["state"], then["chance"] = target, chance
@@ -202,6 +234,7 @@ def _look_up(cut: Cut, stages: Stages, work: _Work, stage: int, entries: int) ->
     now = work.waiting[0]
     state = now["state"]
     key = choice_key(now["keys"][cut.mover[state]], cut.first[state + 1] - cut.first[state])
+    key = cut.view_key[state] if len(cut.view_key) else key
     bucket = key % np.uint64(_BUCKETS)
     index = work.buckets[bucket]
     while index and work.entries[index]["key"] != key:

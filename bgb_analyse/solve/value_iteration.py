@@ -16,7 +16,6 @@ from bgb_analyse.common.arrays import Flags, Floats, Ints
 from bgb_analyse.common.kernels import inlined, kernel
 from bgb_analyse.common.threads import stop_if_abandoned
 from bgb_analyse.solve.graph import CHANCE, StateGraph, barred_moves, last_first
-from bgb_analyse.solve.keys import choice_key, root_key
 from bgb_analyse.solve.solution import (
     ENDLESS,
     NO_GAP,
@@ -24,7 +23,10 @@ from bgb_analyse.solve.solution import (
     Strategy,
     UnsolvableGameError,
     between,
+    choice_key,
+    root_key,
 )
+from bgb_analyse.solve.stages import COUNTED
 
 _MET = NO_GAP / 10
 _BETTER = 1 + NO_GAP / 100
@@ -48,7 +50,8 @@ def solve_open(graph: StateGraph, work: int, honest_seat: int | None = None) -> 
     if honest_seat is None and graph.counts["claims"].any():
         chances = _best_moves(graph, sure, lie)
         made = graph.chain(chances).visits[graph.sources] * chances
-        counts = {name: float(made[graph.adds_to(name)].sum()) for name in ("claims", "lies")}
+        counted = (name for name in COUNTED if name in graph.counts)
+        counts = {name: float(made[graph.adds_to(name)].sum()) for name in counted}
     strategy = _strategy(graph, kept) if honest_seat is None else None
     return Solution(between(low, high), counts, strategy)
 

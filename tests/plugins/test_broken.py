@@ -83,7 +83,7 @@ def test_a_fault_in_play_names_the_line_and_the_state(tmp_path, fault):
 
 @pytest.mark.parametrize("fault", ["sum", "no move", "unhashable", "exception", "view hides claim"])
 def test_faults_are_found_in_a_game_too_large_to_list(tmp_path, monkeypatch, fault):
-    monkeypatch.setattr(limits, "PLUGIN_STATES", 30)
+    monkeypatch.setattr(limits, "PLUGIN_MOVES", 60)
     assert failure(tmp_path, *IN_PLAY[fault]).details[0].startswith("State: ")
 
 

@@ -72,7 +72,7 @@ def test_listing_the_states_changes_no_match(monkeypatch):
         return bool(game.chain().figures), matches
 
     listed, remembered = played()
-    monkeypatch.setattr(limits, "PLUGIN_STATES", 5)
+    monkeypatch.setattr(limits, "PLUGIN_MOVES", 10)
     still_listed, fresh = played()
     assert listed and not still_listed
     assert (remembered.wins == fresh.wins).all() and (remembered.claims == fresh.claims).all()

@@ -10,7 +10,7 @@ from pytest import approx
 from scipy.optimize import linprog
 
 from bgb_analyse.analysis.budget import Budget
-from bgb_analyse.models.plugin.game import PluginGame
+from bgb_analyse.models.plugin.adaptor import PluginGame
 from bgb_analyse.models.plugin.source import Source
 from bgb_analyse.plugin import Chance, Choice, End
 from tests.plugins.games import History

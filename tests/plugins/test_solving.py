@@ -1,5 +1,6 @@
 """Perfect play and best replies, against published values and brute force."""
 
+import re
 from itertools import permutations, product
 
 import pytest
@@ -120,8 +121,8 @@ def test_the_best_reply_is_the_best_of_all_pure_strategies():
 @pytest.mark.parametrize(
     ("model", "settings", "why"),
     [
-        ("kuhn", {"forgetful": True}, "seat 1 forgets"),
-        ("hands", {"tie_sticks": True}, "can go on for ever"),
+        ("kuhn", {"forgetful": True}, "forgets .* seat 1 has the view: .None"),
+        ("hands", {"tie_sticks": True}, "can go on for ever. That is where seat 1"),
         ("little-pig", {"players": 3, "goal": 4}, "only games for two"),
         ("little-pig", {"goal": 100}, "too many states"),
     ],
@@ -129,7 +130,7 @@ def test_the_best_reply_is_the_best_of_all_pure_strategies():
 def test_an_unsolved_game_says_why(model, settings, why):
     game = game_of(model, **settings)
     evidence = game.perfect()
-    assert not evidence.figures and why in evidence.notes[0]
+    assert not evidence.figures and re.search(why, evidence.notes[0])
     with pytest.raises(InputError, match=why):
         game.player("perfect")
 
@@ -149,7 +150,7 @@ def test_where_the_best_reply_is_out_of_reach_a_good_one_is_learnt(monkeypatch):
 
     best, notes = strong_win()
     assert "trial and error" not in notes
-    monkeypatch.setattr(limits, "PLUGIN_STATES", 200)
+    monkeypatch.setattr(limits, "PLUGIN_MOVES", 400)
     learnt, notes = strong_win()
     assert "trial and error" in notes
     assert 0.55 < learnt.low < best.high

@@ -57,7 +57,7 @@ def _notes(source: Source) -> Iterator[str]:
 
 
 def _game(source: Source, values: Values, players: int, budget: Budget) -> "Game[Any]":
-    from bgb_analyse.models.plugin.game import PluginGame
+    from bgb_analyse.models.plugin.adaptor import PluginGame
 
     return PluginGame(source, values, players, budget)
 

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from bgb_analyse.common import limits
-from bgb_analyse.models.plugin.graph import Plan
 from bgb_analyse.models.plugin.referee import Odds, View, cuts
 
 
@@ -13,17 +12,12 @@ class Player:
 
     def __init__(self, odds: Callable[[View], Odds]) -> None:
         self.odds = odds
-        self.cuts = lru_cache(limits.PLUGIN_STATES)(lambda view: cuts(odds(view)))
+        self.cuts = lru_cache(limits.PLUGIN_MOVES // 2)(lambda view: cuts(odds(view)))
 
 
 def at_random() -> Player:
     """Any legal move is as likely as any other."""
     return Player(lambda view: (1 / len(view.moves),) * len(view.moves))
-
-
-def following(plan: Plan) -> Player:
-    """Plays as a plan says."""
-    return Player(lambda view: tuple(plan[view.slots.start : view.slots.stop].tolist()))
 
 
 def never_lying(player: Player) -> Player:

@@ -34,8 +34,6 @@ class View:
     lies: tuple[bool | None, ...]
     example: Hashable
     """A state that gives this view, for messages."""
-    slots: range = range(0)
-    """Where a plan keeps the chances of these moves, once the game is listed."""
 
     def allowed(self, *, honest: bool) -> list[int]:
         """The moves open to a player, honest ones first. With no honest move, any will do."""
@@ -75,7 +73,7 @@ class Referee:
     def __init__(self, source: Source, values: Values, players: int) -> None:
         self.source, self.players = source, players
         self.views: dict[tuple[int, Hashable], View] = {}
-        self.most_views = limits.PLUGIN_STATES
+        self.most_views = limits.PLUGIN_MOVES // 2
         self._plugin = source.make(values, players)
 
     def start(self) -> Hashable:

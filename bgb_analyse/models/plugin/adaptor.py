@@ -1,7 +1,11 @@
-"""A plugin's game at one table size, as the analysis sees it."""
+"""A plugin's game at one table size, as the analysis sees it. The solving is all `solve`'s."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from math import inf
+
+import numpy as np
+from msgspec.structs import replace
 
 from bgb_analyse.analysis.budget import Budget
 from bgb_analyse.analysis.evidence import Evidence, Finding
@@ -12,17 +16,18 @@ from bgb_analyse.analysis.wording import count_of
 from bgb_analyse.common import limits
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.common.threads import once, stop_if_abandoned
-from bgb_analyse.models.plugin.graph import Graph, Plan, list_states
 from bgb_analyse.models.plugin.learning import learn
+from bgb_analyse.models.plugin.listing import Listing, list_states
 from bgb_analyse.models.plugin.matches import Match, play_match, tabulate, tell
-from bgb_analyse.models.plugin.players import Player, at_random, following, lying_at, never_lying
+from bgb_analyse.models.plugin.players import Player, at_random, lying_at, never_lying
 from bgb_analyse.models.plugin.referee import Node, Referee
 from bgb_analyse.models.plugin.source import Source, quoted
-from bgb_analyse.models.plugin.stages import StagedGame
 from bgb_analyse.rules.setting import Values
-from bgb_analyse.solve.chain_figures import chain_evidence, trap_findings
-from bgb_analyse.solve.figures import BY_STAGES, duel_evidence
-from bgb_analyse.solve.solution import Solution, UnsolvableGameError
+from bgb_analyse.solve.best_reply import best_reply_to_table
+from bgb_analyse.solve.figures import TableChain, perfect_play
+from bgb_analyse.solve.graph import StateGraph
+from bgb_analyse.solve.solution import UnsolvableGameError
+from bgb_analyse.solve.views import chances_by_move, with_public_states
 
 _MATCH_COUNTS = (200, 400, 1_000, 2_000, 4_000, 10_000, 20_000, 40_000)
 """Few and round, so that two versions of a game mostly play the same matches."""
@@ -40,7 +45,7 @@ class PluginGame(Game[Player]):
         super().__init__(players, values["table.style"], budget)
         self._referee = Referee(source, values, players)
         self._pace = values["pace.throw"], values["pace.decision"]
-        self._room = budget.by_effort(1, 1, 10)
+        self._most_moves = limits.PLUGIN_MOVES * budget.by_effort(1, 1, 10)
         self._chooses = source.defines("view")
         self._habits = source.plugin.tables
         self._lies_are_forced = False
@@ -68,11 +73,11 @@ class PluginGame(Game[Player]):
             case "strong":
                 return self.best_replies("typical", honest=False)[0]
             case "perfect":
-                try:
-                    return following(self._solved(None)[1])
-                except UnsolvableGameError as why:
+                evidence, player = self._solved()
+                if not player:
                     message = "No table can play this game perfectly. Set another table.style."
-                    raise InputError(message, why.note) from None
+                    raise InputError(message, *evidence.notes)
+                return player
         return Player(partial(self._referee.habit, style)) if style in self._habits else at_random()
 
     def play(self, seats: Sequence[Player], seed: int, numbers: range) -> Matches:
@@ -86,18 +91,12 @@ class PluginGame(Game[Player]):
     @once
     def best_replies(self, table: str, *, honest: bool) -> Sequence[Player]:
         """The best reply where it can be worked out, or else a learnt one and where it began."""
-        opponent = self.player(table)
-        try:
-            graph, stages = self._stages()
-            others = graph.plan(opponent.odds)
-            plans = [stages.best_reply(others, seat, honest=honest) for seat in range(self.players)]
-        except UnsolvableGameError:
-            learner = self.player("honest" if honest else "typical")
-            play = partial(self._match, self.budget.training_seed())
-            seats = [opponent] * self.players
-            return [learn(play, seats, learner, self.matches, honest=honest), learner]
-        by_seat = [following(plan) for plan in plans]
-        return [Player(lambda view: by_seat[view.seat].odds(view))]
+        if isinstance(best := self._best_reply(table, honest), Player):
+            return [best]
+        learner = self.player("honest" if honest else "typical")
+        play = partial(self._match, self.budget.training_seed())
+        seats = [self.player(table)] * self.players
+        return [learn(play, seats, learner, self.matches, honest=honest), learner]
 
     def with_habits(self, lie_rate: float, challenge_rate: float | None) -> Player:
         """The typical player with another rate of lying."""
@@ -106,35 +105,24 @@ class PluginGame(Game[Player]):
     def chain(self) -> Evidence:
         """The exact chain, or a note that the game is too large for one."""
         notes = tuple(self._notes())
-        if not (graph := self._graph()):
+        if not (chain := self._chain()):
             size = count_of(self.players, "player")
             headline = f"With {size} the game is too large to list, so all its figures are sampled."
             return Evidence(findings=(Finding("unlisted", headline, self._doubt()),), notes=notes)
-        chain = graph.chain(graph.plan(self.player(self.style).odds))
-        found = chain_evidence(chain, graph.sources, graph.costs(*self._pace))
-        traps = trap_findings(chain, lambda at: quoted("The likeliest trap", graph.nodes[at].state))
-        return Evidence(found.figures, found.distributions, (), traps, found.notes + notes)
+        found = chain.evidence(lambda at: quoted("The likeliest trap", self._node(at).state))
+        return replace(found, notes=found.notes + notes)
 
     def perfect(self) -> Evidence:
         """Perfect play for two players, or a note that says why not."""
-        if not self._chooses:
-            return Evidence()
-        try:
-            self._solved(None)
-            claims = any(lie is not None for view in self._stages()[0].views for lie in view.lies)
-            return duel_evidence(lambda seat: self._solved(seat)[0], BY_STAGES, has_claims=claims)
-        except UnsolvableGameError as why:
-            return Evidence(notes=(why.note,))
+        return self._solved()[0] if self._chooses else Evidence()
 
     def win_chances(self, seed: int, numbers: range) -> WinChances | None:
         """As a spectator who sees every secret would put them."""
-        if not (graph := self._graph()):
+        if not (chain := self._chain()):
             return None
-        player = self.player(self.style)
-        chances = graph.chain(graph.plan(player.odds)).outcome_chances
-        matches = self._matches([player] * self.players, seed, numbers)
-        paths = [chances[[n.index for n in match.nodes]] for match in matches if any(match.shares)]
-        return WinChances(paths, "exact")
+        matches = self._matches([self.player(self.style)] * self.players, seed, numbers)
+        won = (match for match in matches if any(match.shares))
+        return chain.win_chances(np.array([node.index for node in each.nodes]) for each in won)
 
     def _match(self, seed: int, seats: Sequence[Player], number: int) -> Match:
         return play_match(self._referee, self._start(), seats, seed, number)
@@ -147,16 +135,19 @@ class PluginGame(Game[Player]):
 
     @once
     def _start(self) -> Node:
-        graph = self._graph()
-        return graph.nodes[0] if graph else self._referee.node(self._referee.start())
+        return self._node(1) if self._listing() else self._referee.node(self._referee.start())
+
+    def _node(self, state: int) -> Node:
+        listing = self._listing()
+        assert listing
+        return listing.nodes[state]
 
     @once
-    def _graph(self) -> Graph | None:
-        most = limits.PLUGIN_STATES * self._room, limits.PLUGIN_MOVES * self._room
-        graph = list_states(self._referee, *most)
+    def _listing(self) -> Listing | None:
+        listing = list_states(self._referee, self._most_moves)
         # Asked now, since which views the referee meets later depends on what else is running.
         self._lies_are_forced = any(all(view.lies) for view in self._referee.views.values())
-        return graph
+        return listing
 
     @once
     def _affordable_matches(self) -> int:
@@ -165,35 +156,60 @@ class PluginGame(Game[Player]):
             steps += len(self._match(0, seats, matches).nodes)
             matches += 1
         # Choices cost more than throws, and bring many more figures to measure.
-        budget = (_STEPS_LISTED if self._graph() else _STEPS_UNLISTED) // (
+        budget = (_STEPS_LISTED if self._listing() else _STEPS_UNLISTED) // (
             5 if self._chooses else 1
         )
         affordable = (count for count in _MATCH_COUNTS if count * steps <= budget * matches)
         return max(affordable, default=_MATCH_COUNTS[0])
 
-    def _stages(self) -> tuple[Graph, StagedGame]:
-        if isinstance(found := self._stages_or_why_not(), str):
-            raise UnsolvableGameError(found)
-        return found
+    @once
+    def _chain(self) -> TableChain | None:
+        if not (listing := self._listing()):
+            return None
+        graph = listing.played_by(self.player(self.style), listing.graph)
+        # A plugin's graph is small enough for every distribution to be followed to its end.
+        return TableChain(graph, self._pace, self.budget, work=inf)
 
     @once
-    def _stages_or_why_not(self) -> tuple[Graph, StagedGame] | str:
-        if not (graph := self._graph()):
-            return "it has too many states to list"
+    def _solvable(self) -> tuple[Listing, StateGraph]:
+        if not (listing := self._listing()):
+            raise UnsolvableGameError("it has too many states to list")
+        return listing, with_public_states(listing.graph, self._most_moves)
+
+    @once
+    def _solved(self) -> tuple[Evidence, Player | None]:
         try:
-            return graph, StagedGame(graph, limits.PLUGIN_MOVES * self._room)
+            if self.players != 2:
+                raise UnsolvableGameError("only games for two are solved")
+            listing, graph = self._solvable()
         except UnsolvableGameError as why:
-            return str(why)
+            return Evidence(notes=(why.note,)), None
+        evidence, strategy = perfect_play(graph, self.budget, self._place)
+        return evidence, listing.player(chances_by_move(graph, strategy)) if strategy else None
 
     @once
-    def _solved(self, honest_seat: int | None) -> tuple[Solution, Plan]:
-        if self.players != 2:
-            raise UnsolvableGameError("only games for two are solved")
-        return self._stages()[1].solve(honest_seat)
+    def _best_reply(self, table: str, honest: bool) -> Player | str:
+        """For any seat. Or else why it cannot be worked out."""
+        try:
+            listing, graph = self._solvable()
+            graph = listing.played_by(self.player(table), graph)
+            chances = np.zeros(len(graph.chance))
+            for seat in np.unique(graph.mover[graph.mover >= 0]).tolist():
+                chances += best_reply_to_table(graph, seat, honest=honest)
+        except UnsolvableGameError as why:
+            return str(why.shown(self._place))
+        return listing.player(chances)
+
+    def _place(self, state: int) -> str:
+        node = self._node(state)
+        if node.view:
+            return quoted(f"That is where seat {node.seat + 1} has the view", node.view.seen)
+        return quoted("That is at the state", node.state)
 
     def _doubt(self) -> str:
         """Why the best players may be poor ones, if they may."""
-        if self._chooses and self.players > 1 and isinstance(why := self._stages_or_why_not(), str):
+        matters = self._chooses and self.players > 1
+        if matters and isinstance(why := self._best_reply("typical", False), str):
             return (
                 "The strong and best players are only the best found by trial and error, and true "
                 f"experts may do far better: {why}."
@@ -201,10 +217,10 @@ class PluginGame(Game[Player]):
         return ""
 
     def _notes(self) -> Iterator[str]:
-        if not self._graph():
+        if not self._listing():
             yield (
-                f"The game is too large to list (over {limits.PLUGIN_STATES * self._room:,} states "
-                f"or {limits.PLUGIN_MOVES * self._room:,} moves), so its figures are sampled from "
+                f"The game is too large to list (over {self._most_moves // 2:,} states "
+                f"or {self._most_moves:,} moves), so its figures are sampled from "
                 f"{self.matches:,} matches, and lead changes and comebacks are not measured."
             )
         if doubt := self._doubt():
