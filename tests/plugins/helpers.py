@@ -5,6 +5,7 @@ from bgb_analyse.api.understand import analyst_for, explain
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "plugins"
 GAMES = Path(__file__).with_name("games.py")
+COIN_RACE = GAMES.with_name("coin_race.py")
 BEETLE, LIARS_DIE = EXAMPLES / "beetle.md", EXAMPLES / "liars_die.md"
 PLUGINS = (EXAMPLES / "beetle.py", EXAMPLES / "liars_die.py", GAMES)
 

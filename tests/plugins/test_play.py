@@ -33,7 +33,8 @@ def test_two_beetles_race_as_two_lone_ones():
     assert [both["seat.1.win"], both["seat.2.win"]] == approx(race(alone, 2), abs=1e-8)
 
 
-def test_a_game_too_large_to_list_is_sampled_and_says_so():
+def test_a_game_too_large_to_list_is_sampled_and_says_so(monkeypatch):
+    monkeypatch.setattr(limits, "PLUGIN_MOVES", 20_000)
     game = game_of("beetle", 4, matches=400)
     chain = game.chain()
     assert not chain.figures
@@ -116,7 +117,8 @@ def test_a_game_that_never_ends_has_no_length():
         assert "length.turns.mean" not in evidence.figures
 
 
-def test_an_endless_game_of_endless_states_stops_at_the_cap():
+def test_an_endless_game_of_endless_states_stops_at_the_cap(monkeypatch):
+    monkeypatch.setattr(limits, "PLUGIN_MOVES", 20_000)
     game = game_of("pit", pit=1, deepening=True, matches=None)
     played = game.play([game.player("typical")] * 2, 1, range(2))
     assert played.lengths["turns"].tolist() == [limits.TURNS] * 2

@@ -19,10 +19,10 @@ DEPTH, WIDTH = 6, 4
 VALUES = {"table.style": "typical", "pace.throw": 5, "pace.decision": 8}
 
 
-def random_game(seed):
+def random_game(seed, players=2):
     """Layers of states with two ways on. Some in a layer look alike, and paths often merge."""
     dice = Random(seed)
-    movers = [None, *dice.choices([0, 1, 0, 1, None], k=DEPTH - 2), None]
+    movers = [None, *dice.choices([*range(players), *range(players), None], k=DEPTH - 2), None]
     states = list(product(range(DEPTH), range(WIDTH)))
     ways = {state: dice.sample(range(WIDTH), 2) for state in states}
     chances = {state: dice.random() for state in states}
@@ -34,7 +34,7 @@ def random_game(seed):
 
         def at(self, state):
             if state[0] == DEPTH:
-                return End([state[1] % 2])
+                return End([state[1] % players])
             if movers[state[0]] is None:
                 return Chance(0, {0: chances[state], 1: 1 - chances[state]}, new_turn=True)
             return Choice(movers[state[0]], [0, 1], new_turn=True)
@@ -87,3 +87,32 @@ def test_solved_games_have_the_value_of_their_normal_form():
         else:
             assert "perfect recall" in evidence.notes[0], seed
     assert 30 < solved < 400
+
+
+def win_chance(game, seat, odds, state):
+    """With `odds` giving the seat's chances at a view, and all others moving at random."""
+    step = game.at(state)
+    if isinstance(step, End):
+        return seat in step.winners
+    chances = step.outcomes if isinstance(step, Chance) else (0.5, 0.5)
+    if isinstance(step, Choice) and step.seat == seat:
+        chances = odds(game.view(state, seat))
+    return sum(chances[k] * win_chance(game, seat, odds, game.after(state, k)) for k in (0, 1))
+
+
+def test_a_best_reply_among_three_is_the_best_of_all_pure_strategies():
+    replied = 0
+    for seed in range(40):
+        plugin = random_game(seed, 3)
+        game, rules = PluginGame(Source(plugin, Path(__file__)), VALUES, 3, Budget()), plugin(3)
+        if "trial and error" in " ".join(game.chain().notes):
+            continue
+        replied += 1
+        for seat in range(3):
+            views = {seen: view for (own, seen), view in game._referee.views.items() if own == seat}
+            strong = {seen: game.player("strong").odds(view) for seen, view in views.items()}
+            pure = product([(1, 0), (0, 1)], repeat=len(views))
+            plans = [strong, *(dict(zip(views, moves, strict=True)) for moves in pure)]
+            found, *others = (win_chance(rules, seat, plan.get, rules.start()) for plan in plans)
+            assert found == approx(max(others)), seed
+    assert replied > 5

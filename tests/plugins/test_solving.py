@@ -6,11 +6,14 @@ from itertools import permutations, product
 import pytest
 from pytest import approx
 
+from bgb_analyse.analysis import drama
 from bgb_analyse.analysis.trial import trial
 from bgb_analyse.common import limits
 from bgb_analyse.common.errors import InputError
+from bgb_analyse.models.plugin import adaptor
+from bgb_analyse.models.plugin.playing import Player
 from bgb_analyse.solve import equilibrium
-from tests.plugins.helpers import edited, game_of, values
+from tests.plugins.helpers import COIN_RACE, edited, game_of, values
 
 
 @pytest.mark.parametrize(
@@ -127,7 +130,8 @@ def test_the_best_reply_is_the_best_of_all_pure_strategies():
         ("little-pig", {"goal": 100}, "too many states"),
     ],
 )
-def test_an_unsolved_game_says_why(model, settings, why):
+def test_an_unsolved_game_says_why(model, settings, why, monkeypatch):
+    monkeypatch.setattr(limits, "PLUGIN_MOVES", 20_000)
     game = game_of(model, **settings)
     evidence = game.perfect()
     assert not evidence.figures and re.search(why, evidence.notes[0])
@@ -142,7 +146,7 @@ def test_a_listener_who_forgets_their_own_claim_is_not_solved(tmp_path):
 
 def test_where_the_best_reply_is_out_of_reach_a_good_one_is_learnt(monkeypatch):
     def strong_win():
-        game = game_of("liars-die")
+        game = game_of("liars-die", effort="quick")
         table = game.player("typical")
         honest = game.best_replies("typical", honest=True)[0]
         assert trial(game, honest, table).lie_rate.value == 0
@@ -154,3 +158,30 @@ def test_where_the_best_reply_is_out_of_reach_a_good_one_is_learnt(monkeypatch):
     learnt, notes = strong_win()
     assert "trial and error" in notes
     assert 0.55 < learnt.low < best.high
+
+
+@pytest.mark.slow
+def test_the_learner_carries_over_to_views_that_it_never_met():
+    # Pig to 100 has half a million views, and practice meets under a tenth of them.
+    game = game_of("little-pig", goal=100, matches=400)
+    assert trial(game, game.player("strong"), game.player("typical")).win.low > 0.7
+
+
+def test_a_learner_that_fails_is_not_the_strong_player(monkeypatch):
+    monkeypatch.setattr(limits, "PLUGIN_MOVES", 10)
+    gives_up = Player(lambda view: tuple(float(move == view.moves[-1]) for move in view.moves))
+    monkeypatch.setattr(adaptor, "learn_reply", lambda *_, honest: gives_up)
+    game = game_of("liars-die", matches=400)
+    assert game.player("strong") is game.player("typical")
+
+
+@pytest.mark.slow
+def test_the_coin_race_finds_and_plays_the_published_best_play():
+    known = 0.83648556  # Project Euler 232
+    game = game_of("coin-race", plugins=[COIN_RACE], matches=2000)
+    figure = game.perfect().figures["seat.2.win.perfect"]
+    assert (figure.method, figure.value) == ("exact", approx(known, abs=5e-9))
+    for style in ("strong", "perfect"):
+        wins = game.play([game.player(style)] * 2, 1, range(2000)).wins[:, 1]
+        assert wins.mean() == approx(known, abs=0.025)  # three standard errors
+    assert drama.skill(game).figures["skill.edge"].low > 0.15

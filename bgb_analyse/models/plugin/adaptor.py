@@ -12,14 +12,23 @@ from bgb_analyse.analysis.evidence import Evidence, Finding
 from bgb_analyse.analysis.game import Game, Matches, WinChances
 from bgb_analyse.analysis.metrics import TABLES
 from bgb_analyse.analysis.story import Move
+from bgb_analyse.analysis.trial import trial
 from bgb_analyse.analysis.wording import count_of
 from bgb_analyse.common import limits
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.common.threads import once, stop_if_abandoned
-from bgb_analyse.models.plugin.learning import learn
+from bgb_analyse.models.plugin.learning import learn_reply
 from bgb_analyse.models.plugin.listing import Listing, list_states
-from bgb_analyse.models.plugin.matches import Match, play_match, tabulate, tell
-from bgb_analyse.models.plugin.players import Player, at_random, lying_at, never_lying
+from bgb_analyse.models.plugin.playing import (
+    Match,
+    Player,
+    at_random,
+    lying_at,
+    never_lying,
+    play_match,
+    tabulate,
+    tell,
+)
 from bgb_analyse.models.plugin.referee import Node, Referee
 from bgb_analyse.models.plugin.source import Source, quoted
 from bgb_analyse.rules.setting import Values
@@ -33,6 +42,8 @@ _MATCH_COUNTS = (200, 400, 1_000, 2_000, 4_000, 10_000, 20_000, 40_000)
 """Few and round, so that two versions of a game mostly play the same matches."""
 _STEPS_LISTED, _STEPS_UNLISTED = 2_000_000, 600_000
 """Throws and choices for each figure. A listed game plays several times faster."""
+_STEPS_OF_PRACTICE = (24_000, 120_000, 1_200_000)
+"""By effort, for each learnt player."""
 _PILOT_STEPS = 5_000
 
 
@@ -45,7 +56,8 @@ class PluginGame(Game[Player]):
         super().__init__(players, values["table.style"], budget)
         self._referee = Referee(source, values, players)
         self._pace = values["pace.throw"], values["pace.decision"]
-        self._most_moves = limits.PLUGIN_MOVES * budget.by_effort(1, 1, 10)
+        self._room = budget.by_effort(1, 1, 10)
+        self._most_moves = limits.PLUGIN_MOVES * self._room
         self._chooses = source.defines("view")
         self._habits = source.plugin.tables
         self._lies_are_forced = False
@@ -71,7 +83,7 @@ class PluginGame(Game[Player]):
             case "honest":
                 return never_lying(self.player("typical"))
             case "strong":
-                return self.best_replies("typical", honest=False)[0]
+                return self._strong()
             case "perfect":
                 evidence, player = self._solved()
                 if not player:
@@ -96,7 +108,8 @@ class PluginGame(Game[Player]):
         learner = self.player("honest" if honest else "typical")
         play = partial(self._match, self.budget.training_seed())
         seats = [self.player(table)] * self.players
-        return [learn(play, seats, learner, self.matches, honest=honest), learner]
+        steps, seed = self.budget.by_effort(*_STEPS_OF_PRACTICE), self.budget.training_seed()
+        return [learn_reply(play, seats, learner, steps, seed, honest=honest), learner]
 
     def with_habits(self, lie_rate: float, challenge_rate: float | None) -> Player:
         """The typical player with another rate of lying."""
@@ -123,6 +136,14 @@ class PluginGame(Game[Player]):
         matches = self._matches([self.player(self.style)] * self.players, seed, numbers)
         won = (match for match in matches if any(match.shares))
         return chain.win_chances(np.array([node.index for node in each.nodes]) for each in won)
+
+    def _strong(self) -> Player:
+        """Learning may fail, and then the player that it began from is the better."""
+        replies, table = self.best_replies("typical", honest=False), self.player("typical")
+        if len(replies) == 1:
+            return replies[0]
+        seed = self.budget.training_seed(1)
+        return max(replies, key=lambda each: trial(self, each, table, seed=seed).win.value)
 
     def _match(self, seed: int, seats: Sequence[Player], number: int) -> Match:
         return play_match(self._referee, self._start(), seats, seed, number)
@@ -167,8 +188,8 @@ class PluginGame(Game[Player]):
         if not (listing := self._listing()):
             return None
         graph = listing.played_by(self.player(self.style), listing.graph)
-        # A plugin's graph is small enough for every distribution to be followed to its end.
-        return TableChain(graph, self._pace, self.budget, work=inf)
+        in_full = len(graph.mover) <= limits.PLUGIN_STATES * self._room + 1
+        return TableChain(graph, self._pace, self.budget, inf if in_full else None)
 
     @once
     def _solvable(self) -> tuple[Listing, StateGraph]:

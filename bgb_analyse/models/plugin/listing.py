@@ -8,7 +8,7 @@ import numpy as np
 
 from bgb_analyse.common.arrays import Floats
 from bgb_analyse.common.threads import stop_if_abandoned
-from bgb_analyse.models.plugin.players import Player
+from bgb_analyse.models.plugin.playing import Player
 from bgb_analyse.models.plugin.referee import Node, Referee, View
 from bgb_analyse.solve.graph import CHANCE, END, StateGraph
 

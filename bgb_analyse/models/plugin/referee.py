@@ -73,7 +73,7 @@ class Referee:
     def __init__(self, source: Source, values: Values, players: int) -> None:
         self.source, self.players = source, players
         self.views: dict[tuple[int, Hashable], View] = {}
-        self.most_views = limits.PLUGIN_MOVES // 2
+        self.most_views = limits.PLUGIN_STATES
         self._plugin = source.make(values, players)
 
     def start(self) -> Hashable:

@@ -1,8 +1,12 @@
-"""Play matches by the plugin's own rules. Where the game is listed, its answers are remembered."""
+"""Ways of playing, each given a view and nothing else, and matches by the plugin's own rules.
+
+Where the game is listed, the plugin's answers are remembered.
+"""
 
 from bisect import bisect
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from hashlib import blake2b
 from itertools import count
 from struct import Struct
@@ -12,13 +16,53 @@ import numpy as np
 from bgb_analyse.analysis.game import Matches
 from bgb_analyse.analysis.story import Move
 from bgb_analyse.common import limits
-from bgb_analyse.models.plugin.players import Player
-from bgb_analyse.models.plugin.referee import Node, Referee
+from bgb_analyse.models.plugin.referee import Node, Odds, Referee, View, cuts
 
 _MOST_STEPS = 10 * limits.TURNS
 """Ends a match that goes round and round inside one turn."""
 
 _KEY, _BLOCK = Struct("<4Q"), Struct("<16I")
+
+
+class Player:
+    """The chance of each move at each view, in any seat."""
+
+    def __init__(self, odds: Callable[[View], Odds], *, remembers: bool = True) -> None:
+        self.odds = odds
+        self.cuts = lru_cache(remembers * limits.PLUGIN_STATES)(lambda view: cuts(odds(view)))
+
+
+def at_random() -> Player:
+    """Any legal move is as likely as any other."""
+    return Player(lambda view: (1 / len(view.moves),) * len(view.moves))
+
+
+def never_lying(player: Player) -> Player:
+    """The same player, picking only among honest moves where there are any."""
+    return Player(lambda view: _among(player.odds(view), view.allowed(honest=True)))
+
+
+def lying_at(player: Player, rate: float) -> Player:
+    """The same player, lying at this rate in the places where they would ever lie."""
+
+    def odds(view: View) -> Odds:
+        usual = player.odds(view)
+        lies = [move for move, lie in enumerate(view.lies) if lie]
+        if not any(usual[move] for move in lies):
+            return usual
+        pairs = zip(_among(usual, lies), _among(usual, view.allowed(honest=True)), strict=True)
+        return tuple(rate * lie + (1 - rate) * truth for lie, truth in pairs)
+
+    return Player(odds)
+
+
+def _among(odds: Odds, moves: list[int]) -> Odds:
+    """The odds given that one of these moves is made; even, if none of them ever was."""
+    total, kept = sum(odds[move] for move in moves), set(moves)
+    return tuple(
+        (chance / total if total else 1 / len(kept)) if move in kept else 0
+        for move, chance in enumerate(odds)
+    )
 
 
 @dataclass(slots=True)
