@@ -107,7 +107,8 @@ def unfold(cut: Cut, honest_seat: int | None, held: Flags, menu: Keys) -> tuple[
     stages = Stages(first_choice, first_exit, *by_choice, *by_exit, cut.shares)
     barred = barred_moves(cut.mover, cut.first, cut.lie, honest_seat)
     table = np.zeros(_BUCKETS, np.int32), np.empty(_ROOM, _ENTRY)
-    work = _Work(held, menu, barred, keys, option, *table, np.empty(len(barred) + 2, _HISTORY))
+    waiting = np.empty(_ROOM + len(barred) + 2, _HISTORY)
+    work = _Work(held, menu, barred, keys, option, *table, waiting)
     outcome = _unfold(cut, stages, work, _ROOM - np.diff(cut.first).max() - 1)
     if outcome == _NO_ROOM:
         raise TooMuchHiddenError
@@ -135,7 +136,7 @@ class _Work(NamedTuple):
     """The latest entry of each. Entry 0 is none."""
     entries: Records
     waiting: Records
-    """The history in hand, and above it a stack of those still to be extended."""
+    """The history in hand, and above it those still to be extended."""
 
 
 @kernel
@@ -157,17 +158,21 @@ def _measure(cut: Cut, order: Ints, chance_bits: Keys, shape: Keys) -> None:
 
 @kernel
 def _unfold(cut: Cut, stages: Stages, work: _Work, room: int) -> int:
-    """Fill in the stages, depth first. Returns how that went, or a state where a seat forgets."""
+    """Fill in the stages. Returns how that went, or a state at which a seat forgets.
+
+    It goes depth first, which takes least room, or with views breadth first. The order decides
+    which of several equilibria is found, and so the lengths at a plugin's perfect table.
+    """
     entries = 1
     for stage in range(len(cut.root)):
         _begin(cut, stages, work, stage)
-        waiting = 1
-        while waiting:
+        waiting, done = 1, 0
+        while waiting > done:
             slots = stages.first_slot[stages.first_choice[stage + 1]]
-            if slots > room or entries > room or stages.first_exit[stage + 1] > room:
+            if max(slots, entries, waiting, stages.first_exit[stage + 1]) > room:
                 return _NO_ROOM
-            work.waiting[0] = work.waiting[waiting]
-            waiting -= 1
+            work.waiting[0] = work.waiting[done + 1 if len(cut.view_key) else waiting]
+            waiting, done = (waiting, done + 1) if len(cut.view_key) else (waiting - 1, 0)
             state = work.waiting[0]["state"]
             start, stop = cut.first[state], cut.first[state + 1]
             if cut.mover[state] != CHANCE:

@@ -27,7 +27,8 @@ from bgb_analyse.solve.solution import (
 def with_public_states(graph: StateGraph, most_steps: int) -> StateGraph:
     """The graph with `public` worked out from its views."""
     public = np.ones(len(graph.mover), bool)
-    alike, before = defaultdict(set), defaultdict(list)
+    alike: dict[int, set[int]] = defaultdict(set)
+    before = defaultdict(list)
     for state in np.flatnonzero(graph.view != np.arange(len(public))).tolist():
         first = int(graph.view[state])
         alike[first] |= {first, state}

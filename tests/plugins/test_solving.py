@@ -58,6 +58,12 @@ def test_a_game_with_loops_is_solved(may_pass):
     assert figure.value == approx(pig_by_value_iteration(10), abs=1e-9)
 
 
+@pytest.mark.parametrize(("model", "turns"), [("liars-die", 533 / 225), ("kuhn", 22 / 9)])
+def test_a_perfect_table_plays_the_equilibrium_that_it_always_has(model, turns):
+    chain = game_of(model, table__style="perfect").chain()
+    assert values(chain)["length.turns.mean"] == approx(turns)
+
+
 def test_a_loop_through_hidden_play_is_solved():
     # With a tie worth v, a game whose payoffs less v go round in a cycle is worth v when the
     # product of the gains equals that of the losses: (1 - v)² (1/2 - v) = v³.
