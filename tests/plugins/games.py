@@ -1,5 +1,6 @@
 """Small plugins with known answers. This file is itself loaded as a plugin file."""
 
+from dataclasses import dataclass
 from itertools import permutations, product
 
 from bgb_analyse.plugin import Chance, Choice, End, Plugin, setting
@@ -165,6 +166,33 @@ class Hands(History):
 
     def view(self, state, seat):
         return state == "stuck"
+
+
+@dataclass(frozen=True)
+class Clues:
+    marks: frozenset[str]
+
+
+class Detour(History):
+    """Seat 1 hides a coin, which takes longer for heads. Seat 2 guesses, and cannot time it."""
+
+    name = "detour"
+    marked = setting(False, "Whether seat 2 can tell after all")
+
+    def at(self, state):
+        match state:
+            case (coin, *_, "heads" | "tails" as guess):
+                return End([int(guess == ("tails", "heads")[coin])])
+            case (1,):
+                return Chance(0, {"fumble": 1}, new_turn=False)
+        return (
+            Choice(1, ["heads", "tails"], new_turn=True)
+            if state
+            else Choice(0, [0, 1], new_turn=True)
+        )
+
+    def view(self, state, seat):
+        return Clues(frozenset(state[1:] * self.marked))
 
 
 class Pit(History):

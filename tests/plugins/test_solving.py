@@ -21,6 +21,8 @@ from tests.plugins.helpers import COIN_RACE, edited, game_of, values
     [
         ("liars-die", {}, 41 / 60),
         ("strict", {}, 41 / 60),
+        ("detour", {}, 1 / 2),
+        ("detour", {"marked": True}, 0),
         ("kuhn", {}, 1 / 2 - 1 / 18 / 4),
         pytest.param(
             "dudo", {"effort": "thorough", "wild": True}, 251 / 516, marks=pytest.mark.slow
@@ -171,6 +173,13 @@ def test_the_learner_carries_over_to_views_that_it_never_met():
     # Pig to 100 has half a million views, and practice meets under a tenth of them.
     game = game_of("little-pig", goal=100, matches=400)
     assert trial(game, game.player("strong"), game.player("typical")).win.low > 0.7
+
+
+def test_the_learner_reads_dataclasses_and_sets(monkeypatch):
+    monkeypatch.setattr(limits, "PLUGIN_MOVES", 2)
+    game = game_of("detour", marked=True, effort="quick", matches=200)
+    seats = [game.player("random"), game.player("strong")]
+    assert game.play(seats, 1, range(200)).wins[:, 1].mean() > 0.95
 
 
 def test_a_learner_that_fails_is_not_the_strong_player(monkeypatch):
