@@ -152,6 +152,7 @@ def test_a_listener_who_forgets_their_own_claim_is_not_solved(tmp_path):
     assert "perfect recall" in game_of("liars-die", plugins=[plugin]).perfect().notes[0]
 
 
+@pytest.mark.slow
 def test_where_the_best_reply_is_out_of_reach_a_good_one_is_learnt(monkeypatch):
     def strong_win():
         game = game_of("liars-die", effort="quick")
