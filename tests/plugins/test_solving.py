@@ -1,15 +1,19 @@
 """Perfect play and best replies, against published values and brute force."""
 
+import re
 from itertools import permutations, product
 
 import pytest
 from pytest import approx
 
+from bgb_analyse.analysis import drama
 from bgb_analyse.analysis.trial import trial
 from bgb_analyse.common import limits
 from bgb_analyse.common.errors import InputError
+from bgb_analyse.models.plugin import adaptor
+from bgb_analyse.models.plugin.playing import Player
 from bgb_analyse.solve import equilibrium
-from tests.plugins.helpers import edited, game_of, values
+from tests.plugins.helpers import COIN_RACE, edited, game_of, values
 
 
 @pytest.mark.parametrize(
@@ -17,6 +21,8 @@ from tests.plugins.helpers import edited, game_of, values
     [
         ("liars-die", {}, 41 / 60),
         ("strict", {}, 41 / 60),
+        ("detour", {}, 1 / 2),
+        ("detour", {"marked": True}, 0),
         ("kuhn", {}, 1 / 2 - 1 / 18 / 4),
         pytest.param(
             "dudo", {"effort": "thorough", "wild": True}, 251 / 516, marks=pytest.mark.slow
@@ -52,6 +58,12 @@ def test_a_game_with_loops_is_solved(may_pass):
         game_of("little-pig", goal=10, may_pass=may_pass).perfect().figures["seat.1.win.perfect"]
     )
     assert figure.value == approx(pig_by_value_iteration(10), abs=1e-9)
+
+
+@pytest.mark.parametrize(("model", "turns"), [("liars-die", 533 / 225), ("kuhn", 22 / 9)])
+def test_a_perfect_table_plays_the_equilibrium_that_it_always_has(model, turns):
+    chain = game_of(model, table__style="perfect").chain()
+    assert values(chain)["length.turns.mean"] == approx(turns)
 
 
 def test_a_loop_through_hidden_play_is_solved():
@@ -120,16 +132,17 @@ def test_the_best_reply_is_the_best_of_all_pure_strategies():
 @pytest.mark.parametrize(
     ("model", "settings", "why"),
     [
-        ("kuhn", {"forgetful": True}, "seat 1 forgets"),
-        ("hands", {"tie_sticks": True}, "can go on for ever"),
+        ("kuhn", {"forgetful": True}, "forgets .* seat 1 has the view: .None"),
+        ("hands", {"tie_sticks": True}, "can go on for ever. That is where seat 1"),
         ("little-pig", {"players": 3, "goal": 4}, "only games for two"),
         ("little-pig", {"goal": 100}, "too many states"),
     ],
 )
-def test_an_unsolved_game_says_why(model, settings, why):
+def test_an_unsolved_game_says_why(model, settings, why, monkeypatch):
+    monkeypatch.setattr(limits, "PLUGIN_MOVES", 20_000)
     game = game_of(model, **settings)
     evidence = game.perfect()
-    assert not evidence.figures and why in evidence.notes[0]
+    assert not evidence.figures and re.search(why, evidence.notes[0])
     with pytest.raises(InputError, match=why):
         game.player("perfect")
 
@@ -139,9 +152,10 @@ def test_a_listener_who_forgets_their_own_claim_is_not_solved(tmp_path):
     assert "perfect recall" in game_of("liars-die", plugins=[plugin]).perfect().notes[0]
 
 
+@pytest.mark.slow
 def test_where_the_best_reply_is_out_of_reach_a_good_one_is_learnt(monkeypatch):
     def strong_win():
-        game = game_of("liars-die")
+        game = game_of("liars-die", effort="quick")
         table = game.player("typical")
         honest = game.best_replies("typical", honest=True)[0]
         assert trial(game, honest, table).lie_rate.value == 0
@@ -149,7 +163,41 @@ def test_where_the_best_reply_is_out_of_reach_a_good_one_is_learnt(monkeypatch):
 
     best, notes = strong_win()
     assert "trial and error" not in notes
-    monkeypatch.setattr(limits, "PLUGIN_STATES", 200)
+    monkeypatch.setattr(limits, "PLUGIN_MOVES", 400)
     learnt, notes = strong_win()
     assert "trial and error" in notes
     assert 0.55 < learnt.low < best.high
+
+
+@pytest.mark.slow
+def test_the_learner_carries_over_to_views_that_it_never_met():
+    # Pig to 100 has half a million views, and practice meets under a tenth of them.
+    game = game_of("little-pig", goal=100, matches=400)
+    assert trial(game, game.player("strong"), game.player("typical")).win.low > 0.7
+
+
+def test_the_learner_reads_dataclasses_and_sets(monkeypatch):
+    monkeypatch.setattr(limits, "PLUGIN_MOVES", 2)
+    game = game_of("detour", marked=True, effort="quick", matches=200)
+    seats = [game.player("random"), game.player("strong")]
+    assert game.play(seats, 1, range(200)).wins[:, 1].mean() > 0.95
+
+
+def test_a_learner_that_fails_is_not_the_strong_player(monkeypatch):
+    monkeypatch.setattr(limits, "PLUGIN_MOVES", 10)
+    gives_up = Player(lambda view: tuple(float(move == view.moves[-1]) for move in view.moves))
+    monkeypatch.setattr(adaptor, "learn_reply", lambda *_, honest: gives_up)
+    game = game_of("liars-die", matches=400)
+    assert game.player("strong") is game.player("typical")
+
+
+@pytest.mark.slow
+def test_the_coin_race_finds_and_plays_the_published_best_play():
+    known = 0.83648556  # Project Euler 232
+    game = game_of("coin-race", plugins=[COIN_RACE], matches=2000)
+    figure = game.perfect().figures["seat.2.win.perfect"]
+    assert (figure.method, figure.value) == ("exact", approx(known, abs=5e-9))
+    for style in ("strong", "perfect"):
+        wins = game.play([game.player(style)] * 2, 1, range(2000)).wins[:, 1]
+        assert wins.mean() == approx(known, abs=0.025)  # three standard errors
+    assert drama.skill(game).figures["skill.edge"].low > 0.15

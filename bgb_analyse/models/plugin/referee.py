@@ -34,8 +34,6 @@ class View:
     lies: tuple[bool | None, ...]
     example: Hashable
     """A state that gives this view, for messages."""
-    slots: range = range(0)
-    """Where a plan keeps the chances of these moves, once the game is listed."""
 
     def allowed(self, *, honest: bool) -> list[int]:
         """The moves open to a player, honest ones first. With no honest move, any will do."""
