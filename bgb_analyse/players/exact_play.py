@@ -1,10 +1,7 @@
 """What listing all of a script's states gives: its chain, and perfect play."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from math import inf
-
-from msgspec.structs import replace
 
 from bgb_analyse.analysis.adapted import is_tight
 from bgb_analyse.analysis.budget import Budget
@@ -19,10 +16,7 @@ from bgb_analyse.machine.following import follow
 from bgb_analyse.machine.machine import Machine
 from bgb_analyse.machine.telling import last_moves, tell
 from bgb_analyse.players.solved import Playbook, playbook_of
-from bgb_analyse.solve.absorbing import Chain
-from bgb_analyse.solve.chain_figures import trap_findings
-from bgb_analyse.solve.figures import graph_evidence, perfect_play
-from bgb_analyse.solve.linear import UnsolvedError
+from bgb_analyse.solve.figures import TableChain, perfect_play
 from bgb_analyse.solve.solution import Strategy
 
 _QUICK_STEPS = 300_000_000
@@ -45,11 +39,8 @@ class ExactPlay:
 
     def chain(self) -> Evidence:
         """The exact chain, or a note that the game is too large for one."""
-        if solved := self._chain():
-            _, evidence, chain = solved
-            return replace(evidence, findings=trap_findings(chain, self._way_to))
-        if self._explored():
-            return Evidence(notes=("Matches are too long for the chain to be solved.",))
+        if chain := self._chain():
+            return chain.evidence(self._way_to)
         size = count_of(self._players, "player")
         headline = f"With {size} the game is too large to work out exactly, so it is sampled."
         note = (
@@ -74,15 +65,11 @@ class ExactPlay:
 
     def win_chances(self, machine: Machine, matches: Iterable[Which]) -> WinChances | None:
         """By the chain, at each move of these matches."""
-        if not (solved := self._chain()) or not solved[1].figures:
-            return None
-        explored, _, chain = solved
-        try:
-            chances = chain.outcome_chances[:, : self._players]
-        except UnsolvedError:
+        explored, chain = self._explored(), self._chain()
+        if not (explored and chain):
             return None
         won = (match for match in follow(machine, matches) if match.winners)
-        return WinChances([chances[explored.states(match.keys)] for match in won], "exact")
+        return chain.win_chances(explored.states(match.keys) for match in won)
 
     @once
     def _solved(self) -> tuple[Evidence, Strategy | None]:
@@ -103,11 +90,9 @@ class ExactPlay:
         return explore(self._machine, most_states, self._by_habit, most_steps)
 
     @once
-    def _chain(self) -> tuple[Explored, Evidence, Chain] | None:
-        if explored := self._explored():
-            with suppress(UnsolvedError):  # matches so long that only playing them says anything
-                return explored, *graph_evidence(explored.graph, *self._pace, self._budget)
-        return None
+    def _chain(self) -> TableChain | None:
+        explored = self._explored()
+        return explored and TableChain(explored.graph, self._pace, self._budget)
 
     def _way_to(self, state: int) -> str:
         explored = self._explored()

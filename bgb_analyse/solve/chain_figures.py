@@ -59,7 +59,9 @@ def chain_evidence(chain: Chain, labels: Ints, costs: Costs, work: float = inf) 
     if finishes:
         turns = costs["turns"][labels]
         is_short = _within(chain, turns, limits.TURNS)
-        tail = _LEFT_OUT_OF_MANY if is_short and len(turns) > _MANY_STEPS else NEGLIGIBLE / 10
+        # Without a count of rounds, their mean too rests on the whole spread of the turns.
+        may_stop_short = is_short and "rounds" in costs and len(turns) > _MANY_STEPS
+        tail = _LEFT_OUT_OF_MANY if may_stop_short else NEGLIGIBLE / 10
         by_turns = _chances(chain, turns, work, tail)
         cap = ""
         if 1 - by_turns.sum() > MAY_PASS_THE_CAP and not is_short:

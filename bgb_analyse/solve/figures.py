@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from bgb_analyse.analysis.budget import Budget
 from bgb_analyse.analysis.evidence import Cell, Evidence, Listing
 from bgb_analyse.analysis.figure import Figure, approximate, exact
-from bgb_analyse.analysis.game import WinChances
+from bgb_analyse.analysis.interface import WinChances
 from bgb_analyse.analysis.wording import show
 from bgb_analyse.common.arrays import Ints
 from bgb_analyse.solve.absorbing import Chain
