@@ -13,17 +13,11 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-import numpy as np
-
 from benchmarks.measuring import EXAMPLES, Row, best_time
 from bgb_analyse import Options, explain
 from bgb_analyse.analysis.budget import Budget
-from bgb_analyse.models.track.board import as_cells
-from bgb_analyse.models.track.chains.choosing import Chooser
-from bgb_analyse.models.track.chains.graph import explore
-from bgb_analyse.models.track.chains.joint import chain_of
-from bgb_analyse.models.track.codes import MOST
-from bgb_analyse.models.track.game import TrackGame
+from bgb_analyse.models.track.track_game import TrackGame
+from bgb_analyse.solve.absorbing import Chain
 
 
 def jumps_of(length: int, reach: int) -> dict[int, int]:
@@ -44,8 +38,8 @@ def game_of(length: int, reach: int) -> TrackGame:
 
 def mean_turns(game: TrackGame) -> tuple[float, int]:
     """List the states afresh and solve for the mean. Give also the number of states."""
-    solution = Chooser(game).choose().solution
-    return solution.means["turns"], solution.states
+    chain = game.chain_study.chains().whole_table().chain
+    return chain.mean(chain.targets >= 0) - 1, chain.states  # the first step only sets the board
 
 
 def prism_of(length: int, reach: int) -> str:
@@ -69,14 +63,13 @@ def beside_storm(name: str, reach: int, length: int = 5_000) -> Iterator[Row]:
         program = stormpy.parse_prism_program(str(path))
     [question] = stormpy.parse_properties('R=? [F "end"]', program)
     model, game = stormpy.build_model(program, [question]), game_of(length, reach)
-    ceilings = np.full(as_cells(game.opening).shape[1], MOST)
-    graph = explore(game.program, game.board, game.opening, game.plans(), ceilings, 4 * length)
+    listed = game.chain_study.chains().whole_table().chain
     answer = stormpy.model_checking(model, question).get_value(model.initial_states[0])
     if abs(answer / mean_turns(game)[0] - 1) > 1e-4:
         raise AssertionError(f"Storm gives {answer}, and we give {mean_turns(game)[0]}.")
     rivals = {
         "solving": (
-            lambda: chain_of(graph).mean(),
+            lambda: Chain(listed.sources, listed.targets, listed.chances, 1).mean(),
             lambda: stormpy.model_checking(model, question),
         ),
         "building and solving": (
@@ -94,7 +87,7 @@ def beside_storm(name: str, reach: int, length: int = 5_000) -> Iterator[Row]:
 def _measure(length: int) -> tuple[float, int, float]:
     """Nobody rests on a jump, so here a square sends a piece back only after a low throw."""
     snake = {"pattern": ". . . . . . snake", "legend": {"snake": "if the throw is 1: move back 20"}}
-    plain = game_of(10, 0).program.rules.values | snake
+    plain = game_of(10, 0).usage.rules.values | snake
     mean_turns(TrackGame(plain | {"length": 100}, 1, Budget()))
     game = TrackGame(plain | {"length": length}, 1, Budget())
     start = time.perf_counter()

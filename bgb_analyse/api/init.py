@@ -79,7 +79,7 @@ def _rules_text(path: StrPath, options: Options) -> str:
 
 
 def _script(path: StrPath, options: Options) -> NewFile:
-    """The design's script from the library, from Play or from its track, or else a skeleton to fill in."""
+    """The design's script from the library, Play or its track, or else a skeleton to fill in."""
     design = load_design(Path(path))
     try:
         rules = understand(design, options)

@@ -25,9 +25,9 @@ MATCHES = 100_000_000
 CHAIN_STATES = 2_000_000
 """States of a chain, at any effort. A larger game falls back to matches, and says so."""
 PLUGIN_STATES = 50_000
-"""States of a plugin's game that are listed (ten times as many when thorough); then matches."""
+"""States of a plugin's game up to which every length's whole spread is worked out."""
 PLUGIN_MOVES = 300_000
-"""Moves of a plugin's game that are listed, likewise."""
+"""Moves of a plugin's game that are listed (ten times as many when thorough); then matches."""
 SCRIPT_LETTERS = 100_000
 """Characters of a rule script. More is refused."""
 SCRIPT_DEPTH = 100

@@ -92,7 +92,7 @@ class ExactPlay:
     @once
     def _chain(self) -> TableChain | None:
         explored = self._explored()
-        return explored and TableChain(explored.graph, self._pace, self._budget)
+        return TableChain(explored.graph, self._pace, self._budget) if explored else None
 
     def _way_to(self, state: int) -> str:
         explored = self._explored()

@@ -26,7 +26,7 @@ from bgb_analyse.common.arrays import Floats, Ints
 from bgb_analyse.solve.absorbing import Chain
 
 Costs = Mapping[str, NDArray[Any]]
-"""By label: what a step adds to `turns`, `seconds`, and any `rounds`, `cards`, `moves` and tallies."""
+"""By label: what a step adds to `turns`, `seconds`, and any other length, `moves` and tallies."""
 
 NEGLIGIBLE = 1e-9
 """A chance that an exact figure may leave out."""

@@ -1,9 +1,9 @@
 """A table of players who do not interact, from each one's own chain.
 
-The sums of products in `race_endings.py` still hold if each path's chance is multiplied by z to the power
-of its cost, and then give the generating function G(z) of the whole table's cost. At the roots of
-unity an inverse Fourier transform turns that into the distribution. At z = exp(iε), for a tiny ε,
-its imaginary part is ε times the mean, with no cancellation.
+The sums of products in `race_endings.py` still hold if each path's chance is multiplied by z to the
+power of its cost, and then give the generating function G(z) of the whole table's cost. At the
+roots of unity an inverse Fourier transform turns that into the distribution. At z = exp(iε), for a
+tiny ε, its imaginary part is ε times the mean, with no cancellation.
 """
 
 from collections.abc import Sequence

@@ -117,7 +117,7 @@ class Racer:
             yield Round(outcomes, visits, chances[now], work)
 
     def prospects(self, rounds: int) -> Floats:
-        """`[FINISH to ALIVE, state, round]`: what becomes of a player in each coming round from there."""
+        """`[FINISH to ALIVE, state, round]`: the chance of that in each coming round."""
         solve, onwards = (
             solver(self._matrix(crossing=False), often=True),
             self._matrix(crossing=True),

@@ -172,7 +172,7 @@ class Chains:
             room = self._room // 10 if simplified else self._room_alone
             ceilings = self._ceilings(machine, *watched)
             explored = explore(machine, room, ceilings=ceilings, stops=memory.AT_ROUNDS)
-            self._seats[key] = explored and Seat(context, machine, explored, self._pace)
+            self._seats[key] = Seat(context, machine, explored, self._pace) if explored else None
         return self._seats[key]
 
     def _machine(self, context: Context, players: int) -> Machine:

@@ -75,7 +75,7 @@ def with_counters(rules: TrackRules, change: Callable[[Counter], Counter]) -> Tr
 
 @lru_cache(maxsize=8)
 def usual_hold(usage: Usage) -> Hold:
-    """`table.hold_at`. Break-even is where one more throw, with all that it may cost, gains nothing.
+    """`table.hold_at`. At break-even one more throw, with all that it may cost, gains nothing.
 
     That is measured by playing a single throw from each standing, with two totals in hand.
     """
@@ -93,7 +93,7 @@ def usual_hold(usage: Usage) -> Hold:
 
 
 def _after_a_throw(rules: TrackRules, total: int, standings: range) -> list[float]:
-    """By standing: what one throw of a push, and then banking, adds to the standing and the total."""
+    """By standing: what one more throw of a push adds to the standing and the total together."""
     ranked_by, lives = rules.ranked_by, rules.counter("lives")
 
     def bare(counter: Counter) -> Counter:

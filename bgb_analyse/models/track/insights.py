@@ -98,7 +98,7 @@ class Claims:
         squares, layout = self._sample.all.square_of(seats), self._rules.layout
         done, cases = (np.bincount(squares, each, layout.length + 1) for each in (these, among))
         shares = done / np.where(cases >= _FEWEST, cases, np.nan)
-        if known := np.count_nonzero(cases >= _FEWEST):
+        if known := int(np.count_nonzero(cases >= _FEWEST)):
             yield board_map(
                 self._rules,
                 shares,

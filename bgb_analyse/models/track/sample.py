@@ -121,7 +121,7 @@ class Sample:
     @property
     def goes_of_the_won(self) -> Moments:
         """Those of the matches that somebody won."""
-        return self.goes.only(self.wins.any(axis=1)[self.goes.match])
+        return self.goes.only(self.wins[self.goes.match].any(axis=1))
 
     @cached_property
     def ends(self) -> Moments:

@@ -21,11 +21,12 @@ K = TypeVar("K")
 Lines = list[str]
 
 _OWN_WORDS = """
-    advance again agrees aims amount answer asked at backwards best boasts card card_seconds company
-    decide face fallen finished habit hold_at is_held kind knock_out landed laps laps_due lead
-    leaders level listener misses moved nominate options origin over_last p pattern pick place
-    player players pushing rivals round_number said seat seconds square standing starting steps
-    choose_target hold index matching_square miss needed set_free start_of swap_with target throw throws to told total verb what who minutes model preset require table pace
+    advance again agrees aims amount answer asked at backwards best boasts card card_seconds
+    choose_target company decide face fallen finished hold hold_at index is_held kind knock_out
+    landed laps laps_due lead leaders level listener matching_square miss misses moved needed
+    nominate options origin over_last p pattern pick place player players pushing rivals
+    round_number said seat seconds set_free square start start_of starting steps swap_with target
+    throw throws to told total usually verb what who at_random at_a_leader by_another end
 """
 _FEW = 30
 _PREFIXES = ("gain_", "lose_", "take_", "check_", "supply_", "lies_", "challenges_", "do_")
@@ -45,7 +46,7 @@ class Context:
         named = (*(each.name for each in rules.counters), *rules.claims, *rules.named)
         self._names = {name: self._new_name(name) for name in dict.fromkeys(named)}
         self.labels = {
-            kind: f"{shortened(printable(label), 60)}{f' ({kind})' * (printable(label) != shortened(label, 60))}"
+            kind: _word_for(kind, label)
             for kind, label in enumerate(layout.labels)
             if layout.kinds[kind]
         }
@@ -91,6 +92,12 @@ class Context:
             name += "_"
         self._taken.add(name)
         return name
+
+
+def _word_for(kind: int, label: str) -> str:
+    """A label that has to be altered gets its number, so that no two become alike."""
+    word = shortened(printable(label), 60)
+    return word if word == label else f"{word} ({kind})"
 
 
 def _only_races_for_the_total(usage: Usage) -> bool:

@@ -65,8 +65,10 @@ def choose_target():
     rivals = others(player) or [player]
     best = max([STANDING(p) for p in rivals])
     leaders = [p for p in rivals if STANDING(p) == best]
-    at_random, at_a_leader = aims[player]["anyone"] * len(leaders), aims[player]["leader"] * len(rivals)
-    who = choose(player, rivals, usually={p: at_random + at_a_leader * (p in leaders) for p in rivals})
+    at_random = aims[player]["anyone"] * len(leaders)
+    at_a_leader = aims[player]["leader"] * len(rivals)
+    usually = {p: at_random + at_a_leader * (p in leaders) for p in rivals}
+    who = choose(player, rivals, usually=usually)
     say(f"{player} chooses {who}.")
     return who
 

@@ -4,7 +4,7 @@ A go's own numbers and flags are variables of the top level, which a function co
 claims, pushes and most named effects are written out wherever they are used.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import ceil
 from typing import Literal, NamedTuple
 
@@ -89,7 +89,7 @@ class EffectWriter:
             return [f"{number} {change}", say(f"That counts as {{{number}}}.")]
         if kind == "claim":
             return self.facing(phrase) + self.claim(self._rules.claims[phrase.name])
-        return {
+        writers: dict[str, Callable[[], Lines]] = {
             "throw": self._throw,
             "re-roll": lambda: self._re_roll(phrase),
             "push": self._push,
@@ -100,7 +100,8 @@ class EffectWriter:
             "stay": lambda: _cleared(self._staying),
             "end": self._end_the_go,
             "hold": list,
-        }[kind]()
+        }
+        return writers[kind]()
 
     def _end_the_go(self) -> Lines:
         if self._pushing:

@@ -26,7 +26,7 @@ from bgb_analyse.models.track.writing.definitions import board_lists, definition
 from bgb_analyse.models.track.writing.effects import EffectWriter, Question, one_of
 
 LONGEST_WRITTEN = 1_000
-"""Squares. The lists of a longer board are handed to the machine, and only hinted at in the text."""
+"""Squares. A longer board's lists are handed to the machine, and only hinted at in the text."""
 
 _NAME = re.compile(r"[A-Za-z_]\w*")
 _REMARKS = {
