@@ -1,6 +1,7 @@
 """What listing all of a script's states gives: its chain, and perfect play."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from math import inf
 
 from bgb_analyse.analysis.adapted import is_tight
@@ -18,36 +19,36 @@ from bgb_analyse.machine.telling import last_moves, tell
 from bgb_analyse.players.solved import Playbook, playbook_of
 from bgb_analyse.solve.figures import TableChain, perfect_play
 from bgb_analyse.solve.solution import Strategy
+from bgb_analyse.solve.value_iteration import chances_of
 
 _QUICK_STEPS = 300_000_000
 """About three seconds of listing."""
 
 
+@dataclass(frozen=True, eq=False)
 class ExactPlay:
     """Lists the states once, if they are few enough. Choices go `by_habit`, or else evenly."""
 
-    def __init__(
-        self,
-        machine: Machine,
-        pace: tuple[float, float],
-        budget: Budget,
-        *,
-        by_habit: bool,
-    ) -> None:
-        self._machine, self._players = machine, machine.players
-        self._pace, self._budget, self._by_habit = pace, budget, by_habit
+    machine: Machine
+    pace: tuple[float, float]
+    budget: Budget
+    by_habit: bool
+    noted: tuple[str, ...] = ()
+    """Variables to note at each state."""
+    room: int = 0
+    """States, for a game that is known to need more room than the effort gives, and to fit in it."""
 
     def chain(self) -> Evidence:
         """The exact chain, or a note that the game is too large for one."""
         if chain := self._chain():
             return chain.evidence(self._way_to)
-        size = count_of(self._players, "player")
+        size = count_of(self.machine.players, "player")
         headline = f"With {size} the game is too large to work out exactly, so it is sampled."
         note = (
             "The game has too many states or moves to list, so its figures come from matches "
             "alone, and lead changes and comebacks are not measured."
         )
-        if self._budget.by_effort(True, self._players > 2, False):
+        if self.budget.by_effort(True, self.machine.players > 2, False):
             note += " A greater --effort lists more."
         return Evidence(findings=(Finding("unlisted", headline),), notes=(note,))
 
@@ -63,6 +64,16 @@ class ExactPlay:
             return playbook_of(explored, strategy)
         return None
 
+    @once
+    def played_perfectly(self) -> Explored | None:
+        """The graph with the chances of perfect play, if that is solved and nothing is hidden."""
+        explored, strategy = self._explored() if self.playbook() else None, self._solved()[1]
+        if not (explored and strategy) or strategy.hidden:
+            return None
+        return replace(
+            explored, graph=replace(explored.graph, chance=chances_of(strategy, explored.graph))
+        )
+
     def win_chances(self, machine: Machine, matches: Iterable[Which]) -> WinChances | None:
         """By the chain, at each move of these matches."""
         explored, chain = self._explored(), self._chain()
@@ -73,10 +84,10 @@ class ExactPlay:
 
     @once
     def _solved(self) -> tuple[Evidence, Strategy | None]:
-        if self._players > 2:
+        if self.machine.players > 2:
             return Evidence(notes=("Perfect play is solved only for one player or two.",)), None
         if explored := self._explored():
-            return perfect_play(explored.graph, self._budget)
+            return perfect_play(explored.graph, self.budget)
         return Evidence(
             notes=("Perfect play is not solved: it has too many states to list.",)
         ), None
@@ -84,18 +95,21 @@ class ExactPlay:
     @once
     def _explored(self) -> Explored | None:
         # A larger table gains only a chain from its graph, and no perfect play.
-        crowded = self._budget.by_effort(30_000, 400_000, limits.SCRIPT_STATES)
-        most_states = crowded if self._players > 2 else limits.SCRIPT_STATES
-        most_steps = self._budget.by_effort(_QUICK_STEPS, inf, inf)
-        return explore(self._machine, most_states, self._by_habit, most_steps)
+        crowded = self.budget.by_effort(30_000, 400_000, limits.SCRIPT_STATES)
+        most_states = crowded if self.machine.players > 2 else limits.SCRIPT_STATES
+        most_steps = self.budget.by_effort(_QUICK_STEPS, inf, inf)
+        if self.room:
+            most_states, most_steps = self.room, inf
+        ceilings = dict.fromkeys(self.noted, limits.SCRIPT_NUMBER)
+        return explore(self.machine, most_states, self.by_habit, most_steps, ceilings=ceilings)
 
     @once
     def _chain(self) -> TableChain | None:
         explored = self._explored()
-        return TableChain(explored.graph, self._pace, self._budget) if explored else None
+        return TableChain(explored.graph, self.pace, self.budget) if explored else None
 
     def _way_to(self, state: int) -> str:
         explored = self._explored()
         assert explored
-        told = tell(self._machine, Which(moves=explored.moves_to(state)), stop=True)
+        told = tell(self.machine, Which(moves=explored.moves_to(state)), stop=True)
         return f"It is likeliest after: {last_moves(told)}" * bool(told.moves)

@@ -203,7 +203,7 @@ class MachineGame(Game[Player]):
         """What listing every state gives."""
         self.work_in_a_match(RANDOM)
         pace = self.paces["pace.throw"], self.paces["pace.decision"]
-        return ExactPlay(self.machine, pace, self.budget, by_habit=self.style != "random")
+        return ExactPlay(self.machine, pace, self.budget, self.style != "random")
 
     @contextmanager
     def with_last_moves(self, *seats: Player) -> Iterator[None]:

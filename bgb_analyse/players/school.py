@@ -84,11 +84,11 @@ class School:
 
     @once
     def expert_from_scratch(self, *tables: Player) -> Player:
-        """As `expert`, at a twentieth of the cost of a strong player to start from."""
+        """As `expert`, with no strong player to start from. It suits tables that follow habits."""
         trainings = range(self._budget.by_effort(1, 2, 4))
         minds = [newborn(self.table.survey().mind, self.seed(_EXPERT.label, k)) for k in trainings]
         kinds = [SHARP, HONEST] if self.table.machine.script.claims else [SHARP]
-        effort = self._budget.by_effort(0.5, 0.6, 3)
+        effort = self._budget.by_effort(0.75, 0.75, 3)
         return self._reply(_EXPERT, Player(tuple(minds)), tables, kinds, effort)
 
     @once

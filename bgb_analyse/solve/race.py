@@ -169,14 +169,11 @@ class Race:
         by_go = self._by_go / self.wins.sum()
         if length == "rounds":
             return Spread(np.append(0, by_go.sum(axis=1)))
-        costs = {
-            name: np.concatenate([s.costs[name] for s in self._racers])
-            for name in self._seats[0].costs
-        }
-        if not (whole := in_ticks(costs[length])):
+        whole = in_ticks(np.concatenate([racer.costs[length] for racer in self._racers]))
+        if not whole:
             return None
-        ticks, unit = whole
-        if (ticks != costs["turns"]).any():
+        unit = whole[1]
+        if length != "turns" and not all(r.pays_once_a_turn(length, unit) for r in self._racers):
             return self._transformed(length, unit)
         always_play = all(racer.takes_every_turn for racer in self._racers)
         if always_play and not any(outlook.drop.any() for outlook in self._outlooks):

@@ -77,6 +77,11 @@ class Racer:
         """By state: whether the player can never finish, drop out or last the rounds."""
         return np.asarray(self.hopeless | (self.kinds == BLOCK))
 
+    def pays_once_a_turn(self, length: str, unit: float) -> bool:
+        """Whether each turn, as soon as it begins, adds just this much to a length."""
+        begun = self.costs["turns"][self._sources]
+        return bool(np.allclose(self.costs[length][self._targets], unit * begun, atol=unit / 1e6))
+
     def _cannot_reach(self, steps: Flags) -> Flags:
         """The states from which a player can neither finish, drop out nor take such a step."""
         over = self.kinds <= DROP

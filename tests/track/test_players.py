@@ -24,6 +24,8 @@ DARE = "if the target chooses to dare you: add 1 to the throw"
 def test_perfect_pig_meets_the_published_value_and_earns_it_in_real_matches():
     game = game_of({"preset": "pig"})
     assert game.perfect().figures["seat.1.win.perfect"].value == pytest.approx(0.53059273, abs=1e-8)
+    [banking] = game.perfect().exhibits
+    assert (banking.x[0], banking.z[0][0]) == ("0", 21)  # Neller and Presser
     wins = game.play([game.player("strong")] * 2, 1, range(100_000)).wins[:, 0]
     assert wins.mean() == pytest.approx(0.53059273, abs=0.005)
 

@@ -8,7 +8,6 @@ import numpy as np
 from bgb_analyse.analysis.evidence import Evidence, Exhibit, Finding
 from bgb_analyse.analysis.figure import Figure, Method, exact
 from bgb_analyse.analysis.interface import WinChances
-from bgb_analyse.analysis.story import Which
 from bgb_analyse.analysis.tally import tally_table
 from bgb_analyse.analysis.wording import count_of, listed, show, show_fully
 from bgb_analyse.common import limits
@@ -18,7 +17,7 @@ from bgb_analyse.models.track import pictures
 from bgb_analyse.models.track.chains import Chains, Choice
 from bgb_analyse.models.track.forecast import Forecast
 from bgb_analyse.models.track.sample import Moments, Sample
-from bgb_analyse.models.track.solutions import Occupancy, Solution, by_match
+from bgb_analyse.models.track.solutions import Occupancy, Solution, WholeTable, by_match
 from bgb_analyse.models.track.writing.context import Context
 from bgb_analyse.players.machine_game import MachineGame
 from bgb_analyse.solve.chain_figures import NEGLIGIBLE
@@ -61,9 +60,16 @@ class ChainStudy:
     @once
     def choice(self) -> Choice:
         """The chain that is used."""
-        if not self._game.seats[0].is_plain:
-            return Choice(None, "approximate", _LEARNT)
-        return self.chains().choose()
+        game = self._game
+        if game.seats[0].is_plain:
+            return self.chains().choose()
+        explored = game.exact().played_perfectly() if game.heeds_solver else None
+        with suppress(UnsolvedError):
+            if explored:
+                table = WholeTable(self._context, game.machine, explored, self._pace, game.budget)
+                note = f"The chain is that of perfect play, of {table.states:,} states."
+                return Choice(table, "exact", note)
+        return Choice(None, "approximate", _LEARNT)
 
     def evidence(self) -> Evidence:
         """Length, seats, traps and pictures of progress."""
@@ -89,7 +95,9 @@ class ChainStudy:
             return None
         if solution := self._exact:
             with suppress(UnsolvedError):
-                paths = solution.win_chances(sample, (Which(seed, number) for number in numbers))
+                paths = solution.win_chances(
+                    sample, self._game.to_follow(self._game.seats, seed, numbers)[1]
+                )
         method: Method = "exact" if paths else "approximate"
         if not paths:
             if self._seen().wins.sum() < _FEWEST_TO_FIT:

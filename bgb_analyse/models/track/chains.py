@@ -22,7 +22,14 @@ from bgb_analyse.models.track.compiling import machine_for, usual_hold, with_cou
 from bgb_analyse.models.track.phrases import MOST, YOU
 from bgb_analyse.models.track.rules import Counter, TrackRules
 from bgb_analyse.models.track.sample import Sample
-from bgb_analyse.models.track.solutions import Pace, Seat, SeatBySeat, Solution, WholeTable
+from bgb_analyse.models.track.solutions import (
+    SPREAD_STEPS,
+    Pace,
+    Seat,
+    SeatBySeat,
+    Solution,
+    WholeTable,
+)
 from bgb_analyse.models.track.usage import Usage
 from bgb_analyse.models.track.writing.context import Context
 from bgb_analyse.players.table import Player
@@ -77,7 +84,7 @@ class Chains:
         self._context, self._usage, self._rules = context, context.usage, context.rules
         self._players, self._player, self._pace, self._pilot = players, player, pace, pilot
         self._room = budget.by_effort(90_000, 900_000, limits.SCRIPT_STATES)
-        self._work = budget.by_effort(2e8, 2e9, 2e10)
+        self._budget, self._work = budget, budget.by_effort(*SPREAD_STEPS)
         self._seats: dict[tuple[bool, str], Seat | None] = {}
 
     def choose(self) -> Choice:
@@ -115,7 +122,7 @@ class Chains:
         room = self._room_alone if self._players == 1 else self._room
         if explored := explore(machine, room, ceilings=ceilings):
             with suppress(UnsolvedError):
-                table = WholeTable(self._context, machine, explored, self._pace, self._work)
+                table = WholeTable(self._context, machine, explored, self._pace, self._budget)
                 return table if table.overflow < NEGLIGIBLE else None
         return None
 

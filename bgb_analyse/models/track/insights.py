@@ -1,5 +1,6 @@
 """Exhibits on how a track game is played: which lie pays and where, and when to bank."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from math import ceil
 
@@ -10,6 +11,7 @@ from bgb_analyse.analysis.evidence import (
     Cell,
     Chart,
     Finding,
+    HeatMap,
     Listing,
     Mark,
     Series,
@@ -20,16 +22,19 @@ from bgb_analyse.analysis.trial import trial
 from bgb_analyse.analysis.wording import count_of, listed, show, show_fully
 from bgb_analyse.common.arrays import Flags, Ints
 from bgb_analyse.machine import memory
+from bgb_analyse.machine.exploring import Explored
 from bgb_analyse.models.track.habits import Habits, Hold, holding_at
 from bgb_analyse.models.track.pictures import MOST_DRAWN, board_map
 from bgb_analyse.models.track.rules import Claim, TrackRules
 from bgb_analyse.models.track.sample import Sample
 from bgb_analyse.models.track.settings import MOST_HELD
+from bgb_analyse.models.track.writing.context import Context
 from bgb_analyse.models.track.writing.effects import Question
 from bgb_analyse.players.machine_game import MachineGame
 
 _MOST_CLAIMS = 8
 _HOLD_SCALES = (0.25, 0.5, 0.75, 0.9, 1, 1.1, 1.25, 1.5, 2)
+_SCORES_SHOWN = 20
 _OFTEN_DRY = 0.1
 _FEWEST = 30
 """A share of fewer cases than this is not shown."""
@@ -189,6 +194,36 @@ def banking_totals(game: MachineGame, hold: Hold, rules: TrackRules) -> Iterator
         unit="chance",
         series=(Series("one player", tuple(totals), *parts),),
         marks=(Mark("fair share", "y", 1 / game.players),),
+    )
+
+
+def perfect_banking(context: Context, explored: Explored, first_wins: Figure) -> Iterator[HeatMap]:
+    """The lowest total at which seat 1 banks, by both standings, in a race of pushes for two."""
+    graph, goal = explored.graph, context.rules.goal
+    notes = defaultdict(lambda: 0 * explored.notes["total"], explored.notes)
+    standings, totals = context.standings(notes.__getitem__), notes["total"][:, 0]
+    choosing = np.flatnonzero((graph.mover == 0) & (totals > 0) & (np.diff(graph.first) == 2))
+    banking = choosing[graph.chance[graph.first[choosing] + 1] == 1]
+    lowest = np.full((goal, goal), np.inf)
+    np.minimum.at(lowest, tuple(standings[banking].T), totals[banking])
+    scores = np.arange(0, goal, ceil(goal / _SCORES_SHOWN))
+    scores = scores[np.isfinite(lowest[scores, scores])]
+    shown = lowest[np.ix_(scores, scores)]
+    if context.usage.has("re-roll", "choice") or not len(scores) or np.isinf(shown).any():
+        return
+    yield HeatMap(
+        section="fairness",
+        title=f"A perfect player banks at {shown[0, 0]:.0f} with both on {scores[0]}, and going "
+        f"first wins {show(first_wins, 'chance')}",
+        method="exact",
+        caption="The lowest total at which to bank, when both of two players play perfectly.",
+        x_label="The other player's score",
+        y_label="Your score",
+        z_label="Bank at",
+        unit="count",
+        x=tuple(map(str, scores)),
+        y=tuple(map(str, scores)),
+        z=tuple(map(tuple, shown.tolist())),
     )
 
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from bgb_analyse.analysis.budget import Budget
 from bgb_analyse.analysis.evidence import Evidence
 from bgb_analyse.analysis.figure import Method
 from bgb_analyse.analysis.story import Which
@@ -26,6 +27,8 @@ from bgb_analyse.solve.racer import Racer
 
 Pace = Sequence[float]
 """Seconds for a throw, a decision and a card."""
+SPREAD_STEPS = 2e8, 2e9, 2e10
+"""By effort: the steps that one length's distribution may take."""
 _FEWEST_MATCHES = 200
 
 
@@ -58,13 +61,13 @@ class Solution(Protocol):
 
 
 class WholeTable:
-    """The chain whose state is the whole table's. `work` is the steps that a spread may take."""
+    """The chain whose state is the whole table's."""
 
     def __init__(
-        self, context: Context, machine: Machine, explored: Explored, pace: Pace, work: float
+        self, context: Context, machine: Machine, explored: Explored, pace: Pace, budget: Budget
     ) -> None:
-        self._context, self._machine, self._explored, self._work = context, machine, explored, work
-        graph = explored.graph
+        self._context, self._machine, self._explored = context, machine, explored
+        self._work, graph = budget.by_effort(*SPREAD_STEPS), explored.graph
         self._costs = _costs(context, graph, pace)
         self.chain = chain = graph.chain(graph.chance, losses_finish=False)
         self.states, self.unfinished, self.overflow = chain.states, chain.unfinished, 0.0

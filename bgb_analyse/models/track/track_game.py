@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from msgspec import structs
 from numpy.typing import NDArray
 
 from bgb_analyse.analysis.budget import Budget
@@ -23,12 +24,14 @@ from bgb_analyse.models.track.sample import Sample
 from bgb_analyse.models.track.usage import usage_for
 from bgb_analyse.models.track.writing.context import Context
 from bgb_analyse.models.track.writing.script import Written
+from bgb_analyse.players.exact_play import ExactPlay
 from bgb_analyse.players.machine_game import MachineGame
 from bgb_analyse.players.styles import STRONG
 from bgb_analyse.players.table import Player, trainings_of
 from bgb_analyse.rules.setting import Values
 
 _MOMENTS_FOR_INSIGHTS = 600_000
+_FURTHEST_SOLVED, _LEAST_ROOM = 150, 3_000_000
 _SHORT = "tally.short_supplies.mean"
 
 
@@ -47,10 +50,16 @@ class TrackGame(MachineGame):
         self.paces = {name: values[name] for name in ("pace.throw", "pace.decision", "pace.card")}
         self.habits, self.chain_study = Habits(self.context), ChainStudy(self, self.context)
         self.styles = describe_styles(usage) | ({"strong": STRONG} if usage.decides else {})
-        self.heeds_solver = not self.context.unbounded
-        self.costly = frozenset({"adapted"} if usage.decides else ())
+        # To a lone player who cannot lose, every way of playing is as perfect as the next.
+        at_stake = players > 1 or usage.rules.rounds or usage.knocks_out
+        self.heeds_solver = bool(at_stake) and not self.context.unbounded
+        self.costly = frozenset({"adapted"} if self.adapts else ())
         if usage.lies and players > 1:
             self.tables, self.what_is_a_lie = TABLES, what_is_a_lie(usage)
+
+    @property
+    def adapts(self) -> bool:
+        return self.usage.decides and self.players > 1
 
     @cached_property
     def written(self) -> Written:
@@ -105,7 +114,26 @@ class TrackGame(MachineGame):
         return self.chain_study.win_chances(seed, numbers)
 
     def perfect(self) -> Evidence:
-        return super().perfect() if self.usage.decides and self.heeds_solver else Evidence()
+        if not (self.usage.decides and self.heeds_solver):
+            return Evidence()
+        found = super().perfect()
+        if found.figures and self.context.caps_the_total and self.players == 2:
+            explored, first = self.exact().played_perfectly(), found.figures["seat.1.win.perfect"]
+            maps = insights.perfect_banking(self.context, explored, first) if explored else ()
+            found = structs.replace(found, exhibits=(*found.exhibits, *maps))
+        return found
+
+    @once
+    def exact(self) -> ExactPlay:
+        """A race of pushes has about twice the cube of its goal for its states."""
+        rules = self.usage.rules
+        noted = "player", "square", "total", *map(self.context.name, rules.counters)
+        is_small = self.context.caps_the_total and rules.goal <= _FURTHEST_SOLVED
+        room = max(3 * rules.goal**3, _LEAST_ROOM) * (is_small and self.players <= 2)
+        variables = self.machine.program.draft.variables
+        pace = self.paces["pace.throw"], self.paces["pace.decision"]
+        known = tuple(name for name in noted if name in variables)
+        return ExactPlay(self.machine, pace, self.budget, False, known, room)
 
     def lies(self) -> Evidence:
         seats, numbers = self.adapted(), range(self.budget.by_effort(2_000, 8_000, 40_000))
