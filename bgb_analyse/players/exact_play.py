@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from math import inf
 
+import numpy as np
+
 from bgb_analyse.analysis.adapted import is_tight
 from bgb_analyse.analysis.budget import Budget
 from bgb_analyse.analysis.evidence import Evidence, Finding
@@ -19,7 +21,7 @@ from bgb_analyse.machine.telling import last_moves, tell
 from bgb_analyse.players.solved import Playbook, playbook_of
 from bgb_analyse.solve.figures import TableChain, perfect_play
 from bgb_analyse.solve.solution import Strategy
-from bgb_analyse.solve.value_iteration import chances_of
+from bgb_analyse.solve.views import chances_by_move
 
 _QUICK_STEPS = 300_000_000
 """About three seconds of listing."""
@@ -70,9 +72,11 @@ class ExactPlay:
         explored, strategy = self._explored() if self.playbook() else None, self._solved()[1]
         if not (explored and strategy) or strategy.hidden:
             return None
-        return replace(
-            explored, graph=replace(explored.graph, chance=chances_of(strategy, explored.graph))
-        )
+        graph = explored.graph
+        plan = chances_by_move(replace(graph, view=np.arange(len(graph.mover))), strategy)
+        is_planned = (strategy.stage >= 0)[graph.sources]  # a seat with no hope picks any move
+        chances = np.where(is_planned, plan, graph.chance)
+        return replace(explored, graph=replace(graph, chance=chances))
 
     def win_chances(self, machine: Machine, matches: Iterable[Which]) -> WinChances | None:
         """By the chain, at each move of these matches."""

@@ -24,7 +24,6 @@ from bgb_analyse.solve.solution import (
     UnsolvableGameError,
     between,
     choice_key,
-    looked_up,
     root_key,
 )
 from bgb_analyse.solve.stages import COUNTED
@@ -63,16 +62,6 @@ def _strategy(graph: StateGraph, kept: Ints) -> Strategy:
     keys = choices + (kept[states] - graph.first[states]).astype(np.uint64)
     stage = np.where(kept >= 0, np.arange(len(kept), dtype=np.int32), -1)
     return Strategy.of(stage, keys, np.ones(len(keys)), hidden=False)
-
-
-def chances_of(strategy: Strategy, graph: StateGraph) -> Floats:
-    """By move: its chance under such a strategy. A seat with no hope picks any move."""
-    sources, options = graph.sources, np.diff(graph.first)
-    keys = choice_key(root_key(np.arange(len(options)), graph.mover), options)[sources]
-    moves = (np.arange(len(sources)) - graph.first[sources]).astype(np.uint64)
-    plan = looked_up(strategy.keys, strategy.plan, keys + moves)
-    plan += (strategy.stage < 0)[sources] / options[sources]
-    return np.where(graph.mover[sources] == CHANCE, graph.chance, plan)
 
 
 def _guarantees(

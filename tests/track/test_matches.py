@@ -167,7 +167,8 @@ def test_waits_run_from_the_end_of_one_go_to_the_start_of_the_next():
 def test_the_first_player_out_waits_for_the_rest():
     settings = {"turn": "throw, lose a life", "counters.lives": [2, 4, 5], "pace.throw": 60}
     found = figures(settings, 3, 200)
-    assert (found["first_out.minutes.mean"].value, found["first_out.wait.mean"].value) == (4, 5)
+    times = [found[f"first_out.{name}.mean"].value for name in ("minutes", "wait", "rounds")]
+    assert times == pytest.approx([4, 5, 2], abs=1e-12)
 
 
 class TestTheRoyalGoose:

@@ -1,7 +1,9 @@
 """Strong players, what they may see, and the exhibits on how to play."""
 
+from functools import cache
 from math import ceil
 
+import numpy as np
 import pytest
 
 from bgb_analyse.analysis import adapted, lying, studies
@@ -63,7 +65,19 @@ def test_break_even_banking_counts_every_way_to_lose():
     holds = usual_hold(game.usage)
     assert holds == [ceil((200 - score) / 11) for score in range(len(holds))]
     assert holds[-1] == ceil((200 - 99) / 11)
-    assert game.chain().figures["length.turns.mean"].value == pytest.approx(17.1, abs=0.05)
+
+    @cache
+    def ends(score, total):
+        """The chance of each score after a go."""
+        if total and (11 * total + score >= 200 or score + total >= 100):
+            return np.eye(101)[min(score + total, 100)]
+        safe = sum(ends(score, total + a + b) for a in range(2, 7) for b in range(2, 7))
+        return (np.eye(101)[0] + 10 * np.eye(101)[score] + safe) / 36
+
+    goes = np.array([ends(score, 0)[:100] for score in range(100)])
+    turns = np.linalg.solve(np.eye(100) - goes, np.ones(100))[0]
+    assert game.chain().figures["length.turns.mean"].value == pytest.approx(turns, abs=1e-9)
+    assert 17.1 < turns < 17.2
 
 
 def test_break_even_banking_counts_what_a_bust_costs():
@@ -144,7 +158,7 @@ def test_a_strong_pusher_beats_every_fixed_total():
     typical = game.player("typical")
     strong = trial(game, game.strongest_among_typical(), typical).win
     best = max(trial(game, holding_at(total), typical).win.value for total in (8, 12, 16, 20, 30))
-    assert strong.low > best >= 0.33
+    assert strong.value - 0.02 > best > 1 / 3
 
 
 def test_a_lone_player_who_misses_the_goal_is_told_from_one_who_is_stuck():
