@@ -1,18 +1,35 @@
-"""Dice bidding: rounds a second beside OpenSpiel, and how strong the strong player is."""
+"""Dice bidding: rounds a second beside OpenSpiel, and how strong its players are.
+
+For its learner beside the general one, and nothing else: `python -m benchmarks.dice`.
+"""
 
 import time
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache, partial
+from itertools import combinations_with_replacement
+from statistics import fmean
 from typing import Any
 
+import numpy as np
+
+from benchmarks import players as scripts
+from benchmarks.best_response import match_value
 from benchmarks.measuring import EXAMPLES, Row
 from bgb_analyse import Options, explain
 from bgb_analyse.analysis.adapted import WEAKNESS, WORTH, adapted
 from bgb_analyse.analysis.figure import exact
 from bgb_analyse.analysis.game import Game
-from bgb_analyse.analysis.tally import chunks
+from bgb_analyse.analysis.tally import Tally, chunks
 from bgb_analyse.analysis.trial import trial
 from bgb_analyse.analysis.wording import show, show_range
 from bgb_analyse.api.understand import analyst_for
+from bgb_analyse.common.arrays import Floats, Ints, Record
+from bgb_analyse.models.dice_bidding.duel import Asker
+from bgb_analyse.models.dice_bidding.referee import POSITION
+from bgb_analyse.models.dice_bidding.rulebook import CALL, FACE, face_of, quantity_of
+from bgb_analyse.models.dice_bidding.rules import DiceRules
+from bgb_analyse.players.table import Player, Table
 
 NAMED_STYLES = ("random", "honest", "typical", "trusting", "suspicious")
 MOST_WEAKNESS = 0.03
@@ -101,6 +118,130 @@ def four_adapted(wild_ones: bool) -> Iterator[Row]:
     yield Row(f"{name}: spread of lying's worth", measured, "1.5 points", most - least <= 1.5)
 
 
+class ScriptAsker:
+    """An `Asker` for a player of `liars_dice.rules`. The script's first seat is the opener."""
+
+    def __init__(self, table: Table, rules: DiceRules, player: Player, position: Record) -> None:
+        self._sitting, seats = sitting_of(table, player), table.players
+        self._cups = np.roll(position["dice"][:seats], -position["opener"]).tolist()
+        losers = [seat for seat in range(seats) for _ in range(rules.dice[0] - self._cups[seat])]
+        # The opener lost the last round or, failing that, the seat before them went out in it.
+        last = 0 if 0 in losers else seats - 1
+        losers.sort(key=lambda seat: seat == last)
+        cups, opener, self._earlier = list(rules.dice), 0, []
+        for loser in losers:  # all roll ones, and the loser makes the top bid
+            waits = sum(
+                cups[(opener + step) % seats] > 0 for step in range((loser - opener) % seats)
+            )
+            self._earlier += [0] * (np.count_nonzero(cups) + waits)
+            self._earlier += [6 * sum(cups) - 1 - waits, 0]
+            cups[loser], opener = cups[loser] - 1, loser
+
+    def chances(self, hands: Ints, bids: list[int], moves: list[int]) -> Floats:
+        """`[hand, move]`, where `moves` are all the bids in order, and then the call."""
+        rungs = [-1, *(6 * quantity_of(bid) + face_of(bid) - 7 for bid in bids)]
+        options, throws = (np.diff(rungs) - 1).tolist(), [0] * np.count_nonzero(self._cups)
+        found = np.zeros((len(hands), len(moves)))
+        for row, hand in zip(found, hands.tolist(), strict=True):
+            throws[len(bids) % len(throws)] = throw_of(*hand[1:7])
+            history = [*self._earlier, *throws, *options]
+            row[rungs[-1] + 1 : None if bids else -1] = self._sitting.chances_after(history)
+        return found / found.sum(axis=1, keepdims=True)
+
+
+@cache
+def sitting_of(table: Table, player: Player) -> Any:
+    """A sitting takes megabytes, so every position shares one."""
+    return table.sit([player] * table.players)
+
+
+@cache
+def throw_of(*counts: int) -> int:
+    """The script's number for the throw with so many of each face."""
+    throws = list(combinations_with_replacement(range(6), sum(counts)))
+    return throws.index(tuple(np.repeat(range(6), counts)))
+
+
+def winner(rules: DiceRules, askers: list[Any], chance: np.random.Generator) -> int:
+    """Of one match of plain Liar's Dice. Each seat gives its asker for `(cups, opener)`."""
+    cups, opener = list(rules.dice), 0
+    while np.count_nonzero(cups) > 1:
+        order = [seat for seat in np.roll(range(len(cups)), -opener).tolist() if cups[seat]]
+        hands = np.array([np.bincount(chance.integers(1, 7, cup), minlength=7) for cup in cups])
+        moves = [q + FACE * face for q in range(1, sum(cups) + 1) for face in range(1, 7)] + [CALL]
+        bids = []
+        while CALL not in bids:
+            seat = order[len(bids) % len(order)]
+            [chances] = askers[seat](tuple(cups), order[0]).chances(hands[[seat]], bids, moves)
+            bids.append(moves[chance.choice(len(moves), p=chances)])
+        stands = hands[:, face_of(bids[-2])].sum() >= quantity_of(bids[-2])
+        opener = order[(len(bids) - 2 + stands) % len(order)]
+        cups[opener] -= 1
+    return int(np.argmax(cups))
+
+
+def by_position(asker: Any, rules: DiceRules, player: Any) -> Any:
+    """What `winner` takes for one seat."""
+
+    @cache
+    def at(cups: tuple[int, ...], opener: int) -> Any:
+        position = np.zeros(1, POSITION)[0]
+        position["dice"][: len(cups)], position["opener"] = cups, opener
+        return asker(rules, player, position)
+
+    return at
+
+
+def head_to_head(rules: DiceRules, alone: list[Any], others: list[Any], matches: int) -> str:
+    """The chance of one player among others. Seats and trainings take the matches in turn."""
+    seats, chance, won = len(rules.dice), np.random.default_rng(1), np.zeros(matches)
+    for match in range(matches):
+        turn, seat = divmod(match, seats)
+        askers = [others[turn % len(others)]] * seats
+        askers[seat] = alone[turn % len(alone)]
+        won[match] = winner(rules, askers, chance) == seat
+    tally = Tally()
+    tally.add("won", range(matches), won)
+    return f"{show(tally.chance('won'), 'chance')} ({show_range(tally.chance('won'), 'chance')})"
+
+
+def two_learners(players: int, dice: int, matches: int = 4_000) -> Iterator[Row]:
+    """The dice learner and the general one on the same game, with no help from a solver."""
+    settings, name = {"dice": dice, "table.strong": "learnt"}, f"{players} players, {dice} dice"
+    own = game_of(players, settings=settings)
+    script = scripts.game_of("scripts/liars_dice", players, settings)
+    seated = {}
+    for title, game in {"dice": own, "general": script}.items():
+        start = time.process_time()
+        free, _ = game.adapted()[0], game.adapted(0)
+        seconds, found = time.process_time() - start, adapted(game, game.perfect).figures
+        if game is own:
+            asker, trainings = Asker, [free, *free.twins]
+        else:
+            asker = partial(ScriptAsker, game.school.table)
+            trainings = [replace(free, minds=(mind,)) for mind in free.minds]
+        measured = (
+            f"{len(trainings)} trainings in {seconds:.0f} s; its rival gains "
+            f"{scripts.points(found, WEAKNESS)}; lying is worth {scripts.points(found, WORTH)}"
+        )
+        if (players, dice) == (2, 2):  # cutting rare lines short can only weaken the reply
+            best = fmean(match_value(own.rules, t, "free", 1e-3, asker) for t in trainings[:2])
+            measured += f"; a best response gains at least {100 * best - 50:.1f}"
+        yield Row(f"The {title} learner, {name}", measured)
+        seated[title] = [by_position(asker, own.rules, each) for each in trainings]
+    for alone, others in [("general", "dice"), ("dice", "general")][: players - 1]:
+        measured = head_to_head(own.rules, seated[alone], seated[others], matches)
+        yield Row(f"One of the {alone} learner's players among the other's, {name}", measured)
+
+
+def learners() -> Iterator[Row]:
+    """Why dice bidding has a learner of its own."""
+    for game in game_of(2, effort="quick"), scripts.game_of("scripts/mia", 2, {}, effort="quick"):
+        game.rival()  # compiles
+    for players, dice in (2, 2), (4, 3), (3, 5):
+        yield from two_learners(players, dice)
+
+
 def rows() -> Iterator[Row]:
     """Every measurement of this module."""
     yield speed()
@@ -109,3 +250,9 @@ def rows() -> Iterator[Row]:
     yield from map(learnt_duel, (2, 3))
     for wild_ones in (False, True):
         yield from four_adapted(wild_ones)
+    yield from learners()
+
+
+if __name__ == "__main__":
+    for row in learners():
+        print(f"{row.work}: {row.measured}", flush=True)

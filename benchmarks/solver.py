@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.measuring import EXAMPLES, Row, run_command
 from bgb_analyse.models.dice_bidding.rules import DiceRules
-from bgb_analyse.models.dice_bidding.solver.game import Round
+from bgb_analyse.models.dice_bidding.solver.layout import Round
 from bgb_analyse.models.dice_bidding.solver.rounds import RoundSolver
 
 EXPLOITABILITY = 0.001

@@ -7,7 +7,7 @@ from bgb_analyse.models.script.play import spec as play
 from bgb_analyse.models.track import spec as track_spec
 
 MODELS: tuple[Model, ...] = (
-    Model(dice.SPEC, "bgb_analyse.models.dice_bidding.game:DiceGame"),
+    Model(dice.SPEC, "bgb_analyse.models.dice_bidding.dice_game:DiceGame"),
     Model(track_spec.SPEC, "bgb_analyse.models.track.game:TrackGame", track_spec.METRICS),
     play.MODEL,
     library.MODEL,

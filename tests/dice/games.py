@@ -1,7 +1,7 @@
 """Games for the tests."""
 
 from bgb_analyse.analysis.budget import Budget
-from bgb_analyse.models.dice_bidding.game import DiceGame
+from bgb_analyse.models.dice_bidding.dice_game import DiceGame
 from bgb_analyse.models.dice_bidding.settings import SPEC
 
 DEFAULTS = {setting.name: setting.default for setting in SPEC.settings}

@@ -5,8 +5,14 @@ import pytest
 
 from bgb_analyse.analysis.adapted import WEAKNESS, WORTH, adapted
 from bgb_analyse.analysis.trial import trial, trial_by_seat
-from bgb_analyse.models.dice_bidding.census import CAUGHT, CHALLENGE, LIE, OPENS, blank_census
-from bgb_analyse.models.dice_bidding.matches import Sitting
+from bgb_analyse.models.dice_bidding.matches import (
+    CAUGHT,
+    CHALLENGE,
+    LIE,
+    OPENS,
+    Sitting,
+    blank_census,
+)
 from bgb_analyse.models.dice_bidding.players import seat_players
 from bgb_analyse.models.dice_bidding.rulebook import blank
 from bgb_analyse.models.dice_bidding.trained.mind import mind_for

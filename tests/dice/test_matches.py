@@ -8,8 +8,7 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from bgb_analyse.models.dice_bidding.asking import Asker
-from bgb_analyse.models.dice_bidding.duel import hands_of
+from bgb_analyse.models.dice_bidding.duel import Asker, hands_of
 from bgb_analyse.models.dice_bidding.matches import Sitting
 from bgb_analyse.models.dice_bidding.referee import POSITION
 from bgb_analyse.models.dice_bidding.rulebook import (

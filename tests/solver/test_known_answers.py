@@ -3,8 +3,8 @@
 import pytest
 
 from bgb_analyse.models.dice_bidding.rules import DiceRules
-from bgb_analyse.models.dice_bidding.solver import solve_match
-from bgb_analyse.models.dice_bidding.solver.game import Round
+from bgb_analyse.models.dice_bidding.solver.layout import Round
+from bgb_analyse.models.dice_bidding.solver.match import solve_match
 from bgb_analyse.models.dice_bidding.solver.rounds import RoundSolver
 
 PLAIN = DiceRules(dice=(3, 3))

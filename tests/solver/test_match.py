@@ -4,9 +4,13 @@ import pytest
 
 from bgb_analyse.common import threads
 from bgb_analyse.models.dice_bidding.rules import DiceRules
-from bgb_analyse.models.dice_bidding.solver import Bounds, solve_match, why_unsolved
-from bgb_analyse.models.dice_bidding.solver.chain import Chain, State
-from bgb_analyse.models.dice_bidding.solver.match import Allowance, solve_within
+from bgb_analyse.models.dice_bidding.solver.chain import Bounds, Chain, State
+from bgb_analyse.models.dice_bidding.solver.match import (
+    Allowance,
+    solve_match,
+    solve_within,
+    why_unsolved,
+)
 
 SMALL = Allowance(work=2_000_000, rows=20_000, enough=0.001)
 

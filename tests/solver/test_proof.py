@@ -7,10 +7,9 @@ import pytest
 
 from bgb_analyse.models.dice_bidding.ladder import OPENING
 from bgb_analyse.models.dice_bidding.rules import DiceRules
-from bgb_analyse.models.dice_bidding.solver.game import Round, bid_row
+from bgb_analyse.models.dice_bidding.solver.layout import Round, bid_row
 from bgb_analyse.models.dice_bidding.solver.proof import TRACE, blank_response, respond, rounding
-from bgb_analyse.models.dice_bidding.solver.rounds import RoundSolver
-from bgb_analyse.models.dice_bidding.solver.selfplay import self_play
+from bgb_analyse.models.dice_bidding.solver.rounds import RoundSolver, self_play
 
 CALL = "call"
 CASES = [
@@ -25,8 +24,8 @@ class Plain:
     """A solver's average strategies by history, in double precision."""
 
     def __init__(self, solver):
-        self.game, tree = solver.game, solver.tree
-        self.chance = self.game.chance.array.astype(float)
+        self.layout, tree = solver.layout, solver.tree
+        self.chance = self.layout.chance.array.astype(float)
         self.moves, histories = {}, [()]
         for node in range(1, len(tree.rung)):
             before, rung = histories[tree.parent[node]], int(tree.rung[node])
@@ -36,7 +35,7 @@ class Plain:
             self.moves.setdefault(before, {})[move] = weight * self.allowed(before, move)
 
     def allowed(self, history, move):
-        return move == CALL or self.game.allowed[bid_row(self.game, len(history), move)]
+        return move == CALL or self.layout.allowed[bid_row(self.layout, len(history), move)]
 
     def strategy(self, history):
         moves = self.moves.get(history, {CALL: 1.0})
@@ -45,8 +44,8 @@ class Plain:
 
     def truth(self, rung):
         """By the opener's hand, then the other's."""
-        held = self.game.support
-        return held[2 * rung][:, None] + held[2 * rung + 1] >= self.game.quantity[rung]
+        held = self.layout.support
+        return held[2 * rung][:, None] + held[2 * rung + 1] >= self.layout.quantity[rung]
 
     def best(self, player):
         @cache
@@ -63,7 +62,7 @@ class Plain:
             if len(history) % 2 != player:
                 moves = self.strategy(history).items()
                 return sum(after(history, move, reach * share) for move, share in moves)
-            bids = np.flatnonzero(self.game.legal[history[-1] if history else OPENING]).tolist()
+            bids = np.flatnonzero(self.layout.legal[history[-1] if history else OPENING]).tolist()
             moves = bids + [CALL] * bool(history)
             return np.max([after(history, m, reach) * self.allowed(history, m) for m in moves], 0)
 
@@ -80,7 +79,7 @@ class Plain:
                     counts[1 - player, 3] += taken.sum()
                     endings.append(taken[self.truth(history[-1]) == player].sum())
                     continue
-                lying = 1 - self.game.honest[bid_row(self.game, len(history), move)]
+                lying = 1 - self.layout.honest[bid_row(self.layout, len(history), move)]
                 lies = taken.sum(axis=1 - player) @ lying
                 counts[player, :3] += taken.sum(), lies, taken[~self.truth(move)].sum()
                 visit((*history, move), taken)
@@ -100,15 +99,15 @@ def solver(request):
 
 @pytest.mark.parametrize("player", [0, 1])
 def test_the_best_response_is_exact_to_within_its_allowance(solver, player):
-    game, tree = solver.game, solver.tree
-    found, _ = respond(game, tree, player, blank_response(game, tree))
+    layout, tree = solver.layout, solver.tree
+    found, _ = respond(layout, tree, player, blank_response(layout, tree))
     assert found == pytest.approx(Plain(solver).best(player), abs=rounding(tree))
     assert rounding(tree) < 1e-4
 
 
 def test_self_play_counts_every_bid_lie_and_call(solver):
     opener_wins, counts = Plain(solver).play()
-    played = self_play(solver.game, solver.tree)
+    played = self_play(solver.layout, solver.tree)
     assert played.opener_wins == pytest.approx(opener_wins, abs=1e-5)
     assert played.counts == pytest.approx(counts, abs=1e-5)
     assert played.counts[:, 3].sum() == pytest.approx(1, abs=1e-5)
@@ -118,5 +117,5 @@ def test_the_tree_keeps_to_its_room_and_to_the_ladder(solver):
     tree = solver.tree
     before, rung = tree.rung[tree.parent[1:]], tree.rung[1:]
     assert len(tree.rung) <= 1500
-    assert (solver.game.legal[before, rung] | (before == rung)).all()
+    assert (solver.layout.legal[before, rung] | (before == rung)).all()
     assert len(set(zip(tree.parent[1:], rung, strict=True))) == len(rung)

@@ -8,7 +8,7 @@ from bgb_analyse.analysis.figure import BATCHES, Figure
 from bgb_analyse.analysis.tally import Tally
 from bgb_analyse.analysis.wording import show
 from bgb_analyse.common.arrays import Ints
-from bgb_analyse.models.dice_bidding.census import (
+from bgb_analyse.models.dice_bidding.matches import (
     ANSWERS,
     CAUGHT,
     CHALLENGE,

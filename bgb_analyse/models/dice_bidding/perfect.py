@@ -4,7 +4,8 @@ from bgb_analyse.analysis.budget import Effort
 from bgb_analyse.analysis.evidence import Cell, Evidence, Listing
 from bgb_analyse.analysis.figure import Figure, approximate, exact
 from bgb_analyse.models.dice_bidding.rules import DiceRules
-from bgb_analyse.models.dice_bidding.solver import Bounds, Solution, solve_match, why_unsolved
+from bgb_analyse.models.dice_bidding.solver.chain import Bounds
+from bgb_analyse.models.dice_bidding.solver.match import Solution, solve_match, why_unsolved
 
 
 def perfect_play(rules: DiceRules, effort: Effort) -> Evidence:

@@ -11,7 +11,7 @@ from bgb_analyse.models.dice_bidding.chain import DiceChain
 from bgb_analyse.models.dice_bidding.matches import Sitting
 from bgb_analyse.models.dice_bidding.referee import NOBODY
 from bgb_analyse.models.dice_bidding.steps import Lumping, follow, unpack
-from bgb_analyse.models.dice_bidding.trained.practice import strengths
+from bgb_analyse.models.dice_bidding.trained.learner import strengths
 
 _SEEN = 0.002
 """Positions met less often than this in a match rest on too few sampled rounds to show."""

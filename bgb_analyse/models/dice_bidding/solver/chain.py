@@ -7,11 +7,21 @@ upper bound. That is all that is used, so the bounds hold even where losing a ro
 
 from collections import defaultdict
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from bgb_analyse.models.dice_bidding.rules import DiceRules
-from bgb_analyse.models.dice_bidding.solver.game import Round
-from bgb_analyse.models.dice_bidding.solver.solution import Bounds
+from bgb_analyse.models.dice_bidding.solver.layout import Round
+
+
+@dataclass(frozen=True)
+class Bounds:
+    """A chance that is proved to lie from `low` to `high`. `value` is what self-play gives."""
+
+    value: float
+    low: float
+    high: float
+
 
 _WON, _LOST = Bounds(1.0, 1.0, 1.0), Bounds(0.0, 0.0, 0.0)
 

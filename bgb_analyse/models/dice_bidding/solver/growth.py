@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bgb_analyse.common.kernels import inlined, kernel
-from bgb_analyse.models.dice_bidding.solver.game import Game, may_bid, showdown
 from bgb_analyse.models.dice_bidding.solver.lanes import (
     Lanes,
     Rows,
@@ -20,6 +19,7 @@ from bgb_analyse.models.dice_bidding.solver.lanes import (
     total,
     where,
 )
+from bgb_analyse.models.dice_bidding.solver.layout import Layout, may_bid, showdown
 from bgb_analyse.models.dice_bidding.solver.proof import (
     FAINT,
     Response,
@@ -50,32 +50,34 @@ class Appraisal(NamedTuple):
     """Working space, by depth."""
 
 
-def blank_appraisal(game: Game, tree: Tree) -> Appraisal:
+def blank_appraisal(layout: Layout, tree: Tree) -> Appraisal:
     """Room to appraise this tree."""
     size = len(tree.rung)
     use, need, gain = np.zeros((3, size), np.float32)
-    slack = Rows(len(game.quantity) + 2, game.chance.width)
+    slack = Rows(len(layout.quantity) + 2, layout.chance.width)
     return Appraisal(use, need, np.zeros(size, np.int64), gain, slack)
 
 
 @kernel
 def appraise(
-    game: Game, tree: Tree, player: int, found: Response, visits: int, appraisal: Appraisal
+    layout: Layout, tree: Tree, player: int, found: Response, visits: int, appraisal: Appraisal
 ) -> None:
     """Fill in `player`'s half of the appraisal, from their best response."""
     for place in range(visits):
         node = found.visited[place]
         if found.mass[node] < FAINT:
             continue
-        reach = follow(game, tree, player, node, found)
-        slack = _slack(game, tree, player, node, found, appraisal.slack)
+        reach = follow(layout, tree, player, node, found)
+        slack = _slack(layout, tree, player, node, found, appraisal.slack)
         if tree.depth[node] & 1 == player and not is_call(tree, node):
             appraisal.use[node] = found.mass[node]
-            _weigh_bids(game, tree, player, node, reach, slack, found, appraisal)
+            _weigh_bids(layout, tree, player, node, reach, slack, found, appraisal)
 
 
 @inlined
-def _slack(game: Game, tree: Tree, player: int, node: int, found: Response, stack: Rows) -> Lanes:
+def _slack(
+    layout: Layout, tree: Tree, player: int, node: int, found: Response, stack: Rows
+) -> Lanes:
     depth, parent = tree.depth[node], tree.parent[node]
     if node == 0:
         stack[0] = 0.0
@@ -83,13 +85,13 @@ def _slack(game: Game, tree: Tree, player: int, node: int, found: Response, stac
         stack[depth] = stack[depth - 1] * (found.mass[node] / found.mass[parent])
     else:
         slack = stack[depth - 1] + found.value[parent] - found.value[node]
-        stack[depth] = where(permitted(game, tree, node) > 0.0, slack, 1.0)
+        stack[depth] = where(permitted(layout, tree, node) > 0.0, slack, 1.0)
     return stack[depth]
 
 
 @inlined
 def _weigh_bids(
-    game: Game,
+    layout: Layout,
     tree: Tree,
     player: int,
     node: int,
@@ -101,26 +103,26 @@ def _weigh_bids(
     """Measure each bid that `player` can make at `node` against their best other move."""
     best = second = reach * 0.0
     if tree.end[node] == node + 1:
-        best = showdown(game, tree.rung[node], player, False, reach)
+        best = showdown(layout, tree.rung[node], player, False, reach)
     child = node + 1
     while child < tree.end[node]:
-        value = found.value[child] * permitted(game, tree, child)
+        value = found.value[child] * permitted(layout, tree, child)
         second = where(value > best, best, larger(second, value))
         best = larger(best, value)
         child = tree.end[child]
 
     child = node + 1
     while child < tree.end[node]:
-        called = showdown(game, tree.rung[child], player, True, reach)
-        worth = larger(called, found.value[child]) * permitted(game, tree, child)
+        called = showdown(layout, tree.rung[child], player, True, reach)
+        worth = larger(called, found.value[child]) * permitted(layout, tree, child)
         rival = where(found.value[child] == best, second, best)
-        appraisal.need[child] = total(larger(worth - rival - slack, 0.0) * game.chance[player])
+        appraisal.need[child] = total(larger(worth - rival - slack, 0.0) * layout.chance[player])
         child = tree.end[child]
 
-    for place in range(list_exits(game, tree, node, found)):
+    for place in range(list_exits(layout, tree, node, found)):
         rung = found.exits[place]
-        won = showdown(game, rung, player, True, reach) * may_bid(game, tree.depth[node], rung)
-        gain = total(larger(won - best - slack, 0.0) * game.chance[player])
+        won = showdown(layout, rung, player, True, reach) * may_bid(layout, tree.depth[node], rung)
+        gain = total(larger(won - best - slack, 0.0) * layout.chance[player])
         if gain > appraisal.gain[node]:
             appraisal.gain[node] = gain
             appraisal.bid[node] = rung

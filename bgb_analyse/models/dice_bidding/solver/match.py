@@ -2,23 +2,71 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from bgb_analyse.analysis.budget import Effort
 from bgb_analyse.common.threads import in_parallel
 from bgb_analyse.models.dice_bidding.rules import DiceRules
-from bgb_analyse.models.dice_bidding.solver.chain import Chain, State
-from bgb_analyse.models.dice_bidding.solver.game import Round
-from bgb_analyse.models.dice_bidding.solver.rounds import RoundSolver
-from bgb_analyse.models.dice_bidding.solver.selfplay import Play, self_play
-from bgb_analyse.models.dice_bidding.solver.solution import Bounds, Habits, Position, Solution
+from bgb_analyse.models.dice_bidding.solver.chain import Bounds, Chain, State
+from bgb_analyse.models.dice_bidding.solver.layout import Round, count_hands
+from bgb_analyse.models.dice_bidding.solver.rounds import Play, RoundSolver, self_play
 
+MOST_HANDS = 256
+_WIDEST_USEFUL = 0.25
 _STAGE = 0.2
 """Each stage adds this share to the work done so far."""
 _LEAST_STAGE = 200_000
 _HALF = 0.5
+
+
+@dataclass(frozen=True)
+class Habits:
+    """How the solved strategy plays. Not proved, and other perfect strategies may differ."""
+
+    bluffs: float
+    """The share of bids that are lies."""
+    false_bids: float
+    """The share of bids that the dice would not bear out."""
+    calls: float
+    """The share of bids that are called."""
+
+
+@dataclass(frozen=True)
+class Position:
+    """One round with both players free."""
+
+    dice: tuple[int, int]
+    """The opener's, then the other's."""
+    opener_wins: Bounds
+    habits: Habits
+    """Of the two players together."""
+    habits_by_player: tuple[Habits, Habits]
+    """The opener's, then the other's. Here `calls` is the share of the bids that they face."""
+
+
+@dataclass(frozen=True)
+class Solution:
+    """A two-player match under perfect play."""
+
+    first_seat_wins: Bounds
+    honest_wins: Bounds
+    """A player who never lies, against one who knows it, averaged over the seats."""
+    free_wins: Bounds
+    """A player who may lie, averaged over the seats: exactly a half."""
+    lying_value: Bounds
+    habits: Habits
+    """Over a whole match with both players free."""
+    positions: tuple[Position, ...]
+    """Every position that a match can reach, in order of `dice`."""
+
+    @property
+    def too_loose(self) -> bool:
+        """Whether play is still so far from perfect that the values and habits would mislead."""
+        return self.first_seat_wins.high - self.first_seat_wins.low > _WIDEST_USEFUL
 
 
 class Allowance(NamedTuple):
@@ -29,12 +77,49 @@ class Allowance(NamedTuple):
     enough: float
 
 
+_ALLOWANCES = {
+    "quick": Allowance(work=10_000_000, rows=150_000, enough=0.005),
+    "normal": Allowance(work=50_000_000, rows=170_000, enough=0.0005),
+    "thorough": Allowance(work=1_500_000_000, rows=2_200_000, enough=0.0004),
+}
+
+
 class _Share(NamedTuple):
     """The work and the size that one round may have reached by the end of a stage."""
 
     solver: RoundSolver
     work: float
     rows: int
+
+
+def why_unsolved(rules: DiceRules) -> str | None:
+    """Why perfect play cannot be found under these rules, or None if it can."""
+    if len(rules.dice) != 2:
+        return "Perfect play is solved only for two players."
+    if rules.exact_call != "none":
+        return (
+            "Perfect play is not solved with exact calls: a round then has more than two outcomes, "
+            "so it cannot be solved apart from the rest of the match."
+        )
+    if rules.loss == "difference":
+        return (
+            "Perfect play is not solved when a round can cost several dice: it then has more than "
+            "two outcomes, so it cannot be solved apart from the rest of the match."
+        )
+    hands = count_hands(max(rules.dice), rules.faces)
+    if hands > MOST_HANDS:
+        return (
+            f"Perfect play is not solved at this size: {max(rules.dice)} dice of {rules.faces} "
+            f"faces make {hands:,} different hands, and the solver stops at {MOST_HANDS}."
+        )
+    return None
+
+
+def solve_match(rules: DiceRules, effort: Effort) -> Solution:
+    """Solve a match for which `why_unsolved` gives no reason. More effort narrows the bounds."""
+    if reason := why_unsolved(rules):
+        raise ValueError(reason)
+    return solve_within(rules, _ALLOWANCES[effort])
 
 
 def solve_within(rules: DiceRules, allowance: Allowance) -> Solution:
@@ -48,7 +133,7 @@ def solve_within(rules: DiceRules, allowance: Allowance) -> Solution:
     solvers = {round_: RoundSolver(rules, round_) for round_ in rounds}
     _spend(allowance, solvers, {free: 1.0, honest[0]: _HALF, honest[1]: _HALF})
 
-    played = in_parallel(lambda solver: self_play(solver.game, solver.tree), solvers.values())
+    played = in_parallel(lambda solver: self_play(solver.layout, solver.tree), solvers.values())
     plays = dict(zip(solvers, played, strict=True))
     wins = {
         round_: Bounds(min(max(plays[round_].opener_wins, s.low), s.high), s.low, s.high)

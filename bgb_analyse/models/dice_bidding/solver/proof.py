@@ -14,8 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bgb_analyse.common.kernels import inlined, kernel
-from bgb_analyse.models.dice_bidding.solver.game import Game, may_bid, showdown
 from bgb_analyse.models.dice_bidding.solver.lanes import Lanes, Rows, kernel_argument, larger, total
+from bgb_analyse.models.dice_bidding.solver.layout import Layout, may_bid, showdown
 from bgb_analyse.models.dice_bidding.solver.tree import Indices, Tree, is_call
 
 FAINT = 1e-10
@@ -42,9 +42,9 @@ class Response(NamedTuple):
     exits: Indices
 
 
-def blank_response(game: Game, tree: Tree) -> Response:
+def blank_response(layout: Layout, tree: Tree) -> Response:
     """Room for a response in this tree."""
-    size, rungs, width = len(tree.rung), len(game.quantity), game.chance.width
+    size, rungs, width = len(tree.rung), len(layout.quantity), layout.chance.width
     return Response(
         Rows(size, width),
         np.zeros(size, np.int64),
@@ -67,81 +67,81 @@ def rounding(tree: Tree) -> float:
 
 
 @kernel
-def respond(game: Game, tree: Tree, player: int, found: Response) -> tuple[float, int]:
+def respond(layout: Layout, tree: Tree, player: int, found: Response) -> tuple[float, int]:
     """`player`'s best chance of winning, and how many nodes are now listed in `found.visited`."""
     count = node = 0
     while node < len(tree.rung):
         found.visited[count] = node
         count += 1
-        reach = follow(game, tree, player, node, found)
+        reach = follow(layout, tree, player, node, found)
         found.mass[node] = mass = total(reach)
         if mass < FAINT:
             found.value[node] = mass
             node = tree.end[node]
         else:
-            found.value[node] = _value_outside(game, tree, player, node, reach, found)
+            found.value[node] = _value_outside(layout, tree, player, node, reach, found)
             node += 1
     for place in range(count - 1, 0, -1):
         node = found.visited[place]
         parent = tree.parent[node]
         if tree.depth[parent] & 1 == player:
-            choice = found.value[node] * permitted(game, tree, node)
+            choice = found.value[node] * permitted(layout, tree, node)
             found.value[parent] = larger(found.value[parent], choice)
         else:
             found.value[parent] += found.value[node]
-    return total(found.value[0] * game.chance[player]), count
+    return total(found.value[0] * layout.chance[player]), count
 
 
 @inlined
-def follow(game: Game, tree: Tree, player: int, node: int, found: Response) -> Lanes:
+def follow(layout: Layout, tree: Tree, player: int, node: int, found: Response) -> Lanes:
     """The reach of `player`'s opponent at `node`. Call it on nodes in depth-first order."""
     depth = tree.depth[node]
-    reach = found.reach[depth - 1] if node > 0 else game.chance[1 - player]
+    reach = found.reach[depth - 1] if node > 0 else layout.chance[1 - player]
     if depth & 1 != player:
         weights = reach * 0.0
         child = node + 1
         while child < tree.end[node]:
-            weights += _weight(game, tree, child)
+            weights += _weight(layout, tree, child)
             child = tree.end[child]
         found.weights[depth] = larger(weights, TRACE)
     elif node > 0:
-        reach = reach * (_weight(game, tree, node) / found.weights[depth - 1])
+        reach = reach * (_weight(layout, tree, node) / found.weights[depth - 1])
     found.reach[depth] = reach
     return reach
 
 
 @inlined
-def _weight(game: Game, tree: Tree, node: int) -> Lanes:
+def _weight(layout: Layout, tree: Tree, node: int) -> Lanes:
     trace = TRACE if tree.depth[node] == 1 or is_call(tree, node) else 0.0
-    return (tree.average[node] + trace) * permitted(game, tree, node)
+    return (tree.average[node] + trace) * permitted(layout, tree, node)
 
 
 @inlined
-def permitted(game: Game, tree: Tree, node: int) -> Lanes:
+def permitted(layout: Layout, tree: Tree, node: int) -> Lanes:
     """1 for the hands that may make this node's move, and 0 for the rest."""
-    bid = may_bid(game, tree.depth[node] - 1, tree.rung[node])
+    bid = may_bid(layout, tree.depth[node] - 1, tree.rung[node])
     return larger(bid, 1.0 if is_call(tree, node) else 0.0)
 
 
 @inlined
 def _value_outside(
-    game: Game, tree: Tree, player: int, node: int, reach: Lanes, found: Response
+    layout: Layout, tree: Tree, player: int, node: int, reach: Lanes, found: Response
 ) -> Lanes:
     """What `player` can win at `node` other than through its children."""
     mine, calling = tree.depth[node] & 1 == player, is_call(tree, node)
     best = reach * 0.0
     if tree.end[node] == node + 1:
-        best = showdown(game, tree.rung[node], player, mine == calling, reach)
+        best = showdown(layout, tree.rung[node], player, mine == calling, reach)
     if mine and not calling:
-        for place in range(list_exits(game, tree, node, found)):
+        for place in range(list_exits(layout, tree, node, found)):
             rung = found.exits[place]
-            won = showdown(game, rung, player, mine, reach)
-            best = larger(best, won * may_bid(game, tree.depth[node], rung))
+            won = showdown(layout, rung, player, mine, reach)
+            best = larger(best, won * may_bid(layout, tree.depth[node], rung))
     return best
 
 
 @inlined
-def list_exits(game: Game, tree: Tree, node: int, found: Response) -> int:
+def list_exits(layout: Layout, tree: Tree, node: int, found: Response) -> int:
     """Put in `found.exits` the lowest bid of each kind that leaves the tree, and count them."""
     child = node + 1
     while child < tree.end[node]:
@@ -149,9 +149,9 @@ def list_exits(game: Game, tree: Tree, node: int, found: Response) -> int:
         child = tree.end[child]
     count = kinds = 0
     last = tree.rung[node]
-    for rung in range(last + 1, len(game.quantity)):
-        kind = 1 << game.kind[rung]
-        if game.legal[last, rung] and found.taken[rung] != node and not kinds & kind:
+    for rung in range(last + 1, len(layout.quantity)):
+        kind = 1 << layout.kind[rung]
+        if layout.legal[last, rung] and found.taken[rung] != node and not kinds & kind:
             kinds |= kind
             found.exits[count] = rung
             count += 1

@@ -1,13 +1,18 @@
-"""Solve one round a step at a time: regrow the tree, learn inside it, then prove bounds."""
+"""Solve one round a step at a time, and play the two strategies that come of it."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from bgb_analyse.common.threads import stop_if_abandoned
 from bgb_analyse.models.dice_bidding.rules import DiceRules
-from bgb_analyse.models.dice_bidding.solver.game import Round, build_game
 from bgb_analyse.models.dice_bidding.solver.growth import appraise, blank_appraisal, tend
-from bgb_analyse.models.dice_bidding.solver.lanes import Rows
-from bgb_analyse.models.dice_bidding.solver.learning import learn
-from bgb_analyse.models.dice_bidding.solver.proof import blank_response, respond, rounding
-from bgb_analyse.models.dice_bidding.solver.tree import plant
+from bgb_analyse.models.dice_bidding.solver.lanes import Lanes, Rows
+from bgb_analyse.models.dice_bidding.solver.layout import Layout, Round, bid_row, lay_out
+from bgb_analyse.models.dice_bidding.solver.proof import TRACE, blank_response, respond, rounding
+from bgb_analyse.models.dice_bidding.solver.regret import learn
+from bgb_analyse.models.dice_bidding.solver.tree import Indices, Tree, calls, plant
 
 _ROWS_A_CALL = 2_000_000
 _WORK_A_NODE = 11
@@ -18,16 +23,16 @@ class RoundSolver:
     """The opener's chance under perfect play always lies from `low` to `high`."""
 
     def __init__(self, rules: DiceRules, round_: Round) -> None:
-        self.game = build_game(rules, round_)
-        self.tree = plant(self.game)
+        self.layout = lay_out(rules, round_)
+        self.tree = plant(self.layout)
         self.low, self.high = 0.0, 1.0
         self.gap = 1.0
         """What best responses gain against the present strategies, the two added together."""
         self.iterations = 0
         self.work = 0
         """The cost so far, in visits to a row of 64 lanes."""
-        self._appraisal = blank_appraisal(self.game, self.tree)
-        self._rows_a_node = max(1, self.game.chance.width // 64)
+        self._appraisal = blank_appraisal(self.layout, self.tree)
+        self._rows_a_node = max(1, self.layout.chance.width // 64)
 
     @property
     def rows(self) -> int:
@@ -43,25 +48,100 @@ class RoundSolver:
         self.work += _WORK_A_NODE * self.rows + _WORK_A_STEP
 
     def _learn(self, iterations: int) -> None:
-        reach, value = (Rows(len(self.game.quantity) + 2, self.game.chance.width) for _ in range(2))
+        reach, value = (
+            Rows(len(self.layout.quantity) + 2, self.layout.chance.width) for _ in range(2)
+        )
         goal = self.iterations + iterations
         # The toll stays well under the error that is left, and fades even if that does not.
         toll = min(0.3 * self.gap, 20 / goal)
         while self.iterations < goal:
             stop_if_abandoned()
             count = min(goal - self.iterations, max(1, _ROWS_A_CALL // self.rows))
-            visits = learn(self.game, self.tree, self.iterations, count, toll, reach, value)
+            visits = learn(self.layout, self.tree, self.iterations, count, toll, reach, value)
             self.iterations += count
             self.work += visits * self._rows_a_node
 
     def _prove(self) -> None:
-        game, tree = self.game, self.tree
-        found, self._appraisal = blank_response(game, tree), blank_appraisal(game, tree)
+        layout, tree = self.layout, self.tree
+        found, self._appraisal = blank_response(layout, tree), blank_appraisal(layout, tree)
         error, best = rounding(tree), []
         for player in (0, 1):
             stop_if_abandoned()
-            chance, visits = respond(game, tree, player, found)
-            appraise(game, tree, player, found, visits, self._appraisal)
+            chance, visits = respond(layout, tree, player, found)
+            appraise(layout, tree, player, found, visits, self._appraisal)
             best.append(chance + error)
         self.low, self.high = max(self.low, 1 - best[1]), min(self.high, best[0])
         self.gap = sum(best) - 1
+
+
+_FAINT = 1e-9
+
+
+class Play(NamedTuple):
+    """What happens in one round, on average."""
+
+    opener_wins: float
+    counts: NDArray[np.float64]
+    """A row for each player: bids, lies, false bids, and bids that were called."""
+
+
+def self_play(layout: Layout, tree: Tree) -> Play:
+    """Follow both players' reach down the tree, one depth at a time."""
+    calling = calls(tree)
+    counts, opener_wins = np.zeros((2, 4)), 0.0
+    nodes = np.zeros(1, np.int64)
+    # The reach of the player about to move, and of the one who moved last.
+    mover, waiter = layout.chance.array[:1], layout.chance.array[1:]
+    for depth in range(tree.depth.max()):
+        player = depth & 1
+        row = np.full(len(tree.rung), -1)
+        row[nodes] = np.arange(len(nodes))
+        nodes = 1 + np.flatnonzero(row[tree.parent[1:]] >= 0)
+        stems = row[tree.parent[nodes]]
+        mover = mover[stems] * _strategy(layout, tree, nodes, depth, calling[nodes])
+        chance = mover.sum(axis=1) * waiter.sum(axis=1)[stems]
+        likely = chance > _FAINT
+        nodes, chance = nodes[likely], chance[likely]
+        mover, waiter = mover[likely], waiter[stems[likely]]
+
+        rung, bids = tree.rung[nodes], ~calling[nodes]
+        lying = 1 - layout.honest.array[bid_row(layout, depth, rung)]
+        lies = (mover * lying).sum(axis=1) * waiter.sum(axis=1)
+        false = _false(layout, rung, player, mover, waiter)
+        ends = bids & (tree.end[nodes] == nodes + 1)
+        counts[player] += (
+            chance[bids].sum(),
+            lies[bids].sum(),
+            false[bids].sum(),
+            chance[ends].sum(),
+        )
+        counts[1 - player, 3] += chance[~bids].sum()
+        wins = false[~bids].sum() + (chance - false)[ends].sum()
+        opener_wins += float(chance[~bids | ends].sum() - wins if player else wins)
+        mover, waiter = waiter, mover
+    return Play(opener_wins, counts)
+
+
+def _strategy(
+    layout: Layout, tree: Tree, nodes: Indices, depth: int, calling: NDArray[np.bool_]
+) -> Lanes:
+    """The chance of each move. `nodes` holds whole families of siblings."""
+    rows = bid_row(layout, depth, tree.rung[nodes])
+    weights = tree.average.array[nodes]
+    weights[calling | (depth == 0)] += TRACE
+    weights[~calling] *= layout.allowed.array[rows[~calling]]
+    _, first, family = np.unique(tree.parent[nodes], return_index=True, return_inverse=True)
+    return np.asarray(weights / np.add.reduceat(weights, first).clip(TRACE)[family])
+
+
+def _false(layout: Layout, rung: Indices, player: int, mine: Lanes, theirs: Lanes) -> Lanes:
+    """For each row of the two reaches, the chance that play gets there and `rung` is false."""
+    held = layout.support.array[2 * rung + player]
+    short = (
+        layout.quantity[rung, None].astype(np.float32) - layout.support.array[2 * rung + 1 - player]
+    )
+    by_count = [
+        np.einsum("nh,nh->n", mine, held == count) * np.einsum("nh,nh->n", theirs, short > count)
+        for count in range(layout.dice[player] + 1)
+    ]
+    return np.asarray(np.sum(by_count, axis=0))

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from bgb_analyse.common.kernels import inlined
 from bgb_analyse.models.dice_bidding.ladder import OPENING
-from bgb_analyse.models.dice_bidding.solver.game import Game
 from bgb_analyse.models.dice_bidding.solver.lanes import Rows, kernel_argument
+from bgb_analyse.models.dice_bidding.solver.layout import Layout
 
 Indices = NDArray[np.int64]
 
@@ -46,13 +46,13 @@ def calls(tree: Tree) -> NDArray[np.bool_]:
     return np.asarray((tree.rung == tree.rung[tree.parent]) & (tree.depth > 0))
 
 
-def plant(game: Game) -> Tree:
+def plant(layout: Layout) -> Tree:
     """The tree of openings alone."""
-    rung = np.r_[OPENING, np.flatnonzero(game.legal[OPENING])]
+    rung = np.r_[OPENING, np.flatnonzero(layout.legal[OPENING])]
     size = len(rung)
     end = np.r_[size, 2 : size + 1]
     depth = (rung != OPENING).astype(np.int64)
-    rows = (Rows(size, game.chance.width) for _ in range(3))
+    rows = (Rows(size, layout.chance.width) for _ in range(3))
     return Tree(rung, np.zeros_like(rung), end, depth, *rows)
 
 

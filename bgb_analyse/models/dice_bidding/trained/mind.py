@@ -16,6 +16,14 @@ from bgb_analyse.models.dice_bidding.rulebook import (
     quantity_of,
     wild_in,
 )
+from bgb_analyse.models.dice_bidding.trained.beliefs import (
+    BELIEF,
+    LIKELIHOODS_SHAPE,
+    Likelihoods,
+    believe,
+    call_chance,
+    rest_hold,
+)
 from bgb_analyse.models.dice_bidding.trained.network import (
     FEATURES,
     NETWORK,
@@ -23,17 +31,9 @@ from bgb_analyse.models.dice_bidding.trained.network import (
     Singles,
     score,
 )
-from bgb_analyse.models.dice_bidding.trained.tells import (
-    BELIEF,
-    TELLS_SHAPE,
-    Tells,
-    believe,
-    call_chance,
-    rest_hold,
-)
 from bgb_analyse.models.dice_bidding.view import chance_true, is_lie, offer, shortfall, support
 
-MIND = np.dtype([("network", NETWORK), ("tells", "f4", TELLS_SHAPE)])
+MIND = np.dtype([("network", NETWORK), ("likelihoods", "f4", LIKELIHOODS_SHAPE)])
 """All that was learned, for rounds with one number of players still in."""
 
 MOST_MOVES = 162
@@ -83,7 +83,7 @@ def by_training(
         seat = view.left_of[seat]
         thought.belief.minds[seat] = mind_for(view, player, seat)
     network = minds[thought.belief.minds[seat]].network
-    next_tells = minds[thought.belief.minds[view.left_of[seat]]].tells
+    next_likelihoods = minds[thought.belief.minds[view.left_of[seat]]].likelihoods
     for face in range(1, book.faces + 1):
         least = book.least[standing, face]
         answering = face == face_of(standing)
@@ -100,7 +100,7 @@ def by_training(
         _offer_bids(book, view, hand, player, least, menu)
         for item in range(first, menu.length):
             move, features = menu.moves[item], thought.features[item]
-            _describe(book, view, hand, next_tells, thought.belief, move, features)
+            _describe(book, view, hand, next_likelihoods, thought.belief, move, features)
             menu.weights[item] = score(network, features, thought.units[item])
     best = -np.inf
     for item in range(menu.length):
@@ -140,7 +140,7 @@ def _describe(
     book: Record,
     view: Record,
     hand: Ints,
-    next_tells: Tells,
+    next_likelihoods: Likelihoods,
     belief: Record,
     move: int,
     features: Singles,
@@ -152,7 +152,7 @@ def _describe(
     for held in range(view.dice[following] + 1):
         chance = belief.next[held]
         calls, enough = (
-            call_chance(book, view, next_tells, following, bid, held),
+            call_chance(book, view, next_likelihoods, following, bid, held),
             rest_hold(belief, need - held),
         )
         true += chance * enough

@@ -19,9 +19,8 @@ from bgb_analyse.common.arrays import Records
 from bgb_analyse.common.threads import once, stop_if_abandoned
 from bgb_analyse.models.dice_bidding.players import TRAINED, Player, habitual
 from bgb_analyse.models.dice_bidding.rules import DiceRules
-from bgb_analyse.models.dice_bidding.trained.playbook import NO_PLAYBOOK
-from bgb_analyse.models.dice_bidding.trained.pupil import Pupil
-from bgb_analyse.models.dice_bidding.trained.solving import solve_playbook
+from bgb_analyse.models.dice_bidding.trained.learner import Learner
+from bgb_analyse.models.dice_bidding.trained.playbook import NO_PLAYBOOK, solve_playbook
 
 
 @dataclass(frozen=True)
@@ -143,18 +142,18 @@ class School:
         players = len(tables[0])
         rules = replace(self._rules, dice=self._rules.dice * players)
         seed = self._budget.training_seed(_STAGES * self._training + stage + players)
-        pupil = Pupil(rules, tables, seed)
+        learner = Learner(rules, tables, seed)
         terms = round(course.terms * self._budget.by_effort(0.4, 1, 12))
-        recent, path = pupil.weights.copy(), []
+        recent, path = learner.weights.copy(), []
         rates, doubts = np.linspace(*course.rate, terms), np.geomspace(*course.doubt, terms)
         for rate, doubt in zip(rates, doubts, strict=True):
             stop_if_abandoned()
-            pupil.practise(rate, doubt)
-            recent += _RECENT * (pupil.weights - recent)
-            pupil.weights += course.caution * (recent - pupil.weights)
-            path.append(pupil.weights.copy())
-        pupil.weights[:] = np.mean(path[-max(round(course.averaged * terms), 1) :], axis=0)
-        return pupil.minds
+            learner.practise(rate, doubt)
+            recent += _RECENT * (learner.weights - recent)
+            learner.weights += course.caution * (recent - learner.weights)
+            path.append(learner.weights.copy())
+        learner.weights[:] = np.mean(path[-max(round(course.averaged * terms), 1) :], axis=0)
+        return learner.minds
 
 
 _school = lru_cache(maxsize=16)(School)

@@ -1,10 +1,10 @@
 """What the bids so far give away about the hidden dice.
 
 Take one player, one of their turns and one face. They called, bid on another face, or bid on this
-one, by the least raise or by a jump. A table of *tells*, got by counting, holds the chance of each
-of these given how many dice of that face they held and how likely its bid looked to them. Bayes'
-rule then turns their moves into a belief about that count, face by face. The same table says how
-often the next player calls a bid, and so how often a lie is caught.
+one, by the least raise or by a jump. A table of *likelihoods*, got by counting, holds the chance of
+each such *action* given how many dice of that face they held and how likely its bid looked to them.
+Bayes' rule then turns their moves into a belief about that count, face by face. The same table says
+how often the next player calls a bid, and so how often a lie is caught.
 """
 
 import numpy as np
@@ -22,14 +22,14 @@ from bgb_analyse.models.dice_bidding.rulebook import (
 )
 from bgb_analyse.models.dice_bidding.view import support
 
-Tells = NDArray[np.float32]
-"""`[situation, deed]`"""
+Likelihoods = NDArray[np.float32]
+"""`[situation, action]`"""
 
 _OPENS, _STANDING_FACE, _AS_MANY, _MORE, _BARRED = range(_ROLES := 5)
 _CALLED, _OTHER_FACE, _LEAST_RAISE, _JUMP = range(4)
 _JUMPS, _CUPS, _HELD, _STEPS = 6, 4, 4, 20
 _LEVELS = _STEPS + 2
-TELLS_SHAPE = (_ROLES * _LEVELS * _CUPS * _HELD, _JUMP + _JUMPS)
+LIKELIHOODS_SHAPE = (_ROLES * _LEVELS * _CUPS * _HELD, _JUMP + _JUMPS)
 
 BELIEF = np.dtype(
     [
@@ -37,23 +37,27 @@ BELIEF = np.dtype(
         ("hand", "f8", (limits.DICE_EACH + 1,)),  # room for the same of another hand
         ("rest", "f8", (MOST_DICE + 2,)),  # the chance of at least each count in all other hands
         ("rest_dice", "i8"),
-        ("minds", "i8", (limits.PLAYERS,)),  # by seat, the mind whose tells are read into its moves
+        (
+            "minds",
+            "i8",
+            (limits.PLAYERS,),
+        ),  # by seat, the mind whose likelihoods are read into its moves
     ]
 )
 """What the mover believes about one face."""
 
 
-def first_counts() -> Tells:
+def first_counts() -> Likelihoods:
     """What is taken for granted before anything is seen: the less likely a bid, the more calls."""
-    counts = np.full((_ROLES, _LEVELS, _CUPS * _HELD, TELLS_SHAPE[1]), 0.02, np.float32)
+    counts = np.full((_ROLES, _LEVELS, _CUPS * _HELD, LIKELIHOODS_SHAPE[1]), 0.02, np.float32)
     likely = np.linspace(0, 1, _LEVELS)[:, None]
     counts[..., _OTHER_FACE], counts[..., _CALLED] = 0.5, 0
     counts[_STANDING_FACE, ..., _CALLED] = 3 * (1 - likely) ** 2
-    return counts.reshape(TELLS_SHAPE)
+    return counts.reshape(LIKELIHOODS_SHAPE)
 
 
 @compiled
-def watch(book: Record, view: Record, hand: Ints, counts: Tells) -> None:
+def watch(book: Record, view: Record, hand: Ints, counts: Likelihoods) -> None:
     """Count the move that was just made, by a player whose hand is shown."""
     turn = view.turn - 1
     for face in range(1, book.faces + 1):
@@ -61,7 +65,7 @@ def watch(book: Record, view: Record, hand: Ints, counts: Tells) -> None:
         if view.bids[view.turn] >= 0 or role == _STANDING_FACE:
             held = support(hand, bid)
             situation = _situation(book, view, view.movers[turn], role, bid, held)
-            counts[situation, _deed(book, view, turn, face, held)] += 1
+            counts[situation, _action(book, view, turn, face, held)] += 1
 
 
 @compiled
@@ -69,7 +73,7 @@ def believe(book: Record, view: Record, minds: Records, bid: int, belief: Record
     """Work out the mover's belief about the dice that count towards this bid."""
     mover = view.movers[view.turn]
     following = view.left_of[mover]
-    _read_hand(book, view, minds[belief.minds[following]].tells, following, bid, belief.next)
+    _read_hand(book, view, minds[belief.minds[following]].likelihoods, following, bid, belief.next)
     # Those who have bid sit just before the mover, and the rest have given nothing away.
     first = max(view.turn - (view.players - 2), 0)
     dice = view.total - view.dice[mover] - view.dice[following]
@@ -80,7 +84,7 @@ def believe(book: Record, view: Record, minds: Records, bid: int, belief: Record
     belief.rest_dice = dice
     for turn in range(first, view.turn):
         seat = view.movers[turn]
-        _read_hand(book, view, minds[belief.minds[seat]].tells, seat, bid, belief.hand)
+        _read_hand(book, view, minds[belief.minds[seat]].likelihoods, seat, bid, belief.hand)
         _add_hand(belief, view.dice[seat])
 
 
@@ -91,14 +95,21 @@ def rest_hold(belief: Record, count: int) -> float:
 
 
 @inlined
-def call_chance(book: Record, view: Record, tells: Tells, seat: int, bid: int, held: int) -> float:
+def call_chance(
+    book: Record, view: Record, likelihoods: Likelihoods, seat: int, bid: int, held: int
+) -> float:
     """How often a player who holds so many towards a bid calls it."""
-    return float(tells[_situation(book, view, seat, _STANDING_FACE, bid, held), _CALLED])
+    return float(likelihoods[_situation(book, view, seat, _STANDING_FACE, bid, held), _CALLED])
 
 
 @inlined
 def _read_hand(
-    book: Record, view: Record, tells: Tells, seat: int, bid: int, chances: NDArray[np.float64]
+    book: Record,
+    view: Record,
+    likelihoods: Likelihoods,
+    seat: int,
+    bid: int,
+    chances: NDArray[np.float64],
 ) -> None:
     dice, face = view.dice[seat], face_of(bid)
     for held in range(dice + 1):
@@ -109,7 +120,7 @@ def _read_hand(
             total = 0.0
             for held in range(dice + 1):
                 situation = _situation(book, view, seat, role, faced, held)
-                chances[held] *= tells[situation, _deed(book, view, turn, face, held)]
+                chances[held] *= likelihoods[situation, _action(book, view, turn, face, held)]
                 total += chances[held]
             for held in range(dice + 1):
                 chances[held] /= total
@@ -150,7 +161,7 @@ def _situation(book: Record, view: Record, seat: int, role: int, bid: int, held:
 
 
 @inlined
-def _deed(book: Record, view: Record, turn: int, face: int, held: int) -> int:
+def _action(book: Record, view: Record, turn: int, face: int, held: int) -> int:
     move = view.bids[turn + 1]
     if move < 0:
         return _CALLED

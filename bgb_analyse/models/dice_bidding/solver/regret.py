@@ -13,8 +13,8 @@ are nearly as good the players learn the shorter. Nothing here need be exact: on
 """
 
 from bgb_analyse.common.kernels import inlined, kernel
-from bgb_analyse.models.dice_bidding.solver.game import Game, may_bid, showdown
 from bgb_analyse.models.dice_bidding.solver.lanes import Lanes, Rows, larger, total
+from bgb_analyse.models.dice_bidding.solver.layout import Layout, may_bid, showdown
 from bgb_analyse.models.dice_bidding.solver.tree import Tree
 
 _FAINT = 1e-5
@@ -25,7 +25,7 @@ _TRACE = 1e-30
 
 @kernel
 def learn(
-    game: Game, tree: Tree, done: int, count: int, toll: float, reach: Rows, value: Rows
+    layout: Layout, tree: Tree, done: int, count: int, toll: float, reach: Rows, value: Rows
 ) -> int:
     """Run `count` iterations after the `done` so far, and count the nodes visited.
 
@@ -33,18 +33,18 @@ def learn(
     """
     visits = 0
     for step in range(2 * done, 2 * (done + count)):
-        visits += _walk(game, tree, step & 1, step // 2 + 1.0, toll, reach, value)
+        visits += _walk(layout, tree, step & 1, step // 2 + 1.0, toll, reach, value)
     return visits
 
 
 @inlined
 def _walk(
-    game: Game, tree: Tree, player: int, time: float, toll: float, reach: Rows, value: Rows
+    layout: Layout, tree: Tree, player: int, time: float, toll: float, reach: Rows, value: Rows
 ) -> int:
     """Improve `player`'s strategy, and add the other's to their average."""
     memory, weight = time**1.5 / (time**1.5 + 1), (time / 100) ** 6.0
     node, ahead, depth, visits = 0, 1, 0, 0
-    reach[0] = game.chance[1 - player]
+    reach[0] = layout.chance[1 - player]
     value[0] = 0.0
     while True:
         mine = depth & 1 == player
@@ -64,17 +64,17 @@ def _walk(
                 value[depth] = 0.0
                 continue
             bidder = mine != (tree.rung[child] == tree.rung[node])
-            worth = showdown(game, tree.rung[child], player, bidder, arriving)
+            worth = showdown(layout, tree.rung[child], player, bidder, arriving)
         else:
             worth = value[depth]
             if mine:
-                _match_regrets(game, tree, node, worth, memory)
+                _match_regrets(layout, tree, node, worth, memory)
             if depth == 0:
                 return visits
             child, node, depth = node, tree.parent[node], depth - 1
         if depth & 1 == player:
             if tree.rung[child] != tree.rung[node]:
-                worth = worth - total(reach[depth]) * toll * game.truth[tree.rung[child]] ** 3
+                worth = worth - total(reach[depth]) * toll * layout.truth[tree.rung[child]] ** 3
             value[depth] += tree.policy[child] * worth
             tree.policy[child] = worth  # lent until `_match_regrets`
         else:
@@ -82,7 +82,7 @@ def _walk(
 
 
 @inlined
-def _match_regrets(game: Game, tree: Tree, node: int, worth: Lanes, memory: float) -> None:
+def _match_regrets(layout: Layout, tree: Tree, node: int, worth: Lanes, memory: float) -> None:
     """Turn the values that the children hold in `policy` into regrets and a new policy."""
     together = worth * 0.0
     child = node + 1
@@ -92,7 +92,7 @@ def _match_regrets(game: Game, tree: Tree, node: int, worth: Lanes, memory: floa
         calling = tree.rung[child] == tree.rung[node]
         urge = larger(regret + gain, _TRACE if calling or node == 0 else 0.0)
         if not calling:
-            urge = urge * may_bid(game, tree.depth[node], tree.rung[child])
+            urge = urge * may_bid(layout, tree.depth[node], tree.rung[child])
         tree.regret[child] = regret
         tree.policy[child] = urge
         together += urge

@@ -31,7 +31,7 @@ class Round(NamedTuple):
 
 
 @kernel_argument
-class Game(NamedTuple):
+class Layout(NamedTuple):
     """Rows that depend on a rung and a player are at `2 * rung + player`."""
 
     dice: tuple[int, int]
@@ -55,7 +55,7 @@ def count_hands(dice: int, faces: int) -> int:
     return comb(dice + faces - 1, dice)
 
 
-def build_game(rules: DiceRules, round_: Round) -> Game:
+def lay_out(rules: DiceRules, round_: Round) -> Layout:
     """Lay out a round. All rounds of a match share one width, so that kernels compile once."""
     ladder = build_ladder(rules, sum(round_.dice), players=2)
     width = max(16, 1 << (count_hands(max(rules.dice), rules.faces) - 1).bit_length())
@@ -78,7 +78,7 @@ def build_game(rules: DiceRules, round_: Round) -> Game:
             for rung, quantity in enumerate(ladder.quantity.tolist())
         ]
     )
-    return Game(
+    return Layout(
         round_.dice, ladder.quantity, kind, ladder.legal, truth, chance, held, honest, allowed
     )
 
@@ -92,24 +92,24 @@ def _honest_openings(
 
 
 @inlined
-def bid_row(game: Game, depth: int, rung: Rung) -> Rung:
+def bid_row(layout: Layout, depth: int, rung: Rung) -> Rung:
     """The row of `honest` and `allowed` for a bid after `depth` others. Openings follow raises."""
-    return 2 * (rung + len(game.quantity) * (depth == 0)) + (depth & 1)
+    return 2 * (rung + len(layout.quantity) * (depth == 0)) + (depth & 1)
 
 
 @inlined
-def may_bid(game: Game, depth: int, rung: int) -> Lanes:
+def may_bid(layout: Layout, depth: int, rung: int) -> Lanes:
     """1 for the hands that may bid `rung` after `depth` earlier bids, and 0 for the rest."""
-    return game.allowed[bid_row(game, depth, rung)]
+    return layout.allowed[bid_row(layout, depth, rung)]
 
 
 @inlined
-def showdown(game: Game, rung: int, player: int, bidder: bool, reach: Lanes) -> Lanes:
+def showdown(layout: Layout, rung: int, player: int, bidder: bool, reach: Lanes) -> Lanes:
     """How much of the other's `reach` each of `player`'s hands beats when `rung` is called."""
-    mine = game.support[2 * rung + player]
+    mine = layout.support[2 * rung + player]
     sign = 1.0 if bidder else -1.0
-    margin = (game.support[2 * rung + 1 - player] - (game.quantity[rung] - 0.5)) * sign
+    margin = (layout.support[2 * rung + 1 - player] - (layout.quantity[rung] - 0.5)) * sign
     won = reach
-    for held in range(game.dice[player] + 1):
+    for held in range(layout.dice[player] + 1):
         won = where(mine == held, total(where(margin > -sign * held, reach, 0.0)), won)
     return won

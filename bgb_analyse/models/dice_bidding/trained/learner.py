@@ -6,6 +6,8 @@ network climbs Σ p(a) · (Q(a) - doubt · log p(a)). The second term keeps move
 are known to be worse and, in self-play, damps the cycle of bluffing more and calling more.
 """
 
+from collections.abc import Sequence
+from dataclasses import replace
 from math import log, sqrt
 
 import numpy as np
@@ -14,12 +16,39 @@ from bgb_analyse.common import limits
 from bgb_analyse.common.arrays import Floats, Ints, Record, Records
 from bgb_analyse.common.chance import Streams, start_streams, uniform
 from bgb_analyse.common.kernels import inlined, kernel
-from bgb_analyse.models.dice_bidding.players import TRAINED, Ask
-from bgb_analyse.models.dice_bidding.referee import POSITION, deal, draw, make_move, reveal
+from bgb_analyse.models.dice_bidding.players import (
+    TRAINED,
+    Ask,
+    Player,
+    ask_by_address,
+    seat_players,
+)
+from bgb_analyse.models.dice_bidding.referee import (
+    POSITION,
+    deal,
+    draw,
+    empty_hands,
+    make_move,
+    reveal,
+)
+from bgb_analyse.models.dice_bidding.rulebook import blank, compile_rules
 from bgb_analyse.models.dice_bidding.rules import DiceRules
-from bgb_analyse.models.dice_bidding.trained.mind import MOST_MOVES, THOUGHT, mind_for
-from bgb_analyse.models.dice_bidding.trained.network import NETWORK, Singles, add_gradient
-from bgb_analyse.models.dice_bidding.trained.tells import TELLS_SHAPE, watch
+from bgb_analyse.models.dice_bidding.trained.beliefs import LIKELIHOODS_SHAPE, first_counts, watch
+from bgb_analyse.models.dice_bidding.trained.mind import (
+    LOSES_NOW,
+    MIND,
+    MOST_MOVES,
+    THOUGHT,
+    WINS_NOW,
+    mind_for,
+)
+from bgb_analyse.models.dice_bidding.trained.network import (
+    FEATURES,
+    NETWORK,
+    UNITS,
+    Singles,
+    add_gradient,
+)
 from bgb_analyse.models.dice_bidding.view import MENU, VIEW
 
 WEIGHTS = NETWORK.itemsize // 4
@@ -27,7 +56,7 @@ WEIGHTS = NETWORK.itemsize // 4
 NOTES = np.dtype(
     [
         ("gradient", NETWORK),  # first, as the network is in a mind
-        ("counts", "f4", TELLS_SHAPE),
+        ("counts", "f4", LIKELIHOODS_SHAPE),
         ("decisions", "i8"),  # this term
         ("steps", "i8"),
         ("drift", "f8", (WEIGHTS,)),
@@ -215,3 +244,75 @@ def _step(notes: Record, rate: float, weights: Singles, gradient: Singles) -> No
         notes.square[index] += 0.01 * (gradient[index] ** 2 - notes.square[index])
         weights[index] += rate * notes.drift[index] / (sqrt(notes.square[index]) + 1e-3)
         gradient[index] = 0
+
+
+_POSITIONS = 4093
+_TRUST = 3
+"""The likelihoods that a mind starts with count as so many sightings of each situation."""
+
+
+class Learner:
+    """The minds that the first seat's player has for a full table: one, or one for each place."""
+
+    def __init__(self, rules: DiceRules, tables: Sequence[Sequence[Player]], seed: int) -> None:
+        players, chance, learner = len(rules.dice), np.random.default_rng(seed), tables[0][0]
+        newborn = not learner.minds
+        if newborn:
+            born = replace(learner, minds=(_newborn(chance),))
+            tables = [[born if p is learner else p for p in table] for table in tables]
+        seats, minds, playbook = seat_players([p for table in tables for p in table])
+        seats = seats.reshape(-1, players)
+        count = players if learner.places else 1
+        first = len(tables[0][0].minds + learner.places) - count
+        self._minds, self._notes = minds[first:][:count], np.zeros(count, NOTES)
+        self._earlier_counts = _TRUST * self._minds["likelihoods"]
+        self.weights = _flat(self._minds)[:, :WEIGHTS]
+
+        self._lesson = lesson = np.zeros(1, LESSON).view(np.recarray)[0]
+        lesson.learner, lesson.seed = first, seed
+        lesson.watches_itself = any(seats["minds"][:, 1] == seats["minds"][0, 0]) or count > 1
+        lesson.public.seats, lesson.public.full[:players] = players, rules.dice
+        lesson.strength = strengths(rules)
+        self._table = compile_rules(rules), seats, minds, playbook, _positions(rules, chance)
+
+    @property
+    def minds(self) -> tuple[bytes, ...]:
+        """As they stand."""
+        return tuple(mind.tobytes() for mind in self._minds)
+
+    def practise(self, rate: float, doubt: float) -> None:
+        """Play one term, and take in the likelihoods that it showed."""
+        lesson, notes = self._lesson, self._notes
+        lesson.rate, lesson.doubt, notes["decisions"] = rate, doubt, 0
+        streams, trial_streams = np.zeros((2, 2 * lesson.public.seats), np.uint64)
+        room = _flat(self._minds), _flat(notes), empty_hands(), streams, trial_streams
+        practise(ask_by_address(), *self._table, lesson, notes, *room)
+        counts = self._earlier_counts + notes["counts"]
+        self._minds["likelihoods"] = counts / np.einsum("msd->ms", counts)[..., None]
+
+
+def _flat(records: Records) -> Singles:
+    return records.view(np.float32).reshape(len(records), -1)
+
+
+def _newborn(chance: np.random.Generator) -> bytes:
+    """A mind that knows only to win calls and not to lose them."""
+    mind, counts = blank(MIND), first_counts()
+    mind.network.hidden = chance.normal(0, 0.3, (FEATURES, UNITS))
+    mind.network.output = chance.normal(0, 0.3, UNITS)
+    mind.network.direct[[LOSES_NOW, WINS_NOW]] = -10, 5
+    mind.likelihoods = counts / counts.sum(axis=1, keepdims=True)
+    return bytes(mind.tobytes())
+
+
+def _positions(rules: DiceRules, chance: np.random.Generator) -> Records:
+    """Positions to practise on, from full cups to nearly empty ones."""
+    players, positions = len(rules.dice), np.zeros(_POSITIONS, POSITION)
+    kept = chance.random((_POSITIONS, 1))
+    dice = 1 + chance.binomial(rules.dice[0] - 1, kept, (_POSITIONS, players))
+    openers = chance.integers(players, size=_POSITIONS)
+    positions["dice"][:, :players], positions["opener"] = dice, openers
+    if rules.palifico and players > 2:
+        on_one_die = dice[np.arange(_POSITIONS), openers] == 1
+        positions["palifico"] = on_one_die & (chance.random(_POSITIONS) < 0.5)
+    return positions

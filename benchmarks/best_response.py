@@ -5,27 +5,25 @@ from itertools import product
 
 import numpy as np
 
-from bgb_analyse.models.dice_bidding.asking import Asker
-from bgb_analyse.models.dice_bidding.duel import hands_of
+from bgb_analyse.models.dice_bidding.duel import Asker, hands_of
 from bgb_analyse.models.dice_bidding.ladder import OPENING, build_ladder, support
-from bgb_analyse.models.dice_bidding.players import TRAINED
 from bgb_analyse.models.dice_bidding.referee import POSITION
-from bgb_analyse.models.dice_bidding.rulebook import CALL, FACE, WILD
+from bgb_analyse.models.dice_bidding.rulebook import CALL, pack_bids
 
 
 class Round:
     """The hero has seat 0. Branches less likely than `tiny` are cut short: the hero calls."""
 
-    def __init__(self, rules, table, dice, opener, tiny):
+    def __init__(self, rules, table, dice, opener, tiny, asker):
         self.ladder = ladder = build_ladder(rules, sum(dice), 2)
-        self.bids = (ladder.quantity + FACE * ladder.face + WILD * ladder.wild).tolist()
+        self.bids = pack_bids(ladder).tolist()
         self.hands, self.chances = zip(*(hands_of(cup, rules.faces) for cup in dice), strict=True)
         own, other = (support(ladder, hands[:, 1:]).T for hands in self.hands)
         self.true = 1.0 * (own[:, :, None] + other[:, None] >= ladder.quantity[:, None, None])
         self.backed = own >= (ladder.quantity[:, None] if rules.lie == "unsure" else 1)
         self.rules, self.table, self.opener, self.tiny = rules, table, opener, tiny
         self.position = np.array([((*dice, *[0] * 10), opener, 0)], POSITION)[0]
-        self.asker = cache(lambda player: Asker(rules, player, self.position))
+        self.asker = cache(lambda player: asker(rules, player, self.position))
         self.ask = cache(self._ask)
 
     def _ask(self, player, seat, path):
@@ -53,14 +51,14 @@ class Round:
         return moves[:, -1] * call + sum(raises)
 
     def _table(self, hero, path, reach):
-        remembered = path if self.table.kind == TRAINED else path[-1:] * (1 + self.opener)
+        remembered = path if self.table.minds else path[-1:] * (1 + self.opener)
         moves = reach[:, None] * self.ask(self.table, 1, remembered)
         called = self.true[path[-1]] @ moves[:, -1] if path else 0
         raised = np.flatnonzero(moves[:, :-1].sum(axis=0)).tolist()
         return called + sum(self._hero(hero, (*path, rung), moves[:, rung]) for rung in raised)
 
 
-def match_value(rules, table, hero, tiny=1e-7):
+def match_value(rules, table, hero, tiny=1e-7, asker=Asker):
     """The hero's chance, over both seats, in a match where the loser drops a die and opens."""
     most = rules.dice[0]
     wins = {}
@@ -68,7 +66,7 @@ def match_value(rules, table, hero, tiny=1e-7):
         if not own or not other:
             wins[own, other, opener] = float(own > 0)
         elif (own, other)[opener] < most or own == other:
-            chance = Round(rules, table, (own, other), opener, tiny).value(hero)
+            chance = Round(rules, table, (own, other), opener, tiny, asker).value(hero)
             won, lost = wins[own, other - 1, 1], wins[own - 1, other, 0]
             wins[own, other, opener] = chance * won + (1 - chance) * lost
     return (wins[most, most, 0] + wins[most, most, 1]) / 2

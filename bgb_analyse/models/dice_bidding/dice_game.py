@@ -20,11 +20,10 @@ from bgb_analyse.common.errors import InputError
 from bgb_analyse.common.progress import tracked
 from bgb_analyse.common.threads import in_parallel, once
 from bgb_analyse.models.dice_bidding import progress
-from bgb_analyse.models.dice_bidding.census import blank_census
 from bgb_analyse.models.dice_bidding.chain import DiceChain
 from bgb_analyse.models.dice_bidding.duel import exact_rounds, is_small_duel
 from bgb_analyse.models.dice_bidding.lies import Moves, which_lies
-from bgb_analyse.models.dice_bidding.matches import ROUNDS, SCORE, TURNS, Sitting
+from bgb_analyse.models.dice_bidding.matches import ROUNDS, SCORE, TURNS, Sitting, blank_census
 from bgb_analyse.models.dice_bidding.perfect import perfect_play
 from bgb_analyse.models.dice_bidding.players import RANDOM, TRAINED, Player, as_one, habitual
 from bgb_analyse.models.dice_bidding.referee import NOBODY
