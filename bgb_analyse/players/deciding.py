@@ -7,6 +7,7 @@ import numpy as np
 from bgb_analyse.common import limits
 from bgb_analyse.common.arrays import Record
 from bgb_analyse.common.kernels import compiled, inlined
+from bgb_analyse.common.vectors import load, store
 from bgb_analyse.machine.habits import usual_weights
 from bgb_analyse.machine.memory import MOVER, OPTIONS, SEATS, Memory, Rows
 from bgb_analyse.players.learning import LESSON, SPARE, appraise, learn
@@ -31,7 +32,6 @@ from bgb_analyse.players.network import (
     think,
 )
 from bgb_analyse.players.solved import TRAIL
-from bgb_analyse.players.vectors import load, store
 from bgb_analyse.players.view import VIEW, Hints, describe
 
 _WHOLE = ("mind", "thinks", "solved", "by_habit", "learns", "looks_ahead", "known_as", "honest")

@@ -12,6 +12,16 @@ import numpy as np
 
 from bgb_analyse.common.arrays import Record
 from bgb_analyse.common.kernels import compiled, inlined
+from bgb_analyse.common.vectors import (
+    Vector,
+    bits,
+    blank_row,
+    load,
+    lowest_bit,
+    store,
+    total,
+    where,
+)
 from bgb_analyse.machine.memory import PC, SEATS, WINNERS, Memory
 from bgb_analyse.players.network import (
     BIAS,
@@ -25,20 +35,13 @@ from bgb_analyse.players.network import (
     SCALE,
     SECRET,
     SEEN,
+    WIDTH,
+    add_pull,
+    climb,
+    gradient_fields,
     score,
     summed,
     think,
-)
-from bgb_analyse.players.vectors import (
-    WIDTH,
-    Vector,
-    differing,
-    dot,
-    load,
-    lowest_bit,
-    store,
-    where_positive,
-    zeros,
 )
 
 _BEYOND_A_ROOT, _BEYOND_A_CHOICE = 0.15, 0.88
@@ -78,12 +81,9 @@ _STEP = np.dtype(
 LESSON = np.dtype(
     [
         ("units", "f4", (SPARE + 2, WIDTH)),  # by step: two layers of each network
-        ("gradient", "f4", (ROWS, WIDTH)),
+        *gradient_fields(ROWS, WIDTH),
         ("magnet", "f4", (ROWS, WIDTH)),  # the recent weights
         ("turned", "f4", (2 * WIDTH, WIDTH)),  # each second layer, transposed
-        ("square", "f4", (ROWS,)),  # the running mean of a row's squared gradient
-        ("uses", "f4", (ROWS,)),
-        ("touched", "i1", (ROWS,)),
         ("option_start", "i4", (ROOM,)),  # by option: of its inputs
         ("option_chance", "f4", (ROOM,)),
         ("pulls", "f4", (ROOM,)),
@@ -106,17 +106,17 @@ LESSON = np.dtype(
 @compiled
 def appraise(mind: Record, inputs: Record, lesson: Record, step: Record, seats: int) -> None:
     """Have the critic give each seat's chance at the next step."""
-    at, weights, total = 4 * lesson.count + 2, mind.weights, 0.0
+    at, weights, whole = 4 * lesson.count + 2, mind.weights, 0.0
     seen = summed(weights, CRITIC, inputs, SEEN, step.starts[SEEN], step.ends[SEEN])
     secret = summed(weights, CRITIC, inputs, SECRET, step.starts[SECRET], step.ends[SECRET])
     store(lesson.units, at, seen + secret)
     think(weights, CRITIC, lesson.units, at)
     for seat in range(-1, seats):
-        logit = dot(load(lesson.units, at + 1), load(weights, _output(step, seat)))
+        logit = total(load(lesson.units, at + 1) * load(weights, _output(step, seat)))
         step.chances[seat] = exp(min(max(logit - 3.0 * (seat < 0), -30.0), 30.0))
-        total += step.chances[seat]
+        whole += step.chances[seat]
     for seat in range(-1, seats):
-        step.chances[seat] /= total
+        step.chances[seat] /= whole
 
 
 @inlined
@@ -160,7 +160,9 @@ def learn(mind: Record, inputs: Record, lesson: Record, seats: int) -> None:
     for index in range(lesson.count):
         if not lesson.steps[index].is_last and lesson.steps[index].seat >= 0:
             _teach_policy(mind, inputs, lesson, index)
-    _climb(mind, lesson)
+    for row in range(2 * mind.entries):
+        rate = lesson.rates[row & 1] * (_SECOND_LAYER if row < 2 * BIAS else 1.0)
+        climb(mind.weights, lesson, row, rate)
     lesson.count = lesson.options = 0
 
 
@@ -189,20 +191,14 @@ def _credit(lesson: Record, seats: int) -> None:
         lesson.spread += (0.02 if lesson.spread else 1) * (squares / choices - lesson.spread)
 
 
-@inlined
-def _add(lesson: Record, row: int, pull: Vector) -> None:
-    store(lesson.gradient, row, load(lesson.gradient, row) + pull)
-    lesson.touched[np.uint64(row)] = 1
-
-
 @compiled
 def _teach_critic(mind: Record, inputs: Record, lesson: Record, index: int, seats: int) -> None:
     step, at = lesson.steps[index], 4 * index + 2
-    layer, pull = load(lesson.units, at + 1), zeros()
+    layer, pull = load(lesson.units, at + 1), blank_row(lesson.units)
     for seat in range(-1, seats):
         pull += step.errors[seat] * load(mind.weights, _output(step, seat))
-        _add(lesson, _output(step, seat), step.errors[seat] * layer)
-    store(lesson.units, at + 1, where_positive(layer, pull))
+        add_pull(lesson, _output(step, seat), step.errors[seat] * layer)
+    store(lesson.units, at + 1, where(layer > 0, pull, 0))
     _back(inputs, lesson, step, CRITIC, at)
 
 
@@ -210,14 +206,14 @@ def _teach_critic(mind: Record, inputs: Record, lesson: Record, index: int, seat
 def _teach_policy(mind: Record, inputs: Record, lesson: Record, index: int) -> None:
     step, at = lesson.steps[index], 4 * index
     _pull_on_logits(inputs, lesson, step, index % _NOW_AND_THEN == 0)
-    layer, pull = load(lesson.units, at + 1), zeros()
+    layer, pull = load(lesson.units, at + 1), blank_row(lesson.units)
     for option in range(step.options):
         by = SCALE * lesson.pulls[option]
         if by:
             start, end = _inputs_of(lesson, step, option)
             pull += by * summed(mind.weights, POLICY, inputs, OPTION, start, end)
             _spread(inputs, lesson, POLICY, OPTION, start, end, by * layer)
-    store(lesson.units, at + 1, where_positive(layer, pull))
+    store(lesson.units, at + 1, where(layer > 0, pull, 0))
     _back(inputs, lesson, step, POLICY, at)
 
 
@@ -260,17 +256,17 @@ def _inputs_of(lesson: Record, step: Record, option: int) -> tuple[int, int]:
 @compiled
 def _back(inputs: Record, lesson: Record, step: Record, network: int, at: int) -> None:
     """Carry the pull on the second layer, which has taken that layer's row, back to the inputs."""
-    second, first, row = load(lesson.units, at + 1), zeros(), np.uint64(at)
-    _add(lesson, 2 * BIAS + network, second)
-    lit = differing(load(lesson.units, at), 0)
+    second, first, row = load(lesson.units, at + 1), blank_row(lesson.units), np.uint64(at)
+    add_pull(lesson, 2 * BIAS + network, second)
+    lit = bits(load(lesson.units, at) != 0)
     while lit:
         unit, lit = lowest_bit(lit), lit & lit - 1
-        _add(lesson, 2 * unit + network, lesson.units[row, np.uint64(unit)] * second)
-    lit, row = differing(second, 0), np.uint64(at + 1)
+        add_pull(lesson, 2 * unit + network, lesson.units[row, np.uint64(unit)] * second)
+    lit, row = bits(second != 0), np.uint64(at + 1)
     while lit:
         unit, lit = lowest_bit(lit), lit & lit - 1
         first += lesson.units[row, np.uint64(unit)] * load(lesson.turned, 2 * unit + network)
-    first = where_positive(load(lesson.units, at), first)
+    first = where(load(lesson.units, at) > 0, first, 0)
     for kind in range(network + 1):  # the policy took in only what was seen
         _spread(inputs, lesson, network, kind, step.starts[kind], step.ends[kind], first)
 
@@ -280,20 +276,4 @@ def _spread(
     inputs: Record, lesson: Record, network: int, kind: int, start: int, end: int, pull: Vector
 ) -> None:
     for at in range(np.uint64(start), np.uint64(end)):
-        _add(lesson, 2 * inputs.entry[kind, at] + network, inputs.amount[kind, at] * pull)
-
-
-@inlined
-def _climb(mind: Record, lesson: Record) -> None:
-    """RMSprop, with one scale for each row. A row that was not used stays as it is."""
-    for row in range(2 * mind.entries):
-        if lesson.touched[row]:
-            pull = load(lesson.gradient, row)
-            lesson.uses[row] += 1
-            share = max(1 / lesson.uses[row], 0.01)
-            lesson.square[row] += share * (dot(pull, pull) / WIDTH - lesson.square[row])
-            rate = lesson.rates[row & 1] * (_SECOND_LAYER if row < 2 * BIAS else 1.0)
-            step = rate / (sqrt(lesson.square[row]) + 1e-9) * pull
-            store(mind.weights, row, load(mind.weights, row) + step)
-            store(lesson.gradient, row, zeros())
-            lesson.touched[row] = 0
+        add_pull(lesson, 2 * inputs.entry[kind, at] + network, inputs.amount[kind, at] * pull)

@@ -1,4 +1,4 @@
-"""A *mind*: two small networks over named inputs, and their gradients.
+"""A *mind*: two small networks over named inputs, and how any network climbs its gradient.
 
 An input is known by a 64-bit key, and is given two rows of weights when it is first met. Each
 network sums the rows of the inputs that are present, and has one more layer of 64 units.
@@ -7,24 +7,27 @@ network sums the rows of the inputs that are present, and has one more layer of 
 - The *critic* takes the secrets too, and gives each seat's chance. Only training asks it.
 """
 
+from math import sqrt
+
 import numpy as np
 
 from bgb_analyse.common import limits
 from bgb_analyse.common.arrays import Record, Records
 from bgb_analyse.common.kernels import compiled, inlined
-from bgb_analyse.players.vectors import (
-    WIDTH,
+from bgb_analyse.common.vectors import (
+    Singles,
     Vector,
     aligned_zeros,
-    differing,
-    dot,
+    bits,
+    blank_row,
+    larger,
     load,
     lowest_bit,
     store,
-    where_positive,
-    zeros,
+    total,
 )
 
+WIDTH = 64
 POLICY, CRITIC = range(2)
 """An entry's row in a network is twice the entry, plus this."""
 BIAS = WIDTH
@@ -119,10 +122,10 @@ def summed(
     weights: Records, network: int, inputs: Record, kind: int, start: int, end: int
 ) -> Vector:
     """The rows of some inputs, added up."""
-    total = zeros()
+    sums = blank_row(weights)
     for at in range(np.uint64(start), np.uint64(end)):
-        total += inputs.amount[kind, at] * load(weights, 2 * inputs.entry[kind, at] + network)
-    return total
+        sums += inputs.amount[kind, at] * load(weights, 2 * inputs.entry[kind, at] + network)
+    return sums
 
 
 @compiled
@@ -131,16 +134,46 @@ def think(weights: Records, network: int, units: Records, at: int) -> None:
 
     Most units are 0, and are passed over.
     """
-    store(units, at, where_positive(load(units, at), load(units, at)))
-    total = load(weights, 2 * BIAS + network)
-    lit = differing(load(units, at), 0)
+    store(units, at, larger(load(units, at), 0))
+    sums = load(weights, 2 * BIAS + network)
+    lit = bits(load(units, at) != 0)
     while lit:
         unit, lit = lowest_bit(lit), lit & lit - 1
-        total += units[np.uint64(at), np.uint64(unit)] * load(weights, 2 * unit + network)
-    store(units, at + 1, where_positive(total, total))
+        sums += units[np.uint64(at), np.uint64(unit)] * load(weights, 2 * unit + network)
+    store(units, at + 1, larger(sums, 0))
 
 
 @inlined
 def score(layer: Vector, option: Vector) -> float:
     """An option's logit, from the policy's last layer and the sum of the option's rows."""
-    return float(SCALE * dot(layer, option))
+    return float(SCALE * total(layer * option))
+
+
+def gradient_fields(rows: int, width: int) -> list[tuple[str, str, tuple[int, ...]]]:
+    """What a record needs for `add_pull` and `climb` to train a table of weights."""
+    return [
+        ("gradient", "f4", (rows, width)),
+        ("square", "f4", (rows,)),  # the running mean of a row's squared gradient
+        ("uses", "f4", (rows,)),
+        ("touched", "i1", (rows,)),
+    ]
+
+
+@inlined
+def add_pull(notes: Record, row: int, pull: Vector) -> None:
+    """Add to a row's gradient."""
+    store(notes.gradient, row, load(notes.gradient, row) + pull)
+    notes.touched[np.uint64(row)] = 1
+
+
+@inlined
+def climb(weights: Singles, notes: Record, row: int, rate: float) -> None:
+    """A step of RMSprop, with one scale for the row. A row that was not used stays as it is."""
+    if notes.touched[row]:
+        pull = load(notes.gradient, row)
+        notes.uses[row] += 1
+        share = max(1 / notes.uses[row], 0.01)
+        notes.square[row] += share * (total(pull * pull) / weights.shape[1] - notes.square[row])
+        store(weights, row, load(weights, row) + rate / (sqrt(notes.square[row]) + 1e-9) * pull)
+        store(notes.gradient, row, 0)
+        notes.touched[row] = 0

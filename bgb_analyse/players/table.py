@@ -12,6 +12,7 @@ from bgb_analyse.analysis.story import MatchError, Which
 from bgb_analyse.common import limits
 from bgb_analyse.common.arrays import Floats, Record, Records
 from bgb_analyse.common.threads import once
+from bgb_analyse.common.vectors import aligned_zeros
 from bgb_analyse.machine import memory
 from bgb_analyse.machine.machine import KEPT, Machine, Totals, resume_by_address
 from bgb_analyse.machine.memory import Memory
@@ -20,7 +21,6 @@ from bgb_analyse.players.menu import SORT_BITS, any_challenge
 from bgb_analyse.players.network import copy_of, no_mind
 from bgb_analyse.players.playing import COUNTS, Room, play_matches
 from bgb_analyse.players.solved import NO_PLAYBOOK, Playbook
-from bgb_analyse.players.vectors import aligned_zeros
 from bgb_analyse.players.view import HONEST, hints_for
 
 _SURVEY_WORK, _SURVEY_MATCHES = 10_000_000, 2_000

@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bgb_analyse.common.kernels import inlined, kernel
-from bgb_analyse.models.dice_bidding.solver.lanes import (
-    Lanes,
+from bgb_analyse.common.vectors import (
     Rows,
+    Vector,
     kernel_argument,
     larger,
     total,
@@ -77,7 +77,7 @@ def appraise(
 @inlined
 def _slack(
     layout: Layout, tree: Tree, player: int, node: int, found: Response, stack: Rows
-) -> Lanes:
+) -> Vector:
     depth, parent = tree.depth[node], tree.parent[node]
     if node == 0:
         stack[0] = 0.0
@@ -95,8 +95,8 @@ def _weigh_bids(
     tree: Tree,
     player: int,
     node: int,
-    reach: Lanes,
-    slack: Lanes,
+    reach: Vector,
+    slack: Vector,
     found: Response,
     appraisal: Appraisal,
 ) -> None:

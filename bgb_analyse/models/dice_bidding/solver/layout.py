@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bgb_analyse.common.kernels import inlined
+from bgb_analyse.common.vectors import Rows, Vector, kernel_argument, total, where
 from bgb_analyse.models.dice_bidding.ladder import (
     OPENING,
     all_hands,
@@ -18,7 +19,6 @@ from bgb_analyse.models.dice_bidding.ladder import (
     support,
 )
 from bgb_analyse.models.dice_bidding.rules import DiceRules
-from bgb_analyse.models.dice_bidding.solver.lanes import Lanes, Rows, kernel_argument, total, where
 
 Rung = TypeVar("Rung", int, NDArray[np.int64])
 
@@ -98,13 +98,13 @@ def bid_row(layout: Layout, depth: int, rung: Rung) -> Rung:
 
 
 @inlined
-def may_bid(layout: Layout, depth: int, rung: int) -> Lanes:
+def may_bid(layout: Layout, depth: int, rung: int) -> Vector:
     """1 for the hands that may bid `rung` after `depth` earlier bids, and 0 for the rest."""
     return layout.allowed[bid_row(layout, depth, rung)]
 
 
 @inlined
-def showdown(layout: Layout, rung: int, player: int, bidder: bool, reach: Lanes) -> Lanes:
+def showdown(layout: Layout, rung: int, player: int, bidder: bool, reach: Vector) -> Vector:
     """How much of the other's `reach` each of `player`'s hands beats when `rung` is called."""
     mine = layout.support[2 * rung + player]
     sign = 1.0 if bidder else -1.0

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bgb_analyse.common.kernels import inlined, kernel
-from bgb_analyse.models.dice_bidding.solver.lanes import Lanes, Rows, kernel_argument, larger, total
+from bgb_analyse.common.vectors import Rows, Vector, kernel_argument, larger, total
 from bgb_analyse.models.dice_bidding.solver.layout import Layout, may_bid, showdown
 from bgb_analyse.models.dice_bidding.solver.tree import Indices, Tree, is_call
 
@@ -93,7 +93,7 @@ def respond(layout: Layout, tree: Tree, player: int, found: Response) -> tuple[f
 
 
 @inlined
-def follow(layout: Layout, tree: Tree, player: int, node: int, found: Response) -> Lanes:
+def follow(layout: Layout, tree: Tree, player: int, node: int, found: Response) -> Vector:
     """The reach of `player`'s opponent at `node`. Call it on nodes in depth-first order."""
     depth = tree.depth[node]
     reach = found.reach[depth - 1] if node > 0 else layout.chance[1 - player]
@@ -111,13 +111,13 @@ def follow(layout: Layout, tree: Tree, player: int, node: int, found: Response) 
 
 
 @inlined
-def _weight(layout: Layout, tree: Tree, node: int) -> Lanes:
+def _weight(layout: Layout, tree: Tree, node: int) -> Vector:
     trace = TRACE if tree.depth[node] == 1 or is_call(tree, node) else 0.0
     return (tree.average[node] + trace) * permitted(layout, tree, node)
 
 
 @inlined
-def permitted(layout: Layout, tree: Tree, node: int) -> Lanes:
+def permitted(layout: Layout, tree: Tree, node: int) -> Vector:
     """1 for the hands that may make this node's move, and 0 for the rest."""
     bid = may_bid(layout, tree.depth[node] - 1, tree.rung[node])
     return larger(bid, 1.0 if is_call(tree, node) else 0.0)
@@ -125,8 +125,8 @@ def permitted(layout: Layout, tree: Tree, node: int) -> Lanes:
 
 @inlined
 def _value_outside(
-    layout: Layout, tree: Tree, player: int, node: int, reach: Lanes, found: Response
-) -> Lanes:
+    layout: Layout, tree: Tree, player: int, node: int, reach: Vector, found: Response
+) -> Vector:
     """What `player` can win at `node` other than through its children."""
     mine, calling = tree.depth[node] & 1 == player, is_call(tree, node)
     best = reach * 0.0

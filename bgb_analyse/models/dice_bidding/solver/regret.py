@@ -13,7 +13,7 @@ are nearly as good the players learn the shorter. Nothing here need be exact: on
 """
 
 from bgb_analyse.common.kernels import inlined, kernel
-from bgb_analyse.models.dice_bidding.solver.lanes import Lanes, Rows, larger, total
+from bgb_analyse.common.vectors import Rows, Vector, larger, total
 from bgb_analyse.models.dice_bidding.solver.layout import Layout, may_bid, showdown
 from bgb_analyse.models.dice_bidding.solver.tree import Tree
 
@@ -82,7 +82,7 @@ def _walk(
 
 
 @inlined
-def _match_regrets(layout: Layout, tree: Tree, node: int, worth: Lanes, memory: float) -> None:
+def _match_regrets(layout: Layout, tree: Tree, node: int, worth: Vector, memory: float) -> None:
     """Turn the values that the children hold in `policy` into regrets and a new policy."""
     together = worth * 0.0
     child = node + 1

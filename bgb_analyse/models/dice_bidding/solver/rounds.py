@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bgb_analyse.common.threads import stop_if_abandoned
+from bgb_analyse.common.vectors import Rows, Vector
 from bgb_analyse.models.dice_bidding.rules import DiceRules
 from bgb_analyse.models.dice_bidding.solver.growth import appraise, blank_appraisal, tend
-from bgb_analyse.models.dice_bidding.solver.lanes import Lanes, Rows
 from bgb_analyse.models.dice_bidding.solver.layout import Layout, Round, bid_row, lay_out
 from bgb_analyse.models.dice_bidding.solver.proof import TRACE, blank_response, respond, rounding
 from bgb_analyse.models.dice_bidding.solver.regret import learn
@@ -124,7 +124,7 @@ def self_play(layout: Layout, tree: Tree) -> Play:
 
 def _strategy(
     layout: Layout, tree: Tree, nodes: Indices, depth: int, calling: NDArray[np.bool_]
-) -> Lanes:
+) -> Vector:
     """The chance of each move. `nodes` holds whole families of siblings."""
     rows = bid_row(layout, depth, tree.rung[nodes])
     weights = tree.average.array[nodes]
@@ -134,7 +134,7 @@ def _strategy(
     return np.asarray(weights / np.add.reduceat(weights, first).clip(TRACE)[family])
 
 
-def _false(layout: Layout, rung: Indices, player: int, mine: Lanes, theirs: Lanes) -> Lanes:
+def _false(layout: Layout, rung: Indices, player: int, mine: Vector, theirs: Vector) -> Vector:
     """For each row of the two reaches, the chance that play gets there and `rung` is false."""
     held = layout.support.array[2 * rung + player]
     short = (

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bgb_analyse.common.kernels import inlined
+from bgb_analyse.common.vectors import Rows, kernel_argument
 from bgb_analyse.models.dice_bidding.ladder import OPENING
-from bgb_analyse.models.dice_bidding.solver.lanes import Rows, kernel_argument
 from bgb_analyse.models.dice_bidding.solver.layout import Layout
 
 Indices = NDArray[np.int64]

@@ -1,4 +1,4 @@
-"""The kernel that trains a mind, by playing rounds.
+"""Train a mind by playing rounds.
 
 At each of the learner's turns, every move that it might make is played out to the call on the same
 dice and the same random numbers. With Q(a) what a move then brought and p(a) its chance, the
@@ -8,7 +8,7 @@ are known to be worse and, in self-play, damps the cycle of bluffing more and ca
 
 from collections.abc import Sequence
 from dataclasses import replace
-from math import log, sqrt
+from math import log
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from bgb_analyse.common import limits
 from bgb_analyse.common.arrays import Floats, Ints, Record, Records
 from bgb_analyse.common.chance import Streams, start_streams, uniform
 from bgb_analyse.common.kernels import inlined, kernel
+from bgb_analyse.common.vectors import Singles
 from bgb_analyse.models.dice_bidding.players import (
     TRAINED,
     Ask,
@@ -35,33 +36,24 @@ from bgb_analyse.models.dice_bidding.rulebook import blank, compile_rules
 from bgb_analyse.models.dice_bidding.rules import DiceRules
 from bgb_analyse.models.dice_bidding.trained.beliefs import LIKELIHOODS_SHAPE, first_counts, watch
 from bgb_analyse.models.dice_bidding.trained.mind import (
+    DIRECT,
     LOSES_NOW,
     MIND,
     MOST_MOVES,
+    OUTPUT,
+    ROWS,
     THOUGHT,
+    UNITS,
     WINS_NOW,
+    add_gradient,
     mind_for,
 )
-from bgb_analyse.models.dice_bidding.trained.network import (
-    FEATURES,
-    NETWORK,
-    UNITS,
-    Singles,
-    add_gradient,
-)
 from bgb_analyse.models.dice_bidding.view import MENU, VIEW
-
-WEIGHTS = NETWORK.itemsize // 4
+from bgb_analyse.players.network import climb, gradient_fields
 
 NOTES = np.dtype(
-    [
-        ("gradient", NETWORK),  # first, as the network is in a mind
-        ("counts", "f4", LIKELIHOODS_SHAPE),
-        ("decisions", "i8"),  # this term
-        ("steps", "i8"),
-        ("drift", "f8", (WEIGHTS,)),
-        ("square", "f8", (WEIGHTS,)),
-    ]
+    [("counts", "f4", LIKELIHOODS_SHAPE), ("decisions", "i8"), *gradient_fields(ROWS, UNITS)],
+    align=True,
 )
 """Kept for each mind in training."""
 
@@ -94,6 +86,9 @@ _STEPS = 25
 """In a term, for each mind."""
 _MOST_WORK = 1_000_000
 """Ends a term early in a game far larger than Perudo, whose rounds run to hundreds of bids."""
+_POSITIONS = 4093
+_TRUST = 3
+"""The likelihoods that a mind starts with count as so many sightings of each situation."""
 
 
 def strengths(rules: DiceRules) -> Floats:
@@ -112,16 +107,11 @@ def practise(
     positions: Records,
     lesson: Record,
     notes: Records,
-    weights: Singles,
-    gradient: Singles,
     hands: Ints,
     streams: Streams,
     trial_streams: Streams,
 ) -> None:
-    """Play one term, at each table in turn.
-
-    `weights` and `gradient` view the minds in training and their `notes` flat, a row each.
-    """
+    """Play one term, at each table in turn."""
     view, decisions, lesson.work = lesson.public, 0, 0
     most_work = _MOST_WORK * len(notes)
     while decisions < _STEPS * _DECISIONS * len(notes) and lesson.work < most_work:
@@ -141,11 +131,11 @@ def practise(
                     _try_moves(
                         ask, book, seats, minds, playbook, lesson, hands, streams, trial_streams
                     )
-                    _learn(lesson, minds[mind].network, notes[row].gradient)
+                    _learn(lesson, minds[mind].weights, notes[row])
                 decisions += 1
                 notes[row].decisions += 1
                 if notes[row].decisions % _DECISIONS == 0:
-                    _step(notes[row], lesson.rate, weights[row], gradient[row])
+                    _step(minds[mind].weights, notes[row], lesson.rate)
             make_move(view, move)
             if lesson.watches_itself or not learns:
                 watch(book, view, hands[seat], notes[row].counts)
@@ -223,7 +213,7 @@ def _stake(lesson: Record, seat: int) -> float:
 
 
 @inlined
-def _learn(lesson: Record, network: Record, gradient: Record) -> None:
+def _learn(lesson: Record, weights: Singles, notes: Record) -> None:
     menu, thought, mean = lesson.menu, lesson.thought, 0.0
     for item in range(menu.length):
         lesson.gains[item] -= lesson.doubt * log(menu.weights[item] + 1e-30)
@@ -231,24 +221,13 @@ def _learn(lesson: Record, network: Record, gradient: Record) -> None:
     for item in range(menu.length):
         pull = menu.weights[item] * (lesson.gains[item] - mean)
         if abs(pull) > 1e-5:
-            add_gradient(network, thought.features[item], thought.units[item], pull, gradient)
+            add_gradient(weights, thought, item, pull, notes)
 
 
 @inlined
-def _step(notes: Record, rate: float, weights: Singles, gradient: Singles) -> None:
-    """Adam, after Kingma and Ba."""
-    notes.steps += 1
-    rate *= sqrt(1 - 0.99**notes.steps)
-    for index in range(WEIGHTS):
-        notes.drift[index] += 0.2 * (gradient[index] - notes.drift[index])
-        notes.square[index] += 0.01 * (gradient[index] ** 2 - notes.square[index])
-        weights[index] += rate * notes.drift[index] / (sqrt(notes.square[index]) + 1e-3)
-        gradient[index] = 0
-
-
-_POSITIONS = 4093
-_TRUST = 3
-"""The likelihoods that a mind starts with count as so many sightings of each situation."""
+def _step(weights: Singles, notes: Record, rate: float) -> None:
+    for row in range(ROWS):
+        climb(weights, notes, row, rate)
 
 
 class Learner:
@@ -266,7 +245,7 @@ class Learner:
         first = len(tables[0][0].minds + learner.places) - count
         self._minds, self._notes = minds[first:][:count], np.zeros(count, NOTES)
         self._earlier_counts = _TRUST * self._minds["likelihoods"]
-        self.weights = _flat(self._minds)[:, :WEIGHTS]
+        self.weights = self._minds["weights"]
 
         self._lesson = lesson = np.zeros(1, LESSON).view(np.recarray)[0]
         lesson.learner, lesson.seed = first, seed
@@ -285,22 +264,17 @@ class Learner:
         lesson, notes = self._lesson, self._notes
         lesson.rate, lesson.doubt, notes["decisions"] = rate, doubt, 0
         streams, trial_streams = np.zeros((2, 2 * lesson.public.seats), np.uint64)
-        room = _flat(self._minds), _flat(notes), empty_hands(), streams, trial_streams
+        room = empty_hands(), streams, trial_streams
         practise(ask_by_address(), *self._table, lesson, notes, *room)
         counts = self._earlier_counts + notes["counts"]
         self._minds["likelihoods"] = counts / np.einsum("msd->ms", counts)[..., None]
 
 
-def _flat(records: Records) -> Singles:
-    return records.view(np.float32).reshape(len(records), -1)
-
-
 def _newborn(chance: np.random.Generator) -> bytes:
     """A mind that knows only to win calls and not to lose them."""
     mind, counts = blank(MIND), first_counts()
-    mind.network.hidden = chance.normal(0, 0.3, (FEATURES, UNITS))
-    mind.network.output = chance.normal(0, 0.3, UNITS)
-    mind.network.direct[[LOSES_NOW, WINS_NOW]] = -10, 5
+    mind.weights[: OUTPUT + 1] = chance.normal(0, 0.3, (OUTPUT + 1, UNITS))
+    mind.weights[DIRECT, [LOSES_NOW, WINS_NOW]] = -10, 5
     mind.likelihoods = counts / counts.sum(axis=1, keepdims=True)
     return bytes(mind.tobytes())
 

@@ -1,4 +1,7 @@
-"""A trained player's turn: form beliefs, describe each sensible move, and weigh it."""
+"""A trained player's turn: form beliefs, describe each sensible move, and weigh it.
+
+A move with the features x scores direct · x + output · max(0, hiddenᵀ x).
+"""
 
 from math import exp
 
@@ -6,6 +9,7 @@ import numpy as np
 
 from bgb_analyse.common.arrays import Ints, Record, Records
 from bgb_analyse.common.kernels import compiled, inlined
+from bgb_analyse.common.vectors import Singles, blank_row, larger, load, store, total, where
 from bgb_analyse.models.dice_bidding.rulebook import (
     CALL,
     EXACT,
@@ -24,22 +28,20 @@ from bgb_analyse.models.dice_bidding.trained.beliefs import (
     call_chance,
     rest_hold,
 )
-from bgb_analyse.models.dice_bidding.trained.network import (
-    FEATURES,
-    NETWORK,
-    UNITS,
-    Singles,
-    score,
-)
 from bgb_analyse.models.dice_bidding.view import chance_true, is_lie, offer, shortfall, support
+from bgb_analyse.players.network import add_pull
 
-MIND = np.dtype([("network", NETWORK), ("likelihoods", "f4", LIKELIHOODS_SHAPE)])
+FEATURES, UNITS = 28, 32
+OUTPUT, DIRECT, ROWS = range(FEATURES, FEATURES + 3)
+"""A network has a hidden row for each feature, and then these two."""
+
+MIND = np.dtype([("weights", "f4", (ROWS, UNITS)), ("likelihoods", "f4", LIKELIHOODS_SHAPE)])
 """All that was learned, for rounds with one number of players still in."""
 
 MOST_MOVES = 162
 THOUGHT = np.dtype(
     [
-        ("features", "f4", (MOST_MOVES, FEATURES)),
+        ("features", "f4", (MOST_MOVES, UNITS)),  # filled out with zeros
         ("units", "f4", (MOST_MOVES, UNITS)),
         ("belief", BELIEF),
     ]
@@ -82,7 +84,7 @@ def by_training(
     for _ in range(view.players):  # once round the table, and so back to the mover
         seat = view.left_of[seat]
         thought.belief.minds[seat] = mind_for(view, player, seat)
-    network = minds[thought.belief.minds[seat]].network
+    weights = minds[thought.belief.minds[seat]].weights
     next_likelihoods = minds[thought.belief.minds[view.left_of[seat]]].likelihoods
     for face in range(1, book.faces + 1):
         least = book.least[standing, face]
@@ -101,13 +103,34 @@ def by_training(
         for item in range(first, menu.length):
             move, features = menu.moves[item], thought.features[item]
             _describe(book, view, hand, next_likelihoods, thought.belief, move, features)
-            menu.weights[item] = score(network, features, thought.units[item])
+            menu.weights[item] = _score(weights, thought, item)
     best = -np.inf
     for item in range(menu.length):
         best = max(best, menu.weights[item])
     for item in range(menu.length):
         gap = menu.weights[item] - best
         menu.weights[item] = 1.0 * (gap == 0) if player.decisive else exp(gap)
+
+
+@inlined
+def _score(weights: Singles, thought: Record, item: int) -> float:
+    units = blank_row(weights)
+    for feature in range(FEATURES):
+        units += thought.features[item, feature] * load(weights, feature)
+    store(thought.units, item, larger(units, 0))
+    direct = load(weights, DIRECT) * load(thought.features, item)
+    return total(direct + load(weights, OUTPUT) * larger(units, 0))
+
+
+@inlined
+def add_gradient(weights: Singles, thought: Record, item: int, by: float, notes: Record) -> None:
+    """Of `by` times the score of a move on the menu."""
+    units = load(thought.units, item)
+    add_pull(notes, OUTPUT, by * units)
+    add_pull(notes, DIRECT, by * load(thought.features, item))
+    pull = where(units > 0, by * load(weights, OUTPUT), 0)
+    for feature in range(FEATURES):
+        add_pull(notes, feature, thought.features[item, feature] * pull)
 
 
 @inlined
@@ -205,11 +228,11 @@ def _describe(
 def _ways_on(book: Record, view: Record, hand: Ints, bid: int) -> tuple[float, float, float]:
     """By the mover's own dice: the best and the mean chance of the least raises over this bid, and
     the best chance of a die more than those."""
-    best = total = beyond = 0.0
+    best = whole = beyond = 0.0
     for face in range(1, book.faces + 1):
         following = book.least[bid, face]
         if quantity_of(following) <= view.total:
             chance = chance_true(book, view, hand, following)
-            best, total = max(best, chance), total + chance
+            best, whole = max(best, chance), whole + chance
             beyond = max(beyond, chance_true(book, view, hand, following + 1))
-    return best, total / book.faces, beyond
+    return best, whole / book.faces, beyond
