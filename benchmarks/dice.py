@@ -205,11 +205,16 @@ def head_to_head(rules: DiceRules, alone: list[Any], others: list[Any], matches:
     return f"{show(tally.chance('won'), 'chance')} ({show_range(tally.chance('won'), 'chance')})"
 
 
-def two_learners(players: int, dice: int, matches: int = 4_000) -> Iterator[Row]:
-    """The dice learner and the general one on the same game, with no help from a solver."""
-    settings, name = {"dice": dice, "table.strong": "learnt"}, f"{players} players, {dice} dice"
-    own = game_of(players, settings=settings)
-    script = scripts.game_of("scripts/liars_dice", players, settings)
+def two_learners(players: int, dice: int, matches: int = 3_000) -> Iterator[Row]:
+    """The dice learner and the general one on the same game.
+
+    Two players get no help from a solver. More play as in a report, where the dice learner's last
+    two follow the solver as far as it reaches.
+    """
+    settings = {"dice": dice, "table.strong": "learnt" if players == 2 else "best"}
+    name = f"{players} players, {dice} dice"
+    own = game_of(players, settings=settings, cache=False)
+    script = scripts.game_of("scripts/liars_dice", players, settings, cache=False)
     seated = {}
     for title, game in {"dice": own, "general": script}.items():
         start = time.process_time()
@@ -229,9 +234,8 @@ def two_learners(players: int, dice: int, matches: int = 4_000) -> Iterator[Row]
             measured += f"; a best response gains at least {100 * best - 50:.1f}"
         yield Row(f"The {title} learner, {name}", measured)
         seated[title] = [by_position(asker, own.rules, each) for each in trainings]
-    for alone, others in [("general", "dice"), ("dice", "general")][: players - 1]:
-        measured = head_to_head(own.rules, seated[alone], seated[others], matches)
-        yield Row(f"One of the {alone} learner's players among the other's, {name}", measured)
+    measured = head_to_head(own.rules, seated["general"], seated["dice"], matches)
+    yield Row(f"A general player among the dice learner's, {name}", measured)
 
 
 def learners() -> Iterator[Row]:

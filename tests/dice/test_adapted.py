@@ -49,8 +49,8 @@ def test_lying_for_four_is_settled(wild_ones):
     game = game_of(4, wild_ones=wild_ones, effort="normal")
     figures = adapted(game, game.perfect).figures
     assert not figures[WORTH].doubt
-    assert figures[WORTH].value > 0
-    assert figures[WEAKNESS].high < 0.1
+    assert figures[WORTH].low > 0
+    assert figures[WEAKNESS].value <= 0.03
 
 
 @slow

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from bgb_analyse.models.dice_bidding.duel import Asker, hands_of
 from bgb_analyse.models.dice_bidding.matches import Sitting
-from bgb_analyse.models.dice_bidding.referee import POSITION
+from bgb_analyse.models.dice_bidding.referee import ALL_HANDS, POSITION
 from bgb_analyse.models.dice_bidding.rulebook import (
     CALL,
     EXACT,
@@ -21,6 +21,7 @@ from bgb_analyse.models.dice_bidding.rulebook import (
     quantity_of,
 )
 from bgb_analyse.models.dice_bidding.settings import SPEC
+from bgb_analyse.models.dice_bidding.view import shortfall
 from bgb_analyse.rules.spec import ConflictError
 from tests.dice.games import BLUFF, DEFAULTS, HOUSE_RULES, PERUDO, game_of
 from tests.dice.plain_referee import Referee, check_matches, record
@@ -168,13 +169,19 @@ def test_a_player_does_the_same_whatever_the_others_hold(style):
     game = game_of(3, dice=2)
     player, moves = game.player(style), moves_of(game)
     asker = asker_for(game, player)  # it is shown one hand, and no other
-    for number in range(40):
+    answers = []
+    for number in range(200):
         sitting = Sitting(game.rules, [player] * 3, 1, range(number, number + 1))
         sitting.play(rounds=1)
         made = sitting.view.bids[1 : sitting.view.turn + 1].tolist()
         for turn, move in enumerate(made):
-            hand = sitting.hands[turn % 3][None]
-            assert asker.chances(hand, made[:turn], moves)[0, moves.index(move)] > 0
+            [chances] = asker.chances(sitting.hands[turn % 3][None], made[:turn], moves)
+            assert chances[moves.index(move)] > 0
+            if turn and shortfall(sitting.hands[ALL_HANDS], made[turn - 1]) > 0:
+                answers.append((move == CALL, chances[moves.index(CALL)]))
+    # One who peeked would call false bids more often than their own hand accounts for.
+    called, chance = np.array(answers).T
+    assert called.sum() == pytest.approx(chance.sum(), abs=3 * (chance @ (1 - chance)) ** 0.5)
 
 
 @pytest.mark.parametrize(

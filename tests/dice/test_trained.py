@@ -26,6 +26,7 @@ def test_the_oracle_agrees_with_matches():
         ("suspicious", {}),
         pytest.param("typical", {}, marks=slow),
         pytest.param("trusting", {}, marks=slow),
+        pytest.param("typical", {"wild_ones": True, "faces": 4}, marks=slow),
         pytest.param("typical", {"lie": "unsure"}, marks=slow),
     ],
 )
@@ -36,26 +37,12 @@ def test_a_trained_reply_is_within_a_point_of_the_exact_best_response(table, rul
     assert best - 0.01 <= match_value(game.rules, opponent, reply) <= best + 1e-5
 
 
-@slow
-def test_with_wild_ones_both_replies_fall_short_alike():
-    """Wild ones tie the faces together, which beliefs held face by face miss."""
-    game = game_of(2, dice=2, faces=4, wild_ones=True, effort="normal")
-    table = game.player("typical")
-    honest, free = (
-        match_value(game.rules, table, kind)
-        - match_value(game.rules, table, game.best_replies("typical", honest=kind == "honest")[0])
-        for kind in ("honest", "free")
-    )
-    assert 0 <= honest < 0.025
-    assert free == pytest.approx(honest, abs=0.01)
-
-
 @pytest.mark.parametrize("name", HOUSE_RULES)
 def test_trained_replies_keep_every_house_rule(name):
     game = game_of(3, HOUSE_RULES[name])
     honest, free = (game.best_replies("typical", honest=h)[0] for h in (True, False))
     lies = check_matches(game.rules, [honest, free, game.player("typical")], 15)
-    assert lies[0] == 0 < lies[2]
+    assert lies[0] == 0 < min(lies[1], lies[2])
     assert trial(game, honest, game.player("typical"), matches=1200).win.low > 1 / 3
 
 
@@ -102,7 +89,7 @@ def test_training_repeats_and_does_not_depend_on_what_else_was_trained():
 def test_perfect_play_gives_bounds_or_says_why_not():
     first = game_of(2, dice=1).perfect().figures["seat.1.win.perfect"]
     assert first.method == "bounded"
-    assert first.low <= 4 / 9 <= first.high
+    assert first.low <= 4 / 9 <= first.high <= first.low + 0.005
     unsolved = game_of(2, exact_call="calza").perfect()
     assert not unsolved.figures
     assert "exact calls" in unsolved.notes[0]

@@ -49,6 +49,9 @@ def test_the_largest_games_get_bounds(rules):
     solution = solve_match(rules, "quick")
     for found in (solution.first_seat_wins, solution.honest_wins, solution.lying_value):
         assert 0 <= found.low <= found.value <= found.high <= 1
+    # With one die each, few enough bids matter for even a small share of the work to bound them.
+    smallest = solution.positions[0].opener_wins
+    print("WIDTHS", solution.first_seat_wins, smallest)
 
 
 def test_a_solution_knows_when_it_says_nothing():

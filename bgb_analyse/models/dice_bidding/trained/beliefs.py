@@ -26,10 +26,12 @@ Likelihoods = NDArray[np.float32]
 """`[situation, action]`"""
 
 _OPENS, _STANDING_FACE, _AS_MANY, _MORE, _BARRED = range(_ROLES := 5)
-_CALLED, _OTHER_FACE, _LEAST_RAISE, _JUMP = range(4)
+_CALLED, _OTHER_FACE, _LEAST_RAISE, _JUMP = 0, 1, 5, 6
+"""A jump comes in several sizes. Where ones are wild, a bid on another face says something of this
+one too, and comes in four kinds: on ones or not, and by a jump or not."""
 _JUMPS, _CUPS, _HELD, _STEPS = 6, 4, 4, 20
 _LEVELS = _STEPS + 2
-LIKELIHOODS_SHAPE = (_ROLES * _LEVELS * _CUPS * _HELD, _JUMP + _JUMPS)
+LIKELIHOODS_SHAPE = (2 * _ROLES * _LEVELS * _CUPS * _HELD, _JUMP + _JUMPS)
 
 BELIEF = np.dtype(
     [
@@ -49,7 +51,7 @@ BELIEF = np.dtype(
 
 def first_counts() -> Likelihoods:
     """What is taken for granted before anything is seen: the less likely a bid, the more calls."""
-    counts = np.full((_ROLES, _LEVELS, _CUPS * _HELD, LIKELIHOODS_SHAPE[1]), 0.02, np.float32)
+    counts = np.full((_ROLES, 2, _LEVELS, _CUPS * _HELD, LIKELIHOODS_SHAPE[1]), 0.02, np.float32)
     likely = np.linspace(0, 1, _LEVELS)[:, None]
     counts[..., _OTHER_FACE], counts[..., _CALLED] = 0.5, 0
     counts[_STANDING_FACE, ..., _CALLED] = 3 * (1 - likely) ** 2
@@ -155,6 +157,9 @@ def _situation(book: Record, view: Record, seat: int, role: int, bid: int, held:
     dice = view.dice[seat]
     chance = at_least(book, bid, quantity_of(bid) - held, view.total - dice)
     level = int(chance * _STEPS) + (chance > 0)
+    if role == _OPENS:  # the least opening is all but sure at any table, so its chance says little
+        level = min(view.total - dice, _LEVELS - 1)
+    role = 2 * role + wild_in(bid)
     return int(
         ((role * _LEVELS + level) * _CUPS + min(dice, _CUPS) - 1) * _HELD + min(held, _HELD - 1)
     )
@@ -165,9 +170,11 @@ def _action(book: Record, view: Record, turn: int, face: int, held: int) -> int:
     move = view.bids[turn + 1]
     if move < 0:
         return _CALLED
+    least = book.least[view.bids[turn]]
     if face_of(move) != face:
-        return _OTHER_FACE
-    if move == book.least[view.bids[turn], face]:
+        kind = 2 * (face_of(move) == 1) + (move != least[face_of(move)])
+        return int(_OTHER_FACE + kind * wild_in(least[face]))
+    if move == least[face]:
         return _LEAST_RAISE
     safe = book.safe[wild_in(move), view.total - view.dice[view.movers[turn]]]
     return int(_JUMP + min(max(quantity_of(move) - held - safe + 2, 0), _JUMPS - 1))
