@@ -1,9 +1,12 @@
 """Best replies and the strong player."""
 
+from dataclasses import replace
+
 import pytest
 
 from benchmarks.best_response import match_value
 from bgb_analyse.analysis.trial import trial
+from bgb_analyse.models.dice_bidding.trained.learner import Learner
 from bgb_analyse.models.dice_bidding.trained.school import School
 from tests.dice.games import BLUFF, HOUSE_RULES, PERUDO, game_of
 from tests.dice.plain_referee import check_matches
@@ -82,8 +85,27 @@ def test_an_exact_best_response_gains_little_against_the_strong_player():
 def test_training_repeats_and_does_not_depend_on_what_else_was_trained():
     game = game_of(3, dice=2)
     shared = game.best_replies("typical", honest=False)[0]
-    alone = School(game_of(1, dice=2).rules, game.budget).reply(game.player("typical"), False, 4)
-    assert alone.minds[:2] == shared.minds
+    school = School(game_of(1, dice=2).rules, replace(game.budget, cache=False))
+    assert school.reply(game.player("typical"), False, 4).minds[:2] == shared.minds
+
+
+def test_a_mind_is_recalled_only_for_the_very_same_training(monkeypatch, tmp_path):
+    monkeypatch.setenv("BGB_CACHE_DIR", str(tmp_path))
+    terms, practise = [], Learner.practise
+    monkeypatch.setattr(Learner, "practise", lambda *a: terms.append(practise(*a)))
+
+    def trains(table="typical", honest=False, cache=True, **changes):
+        game, before = game_of(1, dice=1, **changes), len(terms)
+        school = School(game.rules, replace(game.budget, cache=cache))
+        return school.reply(game.player(table), honest, 2).minds, len(terms) > before
+
+    minds, trained = trains()
+    assert trained
+    assert trains() == (minds, False)
+    assert trains(cache=False) == (minds, True)
+    changes = {"table": "trusting", "honest": True, "seed": 2, "faces": 5, "effort": "normal"}
+    for name, value in changes.items():
+        assert trains(**{name: value})[1], name
 
 
 def test_perfect_play_gives_bounds_or_says_why_not():

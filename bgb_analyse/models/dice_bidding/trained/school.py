@@ -8,16 +8,19 @@ An adapted table is the strong player trained on, every seat on the same course,
 of them is known to be honest.
 """
 
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from hashlib import sha256
 
 import numpy as np
 
 from bgb_analyse.analysis.budget import Budget
 from bgb_analyse.common.arrays import Records
+from bgb_analyse.common.cache import remember
 from bgb_analyse.common.threads import once, stop_if_abandoned
-from bgb_analyse.models.dice_bidding.players import TRAINED, Player, habitual
+from bgb_analyse.models.dice_bidding.players import TRAINED, Player, habitual, seat_players
 from bgb_analyse.models.dice_bidding.rules import DiceRules
 from bgb_analyse.models.dice_bidding.trained.learner import Learner
 from bgb_analyse.models.dice_bidding.trained.playbook import NO_PLAYBOOK, solve_playbook
@@ -62,7 +65,7 @@ def school_for(rules: DiceRules, budget: Budget, heeds_solver: bool, training: i
 
 
 class School:
-    """Trains players for one set of rules, each once."""
+    """Trains players for one set of rules, each once. The cache keeps their minds."""
 
     def __init__(
         self, rules: DiceRules, budget: Budget, heeds_solver: bool = True, training: int = 0
@@ -142,18 +145,30 @@ class School:
         players = len(tables[0])
         rules = replace(self._rules, dice=self._rules.dice * players)
         seed = self._budget.training_seed(_STAGES * self._training + stage + players)
-        learner = Learner(rules, tables, seed)
-        terms = round(course.terms * self._budget.by_effort(0.4, 1, 12))
-        recent, path = learner.weights.copy(), []
-        rates, doubts = np.linspace(*course.rate, terms), np.geomspace(*course.doubt, terms)
-        for rate, doubt in zip(rates, doubts, strict=True):
-            stop_if_abandoned()
-            learner.practise(rate, doubt)
-            recent += _RECENT * (learner.weights - recent)
-            learner.weights += course.caution * (recent - learner.weights)
-            path.append(learner.weights.copy())
-        learner.weights[:] = np.mean(path[-max(round(course.averaged * terms), 1) :], axis=0)
-        return learner.minds
+        course = replace(course, terms=round(course.terms * self._budget.by_effort(0.4, 1, 12)))
+        seated = seat_players([player for table in tables for player in table])
+        key = rules, [sha256(part.tobytes()).digest() for part in seated], course, seed
+
+        def packed() -> list[bytes]:
+            """Most situations never arise, and their likelihoods stay as they began."""
+            return [zlib.compress(mind, 1) for mind in _take(course, Learner(rules, tables, seed))]
+
+        stored = remember(key, list[bytes], packed, use_disk=self._budget.cache)
+        return tuple(map(zlib.decompress, stored))
+
+
+def _take(course: Course, learner: Learner) -> tuple[bytes, ...]:
+    terms = course.terms
+    recent, path = learner.weights.copy(), []
+    rates, doubts = np.linspace(*course.rate, terms), np.geomspace(*course.doubt, terms)
+    for rate, doubt in zip(rates, doubts, strict=True):
+        stop_if_abandoned()
+        learner.practise(rate, doubt)
+        recent += _RECENT * (learner.weights - recent)
+        learner.weights += course.caution * (recent - learner.weights)
+        path.append(learner.weights.copy())
+    learner.weights[:] = np.mean(path[-max(round(course.averaged * terms), 1) :], axis=0)
+    return learner.minds
 
 
 _school = lru_cache(maxsize=16)(School)
