@@ -6,8 +6,8 @@ import pytest
 
 from benchmarks.best_response import match_value
 from bgb_analyse.analysis.trial import trial
-from bgb_analyse.models.dice_bidding.trained.learner import Learner
-from bgb_analyse.models.dice_bidding.trained.school import School
+from bgb_analyse.models.dice_bidding.learner import Learner
+from bgb_analyse.models.dice_bidding.school import School
 from tests.dice.games import BLUFF, HOUSE_RULES, PERUDO, game_of
 from tests.dice.plain_referee import check_matches
 

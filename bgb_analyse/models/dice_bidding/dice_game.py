@@ -28,9 +28,9 @@ from bgb_analyse.models.dice_bidding.perfect import perfect_play
 from bgb_analyse.models.dice_bidding.players import RANDOM, TRAINED, Player, as_one, habitual
 from bgb_analyse.models.dice_bidding.referee import NOBODY
 from bgb_analyse.models.dice_bidding.rules import DiceRules, rules_from
+from bgb_analyse.models.dice_bidding.school import School, school_for
 from bgb_analyse.models.dice_bidding.steps import Lumping, Sampler, explore
 from bgb_analyse.models.dice_bidding.telling import tell_match
-from bgb_analyse.models.dice_bidding.trained.school import School, school_for
 from bgb_analyse.models.dice_bidding.wording import call_thresholds, describe_lie, describe_styles
 from bgb_analyse.rules.setting import Values
 

@@ -7,13 +7,12 @@ standing bid can be carried forward a turn at a time, until every pair has calle
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import count, product
-from math import comb
 
 import numpy as np
 
 from bgb_analyse.common.arrays import Floats, Ints, Record
 from bgb_analyse.common.threads import stop_if_abandoned
-from bgb_analyse.models.dice_bidding.ladder import all_hands
+from bgb_analyse.models.dice_bidding.ladder import all_hands, count_hands
 from bgb_analyse.models.dice_bidding.matches import Sitting
 from bgb_analyse.models.dice_bidding.players import Player, ask, seat_players
 from bgb_analyse.models.dice_bidding.referee import ALL_HANDS, POSITION, reveal
@@ -73,8 +72,7 @@ _CALLS = (CALL, EXACT)
 
 def is_small_duel(rules: DiceRules) -> bool:
     """Whether there are two players, with few enough hands to list them all."""
-    most = max(rules.dice)
-    return len(rules.dice) == 2 and comb(most + rules.faces - 1, most) <= _MOST_HANDS
+    return len(rules.dice) == 2 and count_hands(max(rules.dice), rules.faces) <= _MOST_HANDS
 
 
 def hands_of(dice: int, faces: int) -> tuple[Ints, Floats]:

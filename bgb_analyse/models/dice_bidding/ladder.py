@@ -1,7 +1,7 @@
 """The bids of one round and which may follow which: the one home of the rules of bidding."""
 
 from itertools import combinations_with_replacement
-from math import factorial, prod
+from math import comb, factorial, prod
 from typing import NamedTuple
 
 import numpy as np
@@ -60,6 +60,11 @@ def _rank(rules: DiceRules, ones_bids: str, quantity: int, face: int) -> int:
         quantity *= 2 if ones_bids == "perudo" else 1
     major, minor = (quantity, face) if rules.raise_order == "quantity" else (face, quantity)
     return major * 1000 + minor
+
+
+def count_hands(dice: int, faces: int) -> int:
+    """How many different hands there are."""
+    return comb(dice + faces - 1, dice)
 
 
 def all_hands(dice: int, faces: int) -> tuple[NDArray[np.int64], NDArray[np.float64]]:

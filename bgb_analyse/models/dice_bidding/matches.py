@@ -1,4 +1,4 @@
-"""The kernel that plays matches.
+"""The kernel that plays matches, and can take a census of their moves.
 
 A round's random numbers depend only on the seed, the match and the round. So a match can be played
 at one go or a round at a time, with the same result, and a replay or a chain needs no code of its
@@ -40,7 +40,7 @@ MOST_SHORT = 4
 
 
 def blank_census(batches: int = BATCHES) -> Ints:
-    """`[batch, kind of move, dice held, opens or answers, dice short, fate]`"""
+    """`[batch, kind of move, dice held, opens or answers, dice short, outcome]`"""
     return np.zeros((batches, 3, limits.DICE_EACH + 1, 2, MOST_SHORT + 1, 3), np.int64)
 
 
@@ -49,13 +49,13 @@ def count_moves(view: Record, hands: Ints, lies: Ints, census: Ints, match: int)
     """Count a round that has been played to its call."""
     for turn in range(view.turn):
         seat, move = view.movers[turn], view.bids[turn + 1]
-        kind, short, fate = CHALLENGE, 0, PASSED
+        kind, short, outcome = CHALLENGE, 0, PASSED
         if move >= 0:
             kind = LIE if lies[turn] else HONEST
             short = min(max(shortfall(hands[seat], move), 0), MOST_SHORT)
             if view.bids[turn + 2] == CALL:
-                fate = CAUGHT if shortfall(hands[ALL_HANDS], move) > 0 else UPHELD
-        census[match % BATCHES, kind, view.dice[seat], min(turn, ANSWERS), short, fate] += 1
+                outcome = CAUGHT if shortfall(hands[ALL_HANDS], move) > 0 else UPHELD
+        census[match % BATCHES, kind, view.dice[seat], min(turn, ANSWERS), short, outcome] += 1
 
 
 TURNS, ROUNDS = range(2)

@@ -8,10 +8,10 @@ from bgb_analyse.analysis.evidence import Chart, Exhibit, HeatMap, Series
 from bgb_analyse.analysis.interface import WinChances
 from bgb_analyse.common.arrays import Floats, Ints
 from bgb_analyse.models.dice_bidding.chain import DiceChain
+from bgb_analyse.models.dice_bidding.learner import strengths
 from bgb_analyse.models.dice_bidding.matches import Sitting
 from bgb_analyse.models.dice_bidding.referee import NOBODY
 from bgb_analyse.models.dice_bidding.steps import Lumping, follow, unpack
-from bgb_analyse.models.dice_bidding.trained.learner import strengths
 
 _SEEN = 0.002
 """Positions met less often than this in a match rest on too few sampled rounds to show."""

@@ -3,7 +3,6 @@
 Player 0 opens. A hand is a multiset of dice, and has one lane in every row.
 """
 
-from math import comb
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -15,6 +14,7 @@ from bgb_analyse.models.dice_bidding.ladder import (
     OPENING,
     all_hands,
     build_ladder,
+    count_hands,
     needed_for_honesty,
     support,
 )
@@ -48,11 +48,6 @@ class Layout(NamedTuple):
     """1 for the hands for which a bid is no lie. See `bid_row`."""
     allowed: Rows
     """1 for the hands that may make it."""
-
-
-def count_hands(dice: int, faces: int) -> int:
-    """How many different hands there are."""
-    return comb(dice + faces - 1, dice)
 
 
 def lay_out(rules: DiceRules, round_: Round) -> Layout:

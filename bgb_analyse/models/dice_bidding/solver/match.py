@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 
 from bgb_analyse.analysis.budget import Effort
 from bgb_analyse.common.threads import in_parallel
+from bgb_analyse.models.dice_bidding.ladder import count_hands
 from bgb_analyse.models.dice_bidding.rules import DiceRules
 from bgb_analyse.models.dice_bidding.solver.chain import Bounds, Chain, State
-from bgb_analyse.models.dice_bidding.solver.layout import Round, count_hands
+from bgb_analyse.models.dice_bidding.solver.layout import Round
 from bgb_analyse.models.dice_bidding.solver.rounds import Play, RoundSolver, self_play
 
 MOST_HANDS = 256

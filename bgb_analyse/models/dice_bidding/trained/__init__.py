@@ -1,1 +1,1 @@
-"""Players who read the bids before them, and how they are trained at run time."""
+"""How a trained player picks a move. `learner` and `school` train them."""

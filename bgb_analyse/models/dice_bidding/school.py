@@ -20,9 +20,9 @@ from bgb_analyse.analysis.budget import Budget
 from bgb_analyse.common.arrays import Records
 from bgb_analyse.common.cache import remember
 from bgb_analyse.common.threads import once, stop_if_abandoned
+from bgb_analyse.models.dice_bidding.learner import Learner
 from bgb_analyse.models.dice_bidding.players import TRAINED, Player, habitual, seat_players
 from bgb_analyse.models.dice_bidding.rules import DiceRules
-from bgb_analyse.models.dice_bidding.trained.learner import Learner
 from bgb_analyse.models.dice_bidding.trained.playbook import NO_PLAYBOOK, solve_playbook
 
 
@@ -151,15 +151,14 @@ class School:
 
         def packed() -> list[bytes]:
             """Most situations never arise, and their likelihoods stay as they began."""
-            return [zlib.compress(mind, 1) for mind in _take(course, Learner(rules, tables, seed))]
+            return [zlib.compress(mind, 1) for mind in _teach(course, Learner(rules, tables, seed))]
 
         stored = remember(key, list[bytes], packed, use_disk=self._budget.cache)
         return tuple(map(zlib.decompress, stored))
 
 
-def _take(course: Course, learner: Learner) -> tuple[bytes, ...]:
-    terms = course.terms
-    recent, path = learner.weights.copy(), []
+def _teach(course: Course, learner: Learner) -> tuple[bytes, ...]:
+    terms, recent, path = course.terms, learner.weights.copy(), []
     rates, doubts = np.linspace(*course.rate, terms), np.geomspace(*course.doubt, terms)
     for rate, doubt in zip(rates, doubts, strict=True):
         stop_if_abandoned()
