@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.stats import ttest_1samp
 
 from bgb_analyse.analysis.adapted import WEAKNESS, WORTH, adapted
 from bgb_analyse.analysis.trial import trial, trial_by_seat
@@ -55,11 +56,15 @@ def test_lying_for_four_is_settled(wild_ones):
 
 @slow
 def test_knowing_the_honest_seat_helps_the_others():
-    game = game_of(3, effort="normal", matches=240_000)  # the gain is under a point
-    honest, knowing, _ = game.adapted(0)
-    unaware = game.adapted()[0]
-    # In pairs, as both trials share the luck of the honest player's training.
-    assert (trial(game, honest, unaware).win - trial(game, honest, knowing).win).low > 0
+    gains = []
+    for seed in (1, 2):  # trainings differ by more than the gain, so four are too few to show it
+        game = game_of(3, effort="normal", matches=120_000, seed=seed)
+        honest, knowing, _ = game.adapted(0)
+        unaware = game.adapted()[0]
+        # In pairs, as both trials share the luck of the honest player's training.
+        gain = trial(game, honest, unaware).win - trial(game, honest, knowing).win
+        gains += [each.value for each in gain.by_training()]
+    assert ttest_1samp(gains, 0).confidence_interval(0.95).low > 0
 
 
 @slow

@@ -1,5 +1,7 @@
 """The entry point, and the chain that joins rounds into a match."""
 
+from dataclasses import replace
+
 import pytest
 
 from bgb_analyse.common import threads
@@ -49,9 +51,10 @@ def test_the_largest_games_get_bounds(rules):
     solution = solve_match(rules, "quick")
     for found in (solution.first_seat_wins, solution.honest_wins, solution.lying_value):
         assert 0 <= found.low <= found.value <= found.high <= 1
-    # With one die each, few enough bids matter for even a small share of the work to bound them.
-    smallest = solution.positions[0].opener_wins
-    print("WIDTHS", solution.first_seat_wins, smallest)
+    # The last round, solved on this game's wide rows, against the same round solved on its own.
+    last = solution.positions[0].opener_wins
+    alone = solve_within(replace(rules, dice=(1, 1)), SMALL).first_seat_wins
+    assert last.low <= alone.value <= last.high < last.low + 1 / 3
 
 
 def test_a_solution_knows_when_it_says_nothing():
