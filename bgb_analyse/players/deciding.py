@@ -7,6 +7,7 @@ import numpy as np
 from bgb_analyse.common import limits
 from bgb_analyse.common.arrays import Record
 from bgb_analyse.common.kernels import compiled, inlined
+from bgb_analyse.common.vectors import load, store
 from bgb_analyse.language.instructions import WIDTH, G
 from bgb_analyse.machine.memory import MOVER, OPTIONS, PC, SEATS, WEIGHTS, Memory, Rows
 from bgb_analyse.machine.moves import weigh_habit
@@ -32,7 +33,6 @@ from bgb_analyse.players.network import (
     think,
 )
 from bgb_analyse.players.solved import TRAIL
-from bgb_analyse.players.vectors import load, store
 from bgb_analyse.players.view import VIEW, Hints, describe
 
 _WHOLE = ("mind", "thinks", "solved", "by_habit", "learns", "looks_ahead", "known_as", "honest")

@@ -1,10 +1,13 @@
 """Best replies and the strong player."""
 
+from dataclasses import replace
+
 import pytest
 
+from benchmarks.best_response import match_value
 from bgb_analyse.analysis.trial import trial
-from bgb_analyse.models.dice_bidding.trained.school import School
-from tests.dice.best_response import match_value
+from bgb_analyse.models.dice_bidding.learner import Learner
+from bgb_analyse.models.dice_bidding.school import School
 from tests.dice.games import BLUFF, HOUSE_RULES, PERUDO, game_of
 from tests.dice.plain_referee import check_matches
 
@@ -26,6 +29,7 @@ def test_the_oracle_agrees_with_matches():
         ("suspicious", {}),
         pytest.param("typical", {}, marks=slow),
         pytest.param("trusting", {}, marks=slow),
+        pytest.param("typical", {"wild_ones": True, "faces": 4}, marks=slow),
         pytest.param("typical", {"lie": "unsure"}, marks=slow),
     ],
 )
@@ -36,26 +40,12 @@ def test_a_trained_reply_is_within_a_point_of_the_exact_best_response(table, rul
     assert best - 0.01 <= match_value(game.rules, opponent, reply) <= best + 1e-5
 
 
-@slow
-def test_with_wild_ones_both_replies_fall_short_alike():
-    """Wild ones tie the faces together, which beliefs held face by face miss."""
-    game = game_of(2, dice=2, faces=4, wild_ones=True, effort="normal")
-    table = game.player("typical")
-    honest, free = (
-        match_value(game.rules, table, kind)
-        - match_value(game.rules, table, game.best_replies("typical", honest=kind == "honest")[0])
-        for kind in ("honest", "free")
-    )
-    assert 0 <= honest < 0.025
-    assert free == pytest.approx(honest, abs=0.01)
-
-
 @pytest.mark.parametrize("name", HOUSE_RULES)
 def test_trained_replies_keep_every_house_rule(name):
     game = game_of(3, HOUSE_RULES[name])
     honest, free = (game.best_replies("typical", honest=h)[0] for h in (True, False))
     lies = check_matches(game.rules, [honest, free, game.player("typical")], 15)
-    assert lies[0] == 0 < lies[2]
+    assert lies[0] == 0 < min(lies[1], lies[2])
     assert trial(game, honest, game.player("typical"), matches=1200).win.low > 1 / 3
 
 
@@ -95,14 +85,33 @@ def test_an_exact_best_response_gains_little_against_the_strong_player():
 def test_training_repeats_and_does_not_depend_on_what_else_was_trained():
     game = game_of(3, dice=2)
     shared = game.best_replies("typical", honest=False)[0]
-    alone = School(game_of(1, dice=2).rules, game.budget).reply(game.player("typical"), False, 4)
-    assert alone.minds[:2] == shared.minds
+    school = School(game_of(1, dice=2).rules, replace(game.budget, cache=False))
+    assert school.reply(game.player("typical"), False, 4).minds[:2] == shared.minds
+
+
+def test_a_mind_is_recalled_only_for_the_very_same_training(monkeypatch, tmp_path):
+    monkeypatch.setenv("BGB_CACHE_DIR", str(tmp_path))
+    terms, practise = [], Learner.practise
+    monkeypatch.setattr(Learner, "practise", lambda *a: terms.append(practise(*a)))
+
+    def trains(table="typical", honest=False, cache=True, **changes):
+        game, before = game_of(1, dice=1, **changes), len(terms)
+        school = School(game.rules, replace(game.budget, cache=cache))
+        return school.reply(game.player(table), honest, 2).minds, len(terms) > before
+
+    minds, trained = trains()
+    assert trained
+    assert trains() == (minds, False)
+    assert trains(cache=False) == (minds, True)
+    changes = {"table": "trusting", "honest": True, "seed": 2, "faces": 5, "effort": "normal"}
+    for name, value in changes.items():
+        assert trains(**{name: value})[1], name
 
 
 def test_perfect_play_gives_bounds_or_says_why_not():
     first = game_of(2, dice=1).perfect().figures["seat.1.win.perfect"]
     assert first.method == "bounded"
-    assert first.low <= 4 / 9 <= first.high
+    assert first.low <= 4 / 9 <= first.high <= first.low + 0.005
     unsolved = game_of(2, exact_call="calza").perfect()
     assert not unsolved.figures
     assert "exact calls" in unsolved.notes[0]

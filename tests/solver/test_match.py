@@ -1,12 +1,18 @@
 """The entry point, and the chain that joins rounds into a match."""
 
+from dataclasses import replace
+
 import pytest
 
 from bgb_analyse.common import threads
 from bgb_analyse.models.dice_bidding.rules import DiceRules
-from bgb_analyse.models.dice_bidding.solver import Bounds, solve_match, why_unsolved
-from bgb_analyse.models.dice_bidding.solver.chain import Chain, State
-from bgb_analyse.models.dice_bidding.solver.match import Allowance, solve_within
+from bgb_analyse.models.dice_bidding.solver.chain import Bounds, Chain, State
+from bgb_analyse.models.dice_bidding.solver.match import (
+    Allowance,
+    solve_match,
+    solve_within,
+    why_unsolved,
+)
 
 SMALL = Allowance(work=2_000_000, rows=20_000, enough=0.001)
 
@@ -45,6 +51,10 @@ def test_the_largest_games_get_bounds(rules):
     solution = solve_match(rules, "quick")
     for found in (solution.first_seat_wins, solution.honest_wins, solution.lying_value):
         assert 0 <= found.low <= found.value <= found.high <= 1
+    # The last round, solved on this game's wide rows, against the same round solved on its own.
+    last = solution.positions[0].opener_wins
+    alone = solve_within(replace(rules, dice=(1, 1)), SMALL).first_seat_wins
+    assert last.low <= alone.value <= last.high < last.low + 1 / 3
 
 
 def test_a_solution_knows_when_it_says_nothing():

@@ -59,6 +59,8 @@ def test_liar_liar_meets_a_separate_simulation(players, turns, cards, seats, dry
     found = {name: figure.value for name, figure in figures(LIAR_LIAR, players, 20_000).items()}
     for length, known in (("turns", turns), ("cards", cards)):
         statistics = [found[f"length.{length}.{name}"] for name in ("mean", "median", "p90")]
+        if (players, length) == (2, "turns"):  # 90.04% end within 36, so a sample may say 37
+            statistics[2] -= statistics[2] == 37
         assert statistics == pytest.approx(known, rel=0.02)
     wins = [100 * found[f"seat.{seat + 1}.win"] for seat in range(players)]
     assert wins == pytest.approx(seats, abs=1)

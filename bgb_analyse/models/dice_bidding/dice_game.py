@@ -20,18 +20,17 @@ from bgb_analyse.common.errors import InputError
 from bgb_analyse.common.progress import tracked
 from bgb_analyse.common.threads import in_parallel, once
 from bgb_analyse.models.dice_bidding import progress
-from bgb_analyse.models.dice_bidding.census import blank_census
 from bgb_analyse.models.dice_bidding.chain import DiceChain
 from bgb_analyse.models.dice_bidding.duel import exact_rounds, is_small_duel
 from bgb_analyse.models.dice_bidding.lies import Moves, which_lies
-from bgb_analyse.models.dice_bidding.matches import ROUNDS, SCORE, TURNS, Sitting
+from bgb_analyse.models.dice_bidding.matches import ROUNDS, SCORE, TURNS, Sitting, blank_census
 from bgb_analyse.models.dice_bidding.perfect import perfect_play
 from bgb_analyse.models.dice_bidding.players import RANDOM, TRAINED, Player, as_one, habitual
 from bgb_analyse.models.dice_bidding.referee import NOBODY
 from bgb_analyse.models.dice_bidding.rules import DiceRules, rules_from
+from bgb_analyse.models.dice_bidding.school import School, school_for
 from bgb_analyse.models.dice_bidding.steps import Lumping, Sampler, explore
 from bgb_analyse.models.dice_bidding.telling import tell_match
-from bgb_analyse.models.dice_bidding.trained.school import School, school_for
 from bgb_analyse.models.dice_bidding.wording import call_thresholds, describe_lie, describe_styles
 from bgb_analyse.rules.setting import Values
 

@@ -1,4 +1,4 @@
-"""The kernel that trains a mind, by playing rounds.
+"""Train a mind by playing rounds.
 
 At each of the learner's turns, every move that it might make is played out to the call on the same
 dice and the same random numbers. With Q(a) what a move then brought and p(a) its chance, the
@@ -6,7 +6,9 @@ network climbs Σ p(a) · (Q(a) - doubt · log p(a)). The second term keeps move
 are known to be worse and, in self-play, damps the cycle of bluffing more and calling more.
 """
 
-from math import log, sqrt
+from collections.abc import Sequence
+from dataclasses import replace
+from math import log
 
 import numpy as np
 
@@ -14,25 +16,44 @@ from bgb_analyse.common import limits
 from bgb_analyse.common.arrays import Floats, Ints, Record, Records
 from bgb_analyse.common.chance import Streams, start_streams, uniform
 from bgb_analyse.common.kernels import inlined, kernel
-from bgb_analyse.models.dice_bidding.players import TRAINED, Ask
-from bgb_analyse.models.dice_bidding.referee import POSITION, deal, draw, make_move, reveal
+from bgb_analyse.common.vectors import Singles
+from bgb_analyse.models.dice_bidding.players import (
+    TRAINED,
+    Ask,
+    Player,
+    ask_by_address,
+    seat_players,
+)
+from bgb_analyse.models.dice_bidding.referee import (
+    POSITION,
+    deal,
+    draw,
+    empty_hands,
+    make_move,
+    reveal,
+)
+from bgb_analyse.models.dice_bidding.rulebook import blank, compile_rules
 from bgb_analyse.models.dice_bidding.rules import DiceRules
-from bgb_analyse.models.dice_bidding.trained.mind import MOST_MOVES, THOUGHT, mind_for
-from bgb_analyse.models.dice_bidding.trained.network import NETWORK, Singles, add_gradient
-from bgb_analyse.models.dice_bidding.trained.tells import TELLS_SHAPE, watch
+from bgb_analyse.models.dice_bidding.trained.beliefs import LIKELIHOODS_SHAPE, first_counts, watch
+from bgb_analyse.models.dice_bidding.trained.mind import (
+    DIRECT,
+    LOSES_NOW,
+    MIND,
+    MOST_MOVES,
+    OUTPUT,
+    ROWS,
+    THOUGHT,
+    UNITS,
+    WINS_NOW,
+    add_gradient,
+    mind_for,
+)
 from bgb_analyse.models.dice_bidding.view import MENU, VIEW
-
-WEIGHTS = NETWORK.itemsize // 4
+from bgb_analyse.players.network import climb, gradient_fields
 
 NOTES = np.dtype(
-    [
-        ("gradient", NETWORK),  # first, as the network is in a mind
-        ("counts", "f4", TELLS_SHAPE),
-        ("decisions", "i8"),  # this term
-        ("steps", "i8"),
-        ("drift", "f8", (WEIGHTS,)),
-        ("square", "f8", (WEIGHTS,)),
-    ]
+    [("counts", "f4", LIKELIHOODS_SHAPE), ("decisions", "i8"), *gradient_fields(ROWS, UNITS)],
+    align=True,
 )
 """Kept for each mind in training."""
 
@@ -65,6 +86,9 @@ _STEPS = 25
 """In a term, for each mind."""
 _MOST_WORK = 1_000_000
 """Ends a term early in a game far larger than Perudo, whose rounds run to hundreds of bids."""
+_POSITIONS = 4093
+_TRUST = 3
+"""The likelihoods that a mind starts with count as so many sightings of each situation."""
 
 
 def strengths(rules: DiceRules) -> Floats:
@@ -83,16 +107,11 @@ def practise(
     positions: Records,
     lesson: Record,
     notes: Records,
-    weights: Singles,
-    gradient: Singles,
     hands: Ints,
     streams: Streams,
     trial_streams: Streams,
 ) -> None:
-    """Play one term, at each table in turn.
-
-    `weights` and `gradient` view the minds in training and their `notes` flat, a row each.
-    """
+    """Play one term, at each table in turn."""
     view, decisions, lesson.work = lesson.public, 0, 0
     most_work = _MOST_WORK * len(notes)
     while decisions < _STEPS * _DECISIONS * len(notes) and lesson.work < most_work:
@@ -112,11 +131,11 @@ def practise(
                     _try_moves(
                         ask, book, seats, minds, playbook, lesson, hands, streams, trial_streams
                     )
-                    _learn(lesson, minds[mind].network, notes[row].gradient)
+                    _learn(lesson, minds[mind].weights, notes[row])
                 decisions += 1
                 notes[row].decisions += 1
                 if notes[row].decisions % _DECISIONS == 0:
-                    _step(notes[row], lesson.rate, weights[row], gradient[row])
+                    _step(minds[mind].weights, notes[row], lesson.rate)
             make_move(view, move)
             if lesson.watches_itself or not learns:
                 watch(book, view, hands[seat], notes[row].counts)
@@ -194,7 +213,7 @@ def _stake(lesson: Record, seat: int) -> float:
 
 
 @inlined
-def _learn(lesson: Record, network: Record, gradient: Record) -> None:
+def _learn(lesson: Record, weights: Singles, notes: Record) -> None:
     menu, thought, mean = lesson.menu, lesson.thought, 0.0
     for item in range(menu.length):
         lesson.gains[item] -= lesson.doubt * log(menu.weights[item] + 1e-30)
@@ -202,16 +221,72 @@ def _learn(lesson: Record, network: Record, gradient: Record) -> None:
     for item in range(menu.length):
         pull = menu.weights[item] * (lesson.gains[item] - mean)
         if abs(pull) > 1e-5:
-            add_gradient(network, thought.features[item], thought.units[item], pull, gradient)
+            add_gradient(weights, thought, item, pull, notes)
 
 
 @inlined
-def _step(notes: Record, rate: float, weights: Singles, gradient: Singles) -> None:
-    """Adam, after Kingma and Ba."""
-    notes.steps += 1
-    rate *= sqrt(1 - 0.99**notes.steps)
-    for index in range(WEIGHTS):
-        notes.drift[index] += 0.2 * (gradient[index] - notes.drift[index])
-        notes.square[index] += 0.01 * (gradient[index] ** 2 - notes.square[index])
-        weights[index] += rate * notes.drift[index] / (sqrt(notes.square[index]) + 1e-3)
-        gradient[index] = 0
+def _step(weights: Singles, notes: Record, rate: float) -> None:
+    for row in range(ROWS):
+        climb(weights, notes, row, rate)
+
+
+class Learner:
+    """The minds that the first seat's player has for a full table: one, or one for each place."""
+
+    def __init__(self, rules: DiceRules, tables: Sequence[Sequence[Player]], seed: int) -> None:
+        players, chance, learner = len(rules.dice), np.random.default_rng(seed), tables[0][0]
+        newborn = not learner.minds
+        if newborn:
+            born = replace(learner, minds=(_newborn(chance),))
+            tables = [[born if p is learner else p for p in table] for table in tables]
+        seats, minds, playbook = seat_players([p for table in tables for p in table])
+        seats = seats.reshape(-1, players)
+        count = players if learner.places else 1
+        first = len(tables[0][0].minds + learner.places) - count
+        self._minds, self._notes = minds[first:][:count], np.zeros(count, NOTES)
+        self._earlier_counts = _TRUST * self._minds["likelihoods"]
+        self.weights = self._minds["weights"]
+
+        self._lesson = lesson = np.zeros(1, LESSON).view(np.recarray)[0]
+        lesson.learner, lesson.seed = first, seed
+        lesson.watches_itself = any(seats["minds"][:, 1] == seats["minds"][0, 0]) or count > 1
+        lesson.public.seats, lesson.public.full[:players] = players, rules.dice
+        lesson.strength = strengths(rules)
+        self._table = compile_rules(rules), seats, minds, playbook, _positions(rules, chance)
+
+    @property
+    def minds(self) -> tuple[bytes, ...]:
+        """As they stand."""
+        return tuple(mind.tobytes() for mind in self._minds)
+
+    def practise(self, rate: float, doubt: float) -> None:
+        """Play one term, and take in the likelihoods that it showed."""
+        lesson, notes = self._lesson, self._notes
+        lesson.rate, lesson.doubt, notes["decisions"] = rate, doubt, 0
+        streams, trial_streams = np.zeros((2, 2 * lesson.public.seats), np.uint64)
+        room = empty_hands(), streams, trial_streams
+        practise(ask_by_address(), *self._table, lesson, notes, *room)
+        counts = self._earlier_counts + notes["counts"]
+        self._minds["likelihoods"] = counts / np.einsum("msd->ms", counts)[..., None]
+
+
+def _newborn(chance: np.random.Generator) -> bytes:
+    """A mind that knows only to win calls and not to lose them."""
+    mind, counts = blank(MIND), first_counts()
+    mind.weights[: OUTPUT + 1] = chance.normal(0, 0.3, (OUTPUT + 1, UNITS))
+    mind.weights[DIRECT, [LOSES_NOW, WINS_NOW]] = -10, 5
+    mind.likelihoods = counts / counts.sum(axis=1, keepdims=True)
+    return bytes(mind.tobytes())
+
+
+def _positions(rules: DiceRules, chance: np.random.Generator) -> Records:
+    """Positions to practise on, from full cups to nearly empty ones."""
+    players, positions = len(rules.dice), np.zeros(_POSITIONS, POSITION)
+    kept = chance.random((_POSITIONS, 1))
+    dice = 1 + chance.binomial(rules.dice[0] - 1, kept, (_POSITIONS, players))
+    openers = chance.integers(players, size=_POSITIONS)
+    positions["dice"][:, :players], positions["opener"] = dice, openers
+    if rules.palifico and players > 2:
+        on_one_die = dice[np.arange(_POSITIONS), openers] == 1
+        positions["palifico"] = on_one_die & (chance.random(_POSITIONS) < 0.5)
+    return positions
