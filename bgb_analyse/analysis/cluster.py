@@ -50,10 +50,12 @@ def on_cluster(address: str | None) -> Iterator[None]:
 def _connected(address: str) -> Any:
     try:
         from distributed import Client
+        from distributed.comm import get_address_host_port
     except ImportError:
         message = f"--cluster needs Dask. Run pip install 'bgb-analyse[cluster]', {_WAY_OUT}."
         raise ClusterError(message) from None
     try:
+        get_address_host_port(address)  # a client with a misspelt address hangs as it closes
         return Client(address, timeout=PATIENCE, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
         raise ClusterError(

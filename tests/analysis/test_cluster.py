@@ -152,10 +152,11 @@ def test_a_check_that_loses_its_scheduler_blames_no_design(bgb, examples, tmp_pa
 
 
 @pytest.mark.slow
-def test_an_unreachable_scheduler_is_an_error(bgb, examples, monkeypatch):
+@pytest.mark.parametrize("form", ["tcp://{}:{}", "tpc://{}:{}", "{}:{}x"])
+def test_an_unreachable_scheduler_is_an_error(bgb, examples, monkeypatch, form):
     monkeypatch.setattr(cluster, "PATIENCE", 0.2)
     with socket.create_server((LOOPBACK, 0)) as reserved:
-        address = f"tcp://{LOOPBACK}:{reserved.getsockname()[1]}"
+        address = form.format(*reserved.getsockname())
     done = bgb(examples / "pig.md", "--cluster", address)
     assert done.code == 2
     assert done.err.startswith(f"error: Cannot reach a Dask scheduler at {address}.")

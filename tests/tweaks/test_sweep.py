@@ -1,11 +1,16 @@
 import csv
+import gc
 import json
+import weakref
+from itertools import count
 
 import pytest
 
 from bgb_analyse.analysis import executor
 from bgb_analyse.api.options import Options
 from bgb_analyse.api.sweep import sweep
+from bgb_analyse.common import threads
+from tests.analysis.coins import Coins
 
 TURNS = "length.turns.mean"
 
@@ -101,3 +106,24 @@ def test_a_value_is_never_a_formula(bgb, tmp_path):
     (tmp_path / "walk.rules.toml").write_text(rules)
     done = bgb("sweep", "walk.md", "--vary", "pattern=.,=1+1", "--matches", 40, "--csv", "-")
     assert {row["pattern"] for row in csv.DictReader(done.out.splitlines())} == {".", "'=1+1"}
+
+
+def test_finished_games_do_not_pile_up(coins, monkeypatch):
+    alive, sizes, play, clock = weakref.WeakSet(), [], Coins.play, count(step=0.125)
+
+    def play_in_a_circle(game, *given):
+        game.itself = game
+        alive.add(game)
+        sizes.append(len(alive))
+        return play(game, *given)
+
+    monkeypatch.setattr(Coins, "play", play_in_a_circle)
+    monkeypatch.setattr(executor, "process_time", lambda: next(clock))
+    monkeypatch.setattr(threads, "cores", lambda: 1)
+    gc.disable()
+    try:
+        sweep(coins(), {"heads": "0.01..0.48:0.01"}, Options(players=2, matches=40, cache=False))
+    finally:
+        gc.enable()
+    assert len(sizes) == 48
+    assert max(sizes) < 24
