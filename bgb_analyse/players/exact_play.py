@@ -38,7 +38,7 @@ class ExactPlay:
     noted: tuple[str, ...] = ()
     """Variables to note at each state."""
     room: int = 0
-    """States, for a game that is known to need more room than the effort gives, and to fit in it."""
+    """States, for a game that is known to need more than the effort gives, and to fit in them."""
 
     def chain(self) -> Evidence:
         """The exact chain, or a note that the game is too large for one."""
