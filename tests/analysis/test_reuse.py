@@ -149,7 +149,7 @@ def test_every_model_gives_a_new_pace_its_own_figures(
     before = api.analyse(name, usual).tables
     made.clear()
     after = api.analyse(name, slower).tables
-    assert made.keys() <= {"chain", "insights", "matches", "averages", "adapted"}
+    assert made.keys() <= {"chain", "insights"}
     assert after == api.analyse(name, replace(slower, cache=False)).tables != before
 
 
@@ -173,3 +173,14 @@ def test_players_are_trained_once_for_a_program_its_settings_seats_and_seed(
     assert minds(f"# A comment.\n{text}", matches=80) == fresh and not trained
     for change in ({"seed": 2}, {"settings": {"fine": 1}}, {"players": 4}):
         assert minds(**change) != fresh and len(trained) == 4
+
+
+@pytest.mark.slow
+def test_a_scripts_prose_costs_nothing(made, script):
+    text = 'game("Toss", players=2)\nwin(players[roll(2) - 1])\n'
+    api.analyse(script(text))
+    made.clear()
+    api.analyse(script(f'"""How to play."""\n# Toss for it.\n\n{text}'))
+    assert not made
+    api.analyse(script(text.replace("roll(2) - 1", "roll(4) // 4")))
+    assert made

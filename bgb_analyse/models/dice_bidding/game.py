@@ -53,6 +53,7 @@ class DiceGame(Game[Player]):
 
     tables = TABLES
     costly = frozenset({"adapted"})
+    timed = frozenset({"chain"})
 
     def __init__(self, values: Values, players: int, budget: Budget) -> None:
         super().__init__(players, values["table.style"], budget)
@@ -67,7 +68,8 @@ class DiceGame(Game[Player]):
         beyond = max(dice**2 * self.rules.faces / _LARGE_GAME, 1)
         self.usual_matches = max(round(24_000 / beyond), 2_000)
         self.chunk = max(round(40_000 / dice / beyond), 10)
-        self.pace = np.array([values["pace.bid"], values["pace.reveal"]], float)
+        self.paces = {name: values[name] for name in ("pace.bid", "pace.reveal")}
+        self.pace = np.array([*self.paces.values()], float)
         """Seconds for a turn and for a round."""
         self.heeds_solver = values["table.strong"] == "best"
         self._schools = [
@@ -140,7 +142,7 @@ class DiceGame(Game[Player]):
         now = scores["now"]
         return Matches(
             wins=(scores["winner"][:, None] == np.arange(self.players)).astype(float),
-            lengths={"turns": now[:, TURNS], "rounds": now[:, ROUNDS], "seconds": now @ self.pace},
+            lengths={"turns": now[:, TURNS], "rounds": now[:, ROUNDS], "seconds": _parts(now)},
             averages=self._waiting(scores) if len(set(seats)) == 1 else {},
             claims=scores["claims"][:, : self.players],
             trainings=trainings,
@@ -223,18 +225,23 @@ class DiceGame(Game[Player]):
         return DiceChain(self._lumping, explore(self._lumping, sampler), matches)
 
     def _waiting(self, scores: Records) -> dict[str, Floats]:
-        minutes = self.pace / 60
-        waits, spans = scores["waits"], scores["waited"] @ minutes
-        waiting = np.where(waits > 0, spans / waits.clip(1) - minutes[TURNS], np.nan)
+        waits, own_turn = scores["waits"][:, None], np.eye(2)[TURNS]
+        spans = np.where(waits > 0, scores["waited"] / waits.clip(1) - own_turn, np.nan)
+        waiting = _parts(spans) / 60
         if self.rules.loss == "winner":  # nobody is ever out
             return {"waiting.minutes.mean": waiting}
         out = np.where(scores["winner"][:, None] == NOBODY, np.nan, scores["first_out"])
         return {
             "waiting.minutes.mean": waiting,
             "first_out.rounds.mean": out[:, ROUNDS],
-            "first_out.minutes.mean": out @ minutes,
-            "first_out.wait.mean": (scores["now"] - out) @ minutes,
+            "first_out.minutes.mean": _parts(out) / 60,
+            "first_out.wait.mean": _parts(scores["now"] - out) / 60,
         }
+
+
+def _parts(counts: Floats) -> Floats:
+    """Turns and rounds as the parts of a time. Nothing else takes any."""
+    return np.pad(counts, ((0, 0), (1, 0)))
 
 
 def _always_ends(rules: DiceRules) -> bool:

@@ -39,6 +39,7 @@ class PluginGame(Game[Player]):
     def __init__(self, source: Source, values: Values, players: int, budget: Budget) -> None:
         super().__init__(players, values["table.style"], budget)
         self._referee = Referee(source, values, players)
+        self.paces = {name: values[name] for name in ("pace.throw", "pace.decision")}
         self._pace = values["pace.throw"], values["pace.decision"]
         self._room = budget.by_effort(1, 1, 10)
         self._chooses = source.defines("view")
@@ -77,7 +78,7 @@ class PluginGame(Game[Player]):
 
     def play(self, seats: Sequence[Player], seed: int, numbers: range) -> Matches:
         """Play the plugin's rules."""
-        return tabulate(self._matches(seats, seed, numbers), self.players, *self._pace)
+        return tabulate(self._matches(seats, seed, numbers), self.players)
 
     def tell(self, seats: Sequence[Player], seed: int, number: int) -> Sequence[Move]:
         """The very match that `play` plays, in the plugin's words."""

@@ -55,8 +55,8 @@ def play_match(
     return Match(nodes, choices, moves, turns, node.shares or (0,) * len(seats))
 
 
-def tabulate(matches: Iterator[Match], players: int, throw: float, decision: float) -> Matches:
-    """Winners, lengths and claims, with the seconds that a throw and a choice take."""
+def tabulate(matches: Iterator[Match], players: int) -> Matches:
+    """Winners, lengths and claims, with the throws and choices that make up the time."""
     wins, counts, claims = [], [], []
     for match in matches:
         wins.append(match.shares)
@@ -69,7 +69,7 @@ def tabulate(matches: Iterator[Match], players: int, throw: float, decision: flo
                 made[3 * node.seat + 2] += node.false[move]
         claims.append(made)
     turns, throws, choices = np.array(counts).T
-    seconds = throws * throw + choices * decision
+    seconds = np.column_stack([0 * throws, throws, choices])
     lengths = {"turns": turns, "rounds": -(-turns // players), "seconds": seconds}
     by_seat = np.array(claims).reshape(-1, players, 3)
     return Matches(np.array(wins, dtype=float), lengths, claims=by_seat)

@@ -1,5 +1,6 @@
 """Make a model of a rule script. Nothing here imports numpy."""
 
+import ast
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -64,9 +65,13 @@ def script_spec(source: ScriptText, guesses: Mapping[str, Sequence[Any]] = {}) -
 
 def script_model(spec: ModelSpec, source: ScriptText) -> Model:
     """The model that plays one script."""
-    script = script_of(source)
+    from bgb_analyse.language.syntax import parse
+
+    script, (tree, _) = script_of(source), parse(source.text)
     metrics = counted_metrics(script.tallies)
-    version = hashlib.sha256(source.text.encode(errors="replace")).hexdigest()
+    # Comments, layout and the opening docstring are prose, and cost no new analysis.
+    statements = [*map(ast.dump, tree.body[bool(ast.get_docstring(tree)) :])]
+    version = hashlib.sha256(ascii(statements).encode()).hexdigest()
     return Model(spec, partial(_game, script), metrics, version)
 
 
