@@ -23,7 +23,7 @@ LIVE_WORDS = 200_000
 """The room that the machine has for `Program.live`."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Program:
     """What the machine runs. It is the same for all settings and table sizes."""
 

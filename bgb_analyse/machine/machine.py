@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import KW_ONLY, dataclass, field
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Any, Protocol
 
 import numpy as np
@@ -77,7 +77,7 @@ class Machine:
     @cached_property
     def code(self) -> Rows:
         """The program, as kernels take it."""
-        return np.array(self.program.rows, np.uint32).ravel()
+        return _code_of(self.program)
 
     @cached_property
     def words(self) -> list[str]:
@@ -194,6 +194,11 @@ class Machine:
             )
         text = Reader(self.words, self.program.draft.fields, mem).text(value, quote=True)
         return described(Mistake(mistake), step, sources[operand], text, kind)
+
+
+@lru_cache(maxsize=64)
+def _code_of(program: Program) -> Rows:
+    return np.array(program.rows, np.uint32).ravel()
 
 
 _FIRST_KEPT = memory.PC

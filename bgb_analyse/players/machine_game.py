@@ -30,8 +30,8 @@ _MATCH_COUNTS = (BATCHES, 200, 400, 1_000, 2_000, 4_000, 8_000, 20_000, 40_000, 
 """Few and round, so that two versions of a game mostly play the same matches."""
 _PILOT_MATCHES, _PILOT_WORK = 100, 4_000_000
 _WORK_IN_A_CHUNK = 40_000_000
-_FOR_LENGTH, _FOR_A_TRIAL, _FOR_THE_ADAPTED = 250, 100, 1_000
-"""Millions of units of work for one figure, at normal effort."""
+_FOR_THE_ADAPTED = 1_000
+"""As `work_for_length`."""
 _QUICK_SHARE = 0.2
 _TOO_LONG_FOR_QUICK = 60_000_000
 """The work of the fewest matches that a trial can rest on."""
@@ -50,7 +50,8 @@ class MachineGame(Game[Player]):
     """What learnt typical players are made to keep to."""
     tells_itself = False
     """Whether the script's own `say` lines are the whole of a replay."""
-    work_for_length: float = _FOR_LENGTH
+    work_for_length, work_for_a_trial = 250, 100
+    """Millions of units of work for one figure, at normal effort."""
 
     @property
     def matches(self) -> int:
@@ -60,7 +61,7 @@ class MachineGame(Game[Player]):
     def matches_for(self, seats: Sequence[Player]) -> int:
         """Adapted players give the headline, and so get the most."""
         if not any(player.most_turns < RANDOM.most_turns for player in seats):
-            return self.budget.matches or self._affordable(seats, _FOR_A_TRIAL)
+            return self.budget.matches or self._affordable(seats, self.work_for_a_trial)
         work = _FOR_THE_ADAPTED / (1 if len({player.most_turns for player in seats}) == 1 else 3)
         searches = any(player.looks_ahead for player in seats)
         own = self._affordable(seats, work * (_FOR_SEARCH if searches else 1))
@@ -78,6 +79,11 @@ class MachineGame(Game[Player]):
     def chunk_for(self, seats: Sequence[Player]) -> int:
         """Matches that take well under a second."""
         return min(1 + _WORK_IN_A_CHUNK // self.work_in_a_match(*seats), 10_000)
+
+    @property
+    def machine_for_habits(self) -> Machine:
+        """One that plays the same matches, for players who need no secret kept from them."""
+        return self.machine
 
     @property
     def seats(self) -> list[Player]:
@@ -128,7 +134,7 @@ class MachineGame(Game[Player]):
             with self.with_last_moves():
                 return self.school.table.sit(seats).play(seed, numbers)
         with self.with_last_moves(*seats):
-            totals = self._seated(*seats).play(seed, numbers)
+            totals = replace(self.machine_for_habits, seats=tuple(seats)).play(seed, numbers)
         return Played(totals, np.zeros(0, np.int64), int(totals[memory.STEPS].sum()))
 
     def to_follow(
@@ -136,7 +142,9 @@ class MachineGame(Game[Player]):
     ) -> tuple[Machine, Iterator[Which]]:
         """A machine, and what it takes for any of its programs to play these matches again."""
         if all(player.is_plain for player in seats):
-            return self._seated(*seats), (Which(seed, number) for number in numbers)
+            return replace(self.machine, seats=tuple(seats)), (
+                Which(seed, number) for number in numbers
+            )
         sitting = self.school.table.sit(seats)
         picks = ((number, sitting.choices(seed, number)[0].tolist()) for number in numbers)
         return self.machine, (Which(seed, number, choices=each) for number, each in picks)
@@ -213,15 +221,11 @@ class MachineGame(Game[Player]):
         except MatchError as error:
             if not any(detail.startswith(_LAST_MOVES) for detail in error.details):
                 try:
-                    tell(self._seated(*seats), error.which)
+                    tell(replace(self.machine, seats=tuple(seats)), error.which)
                 except MatchError as again:
                     moves = last_moves(again.told)
                     error.details += (f"{_LAST_MOVES} {moves}",) * bool(moves)
             raise
-
-    @once
-    def _seated(self, *seats: Player) -> Machine:
-        return replace(self.machine, seats=seats)
 
     def _affordable(self, seats: Sequence[Player], work: float, is_cheap: bool = False) -> int:
         is_cheap = is_cheap or (self.players <= 2 and not self.tables)

@@ -116,7 +116,9 @@ class Chains:
     def whole_table(self) -> WholeTable | None:
         """The whole table's chain, if it fits."""
         rules = with_counters(self._rules, self._if_it_tells)
-        machine = self._machine(Context(Usage(rules), alone=self._players == 1), self._players)
+        machine = self._machine(
+            Context(Usage(rules), alone=self._players == 1, in_the_open=True), self._players
+        )
         machine = replace(machine, watched=("player", "square"))
         ceilings = self._ceilings(machine, *machine.watched)
         room = self._room_alone if self._players == 1 else self._room

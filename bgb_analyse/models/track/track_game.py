@@ -41,7 +41,7 @@ class TrackGame(MachineGame):
     challenge_rates = (0.0, 0.25, 0.5, 1.0)
     tells_itself = True
     timed = frozenset({"chain"})
-    work_for_length = 1_000
+    work_for_length, work_for_a_trial = 1_000, 50
 
     def __init__(self, values: Values, players: int, budget: Budget) -> None:
         super().__init__(players, values["table.style"], budget)
@@ -70,6 +70,12 @@ class TrackGame(MachineGame):
     @once
     def machine(self) -> Machine:  # type: ignore[override]
         return machine_for(self.context, self.written, self.players)
+
+    @property
+    @once
+    def machine_for_habits(self) -> Machine:
+        context = Context(self.usage, alone=self.players == 1, in_the_open=True)
+        return machine_for(context, written_for(context, usual_hold(self.usage)), self.players)
 
     @once
     def player(self, style: str) -> Player:

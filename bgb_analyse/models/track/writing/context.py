@@ -36,10 +36,13 @@ class Context:
     """`alone` says that the script must also serve a table of one, with a stand-in to listen.
 
     A `solo` script plays one seat of a larger table by itself: to go out is to lose, and when the
-    rounds are over the player waits for ever.
+    rounds are over the player waits for ever. An `in_the_open` script hides nothing: it plays the
+    same matches faster, for players who follow habits and so look at nothing that they should not.
     """
 
-    def __init__(self, usage: Usage, *, alone: bool, solo: bool = False) -> None:
+    def __init__(
+        self, usage: Usage, *, alone: bool, solo: bool = False, in_the_open: bool = False
+    ) -> None:
         self.usage, self.rules, self.alone, self.solo = usage, usage.rules, alone or solo, solo
         rules, layout = self.rules, self.rules.layout
         self._taken = {*_OWN_WORDS.split(), *keyword.kwlist, *words()}
@@ -54,7 +57,8 @@ class Context:
         self.plays_squares = bool(
             self.labels or layout.jumps or rules.landing or rules.top or rules.lap
         )
-        self.hides_throws = usage.has("roll")
+        self.hides = not (in_the_open or solo)
+        self.hides_throws = self.hides and usage.has("roll")
         self.bounces = rules.finish == "bounce" and usage.has("repeat")
         self.at_once = any(phrase.who in (EVERYONE, EVERYONE_ELSE) for phrase in usage.effects)
         """Whether several may win or go out by one effect, so that it must finish first."""

@@ -317,7 +317,8 @@ class EffectWriter:
 
     def _truth_or_lie(self, claim: Claim, options: str, seconds: str) -> str:
         habit = f"lies_on_{self._context.name(claim.name)}[player]"
-        rest = f'honest=["truth"], seen_by=player, seconds={seconds}, usually={habit}'
+        secret = "seen_by=player, " * self._context.hides
+        rest = f'honest=["truth"], {secret}seconds={seconds}, usually={habit}'
         return self._asks("lie", claim, f"told = claim(player, {options}, {rest})")
 
     def _answer(self, claim: Claim, seconds: str, unless: str = "") -> Lines:
@@ -339,12 +340,15 @@ class EffectWriter:
             challenged, believed = after[f"{what}_challenged"], after[f"{what}_believed"]
             return branches([('answer == "challenge"', challenged), ("", believed)])
 
-        return branches([(f"show({lied})", heard("lie")), ("", heard("truth"))])
+        return branches(
+            [(f"show({lied})" if self._context.hides else lied, heard("lie")), ("", heard("truth"))]
+        )
 
     def _statement(self, claim: Claim, after: dict[str, Lines], seconds: str) -> Lines:
         knowledge = self._rules.values["table.knowledge"]
         knows = [
-            'answer = "challenge" if show(told) == "lie" else "believe"',
+            f'answer = "challenge" if {"show(told)" if self._context.hides else "told"} == "lie" '
+            'else "believe"',
             say(f"{self._listener} knows the answer."),
         ]
         cases = [("roll(KNOWS, seconds=0)", knows)] * bool(knowledge)
