@@ -35,7 +35,7 @@ MAY_PASS_THE_CAP = 1e-6
 _NEARLY_ALL, _THOUSANDTHS = 0.999, 1000
 _MANY_STEPS, _LEFT_OUT_OF_MANY = 200_000, 5e-4
 """A large chain leaves its longest few matches to one last bar."""
-_LENGTHS = ("turns", "rounds", "seconds", "cards")
+LENGTHS = ("turns", "rounds", "seconds", "cards")
 _LOST_TO_ROUNDING = 1e-7
 _TAIL = 4
 """Few distributions die out within this many times their mean."""
@@ -76,9 +76,9 @@ def chain_evidence(chain: Chain, labels: Ints, costs: Costs, work: float = inf) 
                 f"A match {cap}. Played matches stop there and count as unfinished, and the seats' "
                 "chances come from them."
             )
-        names = [name for name in costs if name in _LENGTHS or name.startswith("tally.")]
+        names = [name for name in costs if name in LENGTHS or name.startswith("tally.")]
         means = {name: chain.mean(costs[name][labels]) for name in names}
-        values |= {name: means.pop(name) for name in names if name not in _LENGTHS}
+        values |= {name: means.pop(name) for name in names if name not in LENGTHS}
         spreads = dict(_spreads(chain, labels, costs, by_turns, work, tail))
         if "rounds" not in means and by_turns.sum() >= 1 - NEGLIGIBLE:
             rounds = -(-np.arange(len(by_turns)) // (chain.outcomes - chain.can_be_lost))
@@ -151,7 +151,7 @@ def _spreads(
     chain: Chain, labels: Ints, costs: Costs, by_turns: Floats, work: float, tail: float
 ) -> Iterator[tuple[str, Spread]]:
     """Where even the turns are too much work, so are the rest."""
-    for length in _LENGTHS if by_turns.any() else ():
+    for length in LENGTHS if by_turns.any() else ():
         if length in costs and (whole := in_ticks(costs[length])):
             ticks, unit = whole
             if (ticks == costs["turns"]).all():

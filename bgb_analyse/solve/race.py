@@ -22,6 +22,7 @@ from bgb_analyse.common import limits
 from bgb_analyse.common.arrays import Floats, Ints
 from bgb_analyse.common.threads import stop_if_abandoned
 from bgb_analyse.solve.chain_figures import (
+    LENGTHS,
     MAY_PASS_THE_CAP,
     NEGLIGIBLE,
     Spread,
@@ -82,9 +83,10 @@ class Race:
             self.means["rounds"] = float(by_round @ np.arange(1, self._rounds + 1))
 
     def evidence(self, method: Method) -> Evidence:
-        """An approximate race says nothing of how often the real one finishes."""
-        spreads = {length: spread for length in self.means if (spread := self.spread(length))}
-        lengths, values = length_evidence(self.means, spreads, method), {}
+        """An approximate race says nothing of how often the real one finishes, nor of time."""
+        names = [n for n in LENGTHS if n in self.means and (method == "exact" or n != "seconds")]
+        spreads = {length: spread for length in names if (spread := self.spread(length))}
+        lengths, values = length_evidence({n: self.means[n] for n in names}, spreads, method), {}
         if method != "exact":
             values = seat_chances(self.wins / self.wins.sum())
         elif not self.means or not _may_be_cut_off(self.means["turns"], spreads.get("turns")):

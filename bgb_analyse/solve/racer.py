@@ -49,7 +49,7 @@ class Round(NamedTuple):
 
 
 class Racer:
-    """All but the graph is by state. `costs` are those of leaving it, for each length.
+    """All but the graph is by state. `costs` are those of leaving it, for each thing counted.
 
     A round begins at each state that is `resting`. At an end that is no win the player has
     `dropped` out, or else is stuck. `standings` are -1 but where the rounds have run out.

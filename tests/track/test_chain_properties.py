@@ -129,7 +129,7 @@ def check_apart_against_joint(rules, players):
     shared = joint.keys() & apart.keys()
     assert {n: apart[n] for n in shared} == pytest.approx({n: joint[n] for n in shared}, abs=1e-7)
     if not joint["unfinished"]:
-        mine, theirs = (np.array(each.occupancy()) for each in both)
+        mine, theirs = (each.occupancy() for each in both)
         assert mine == pytest.approx(theirs, abs=1e-6)
     sample, matches = game.chain_study.sample(1, range(30), 5_000), [Which(1, n) for n in range(30)]
     if sample.wins.any():

@@ -136,12 +136,10 @@ def test_the_budget_decides_whether_the_joint_chain_is_used():
 def test_time_per_square_is_that_of_matches(rules):
     game = game_of(rules, 2)
     solution = game.chain_study.choice().solution
-    exact, seen = solution.occupancy(), game.chain_study.sample(1, range(10_000), 1e7)
+    exact, seen = solution.occupancy(), game.chain_study.sample(1, range(10_000), 1e7).occupancy()
     minutes = solution.evidence("exact").figures["length.minutes.mean"].value
-    assert exact.seconds.sum() == pytest.approx(60 * minutes)
-    assert exact.goes == pytest.approx(seen.by_square(seen.begins_go), rel=0.05, abs=0.03)
-    seconds = seen.by_square(seen.seconds(game.paces.values()))
-    assert exact.seconds == pytest.approx(seconds, rel=0.05, abs=0.3)
+    assert exact[1:].sum(axis=1) @ [*game.paces.values()] == pytest.approx(60 * minutes)
+    assert exact == pytest.approx(seen, rel=0.05, abs=0.03)
 
 
 @pytest.mark.parametrize(

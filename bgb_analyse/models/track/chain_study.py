@@ -1,46 +1,45 @@
-"""What a track game's chain says, as evidence and as win chances, and how a match fails to end."""
+"""What a track game's chain says, as evidence and as win chances."""
 
-from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from bgb_analyse.analysis.evidence import Evidence, Exhibit, Finding
-from bgb_analyse.analysis.figure import Figure, Method, exact
+from bgb_analyse.analysis.figure import Method, approximate, exact
 from bgb_analyse.analysis.interface import WinChances
 from bgb_analyse.analysis.tally import tally_table
-from bgb_analyse.analysis.wording import count_of, listed, show, show_fully
-from bgb_analyse.common import limits
+from bgb_analyse.common.cache import remember
 from bgb_analyse.common.threads import once
 from bgb_analyse.machine import memory
-from bgb_analyse.models.track import pictures
+from bgb_analyse.models.track import pictures, traps
 from bgb_analyse.models.track.chains import Chains, Choice
 from bgb_analyse.models.track.forecast import Forecast
-from bgb_analyse.models.track.sample import Moments, Sample
-from bgb_analyse.models.track.solutions import Occupancy, Solution, WholeTable, by_match
+from bgb_analyse.models.track.sample import Sample
+from bgb_analyse.models.track.solutions import CLOCK, SeatBySeat, Solution, WholeTable, by_match
 from bgb_analyse.models.track.writing.context import Context
 from bgb_analyse.players.machine_game import MachineGame
 from bgb_analyse.solve.chain_figures import NEGLIGIBLE
 from bgb_analyse.solve.linear import UnsolvedError
 
 _FEWEST_MATCHES, _FEWEST_TO_FIT = 200, 30
-_PILOT_MOMENTS = 30_000
-_NEVER = "some matches never end", "no match ends"
-_WORDS = {
-    "trapped": (*_NEVER, ". No finish can be reached from there"),
-    "looped": (*_NEVER, ". The squares then send a piece round for ever"),
-    "deadlock": ("a match can deadlock", "every match deadlocks", ". Then nobody can move"),
-    "lost": ("the goal can be missed", "the goal is never reached", ", short of the goal"),
-    "capped": (
-        "some matches go on and on",
-        f"no match ends within {limits.TURNS:,} turns",
-        " when play is cut off",
-    ),
-}
-"""By ending: what to say if some matches have it, if all do, and after the example."""
+_PILOT_MOMENTS, _MOST_WAITS = 30_000, 20_000
 _LEARNT = (
     "Players who have learnt their play have no Markov chain, so the figures come from matches."
 )
+
+
+class _Untimed(Struct):
+    """All that no pace bears on. Times are counts of the `CLOCK`."""
+
+    is_exact: bool
+    evidence: Evidence
+    clock: list[float]
+    """In an average match, by a chain that is approximate."""
+    occupancy: list[list[float]]
+    occupancy_method: Method
+    waits: list[int]
 
 
 class ChainStudy:
@@ -72,21 +71,51 @@ class ChainStudy:
         return Choice(None, "approximate", _LEARNT)
 
     def evidence(self) -> Evidence:
-        """Length, seats, traps and pictures of progress."""
-        (solution, method, note), findings = self.choice(), self._traps()
+        """Length, seats, traps and pictures of progress. Only an exact chain's spread of minutes
+        needs more work at another pace."""
+        game, pace = self._game, np.array(self._pace)
+        rules = {k: v for k, v in self._rules.values.items() if k not in game.paces}
+        key = "untimed chain", rules, game.players, game.budget
+        untimed = remember(key, _Untimed, self._untimed, use_disk=game.budget.cache)
+        found = self._exact_evidence() if untimed.is_exact else untimed.evidence
+        figures, exhibits = dict(found.figures), list[Exhibit]()
+        if untimed.clock:
+            figures["length.minutes.mean"] = approximate(float(pace @ untimed.clock) / 60)
+        if untimed.occupancy:
+            goes, *clock = np.array(untimed.occupancy)
+            exhibits += pictures.boards(self._rules, goes, pace @ clock, untimed.occupancy_method)
+        exhibits += untimed.evidence.exhibits
+        exhibits += pictures.waits_between_goes(np.reshape(untimed.waits, (-1, len(pace))) @ pace)
+        findings = untimed.evidence.findings + found.findings * untimed.is_exact
+        return Evidence(figures, found.distributions, tuple(exhibits), findings, found.notes)
+
+    def _exact_evidence(self) -> Evidence:
+        solution, method, note = self.choice()
+        assert solution
+        found, notes, findings = solution.evidence(method), [note], []
+        if "unfinished" not in found.figures:
+            findings.append(traps.cut_off(self._game.players, found.figures["length.turns.mean"]))
+        if len(found.distributions) < sum(name.endswith(".mean") for name in found.figures):
+            notes.append(
+                "Where the whole spread of a length is too much work, the chain gives its average "
+                "and the matches give the rest."
+            )
+        return replace(found, findings=tuple(findings), notes=tuple(notes))
+
+    def _untimed(self) -> _Untimed:
+        (solution, method, note), seen, clock = self.choice(), self._seen(), []
         found = Evidence({} if self._can_end else {"unfinished": exact(1)})
-        if solution:
-            found = solution.evidence(method)
-        figures, notes = found.figures, [note]
-        if solution and method == "exact":
-            if "unfinished" not in figures:
-                findings += (_cut_off(self._game.players, figures["length.turns.mean"]),)
-            if len(found.distributions) < sum(name.endswith(".mean") for name in figures):
-                notes.append(
-                    "Where the whole spread of a length is too much work, the chain gives its "
-                    "average and the matches give the rest."
-                )
-        return Evidence(figures, found.distributions, self._exhibits(), findings, tuple(notes))
+        if isinstance(solution, SeatBySeat) and method != "exact":
+            found, clock = solution.evidence(method), [solution.race.means[n] for n in CLOCK]
+        progress = tuple(pictures.progress(self._rules, seen))
+        found = replace(found, exhibits=progress, findings=self._traps(), notes=(note,))
+        solved = self._exact if self._exact and self._exact.unfinished < 1 - NEGLIGIBLE else None
+        occupancy = []
+        if 0 < self._rules.layout.length <= pictures.MOST_DRAWN:
+            occupancy = (solved or seen).occupancy().tolist()
+        waits = seen.waits()[:_MOST_WAITS].ravel().tolist()
+        how: Method = "exact" if solved else "simulated"
+        return _Untimed(bool(self._exact), found, clock, occupancy, how, waits)
 
     def win_chances(self, seed: int, numbers: range) -> WinChances | None:
         """The seats' chances at the start of each go, in as many of these matches as is quick."""
@@ -137,21 +166,6 @@ class ChainStudy:
     def _can_end(self) -> bool:
         return self._game.machine.script.has_winners
 
-    def _exhibits(self) -> tuple[Exhibit, ...]:
-        solution, seen = self._exact, self._seen()
-        exhibits, seconds = list[Exhibit](), seen.seconds(self._pace)
-        if 0 < self._rules.layout.length <= pictures.MOST_DRAWN:
-            if solution and solution.unfinished < 1 - NEGLIGIBLE:
-                exhibits += pictures.boards(self._rules, *solution.occupancy(), "exact")
-            else:
-                spent = map(seen.by_square, (seen.begins_go, seconds))
-                exhibits += pictures.boards(self._rules, *Occupancy(*spent), "simulated")
-        return (
-            *exhibits,
-            *pictures.progress(self._rules, seen),
-            *pictures.waits_between_goes(seen, seconds),
-        )
-
     def _traps(self) -> tuple[Finding, ...]:
         """From the graph where the chain is exact, and else from any match that was seen stuck."""
         game, unending = self._game, "trapped"
@@ -168,49 +182,4 @@ class ChainStudy:
                 tally = tally_table(game, game.seats, game.budget.seed, game.matches)
                 chance, unending = tally.chance("unfinished"), "capped"
             example = stuck.only([(-endings == np.bincount(-endings).argmax()).argmax()])
-        row, alone = example.registers[memory.PC][0], example.is_in.size == 1
-        is_lost = alone and (self._rules.rounds or not example.is_in.any())
-        ended = "looped" if row == memory.LOOPED else "lost" if is_lost else "deadlock"
-        return (self._never_ends(chance, example, unending if row >= 0 else ended),)
-
-    def _never_ends(self, chance: Figure, example: Moments, ending: str) -> Finding:
-        """The example holds the whole table, or one player of a table that does not interact."""
-        (some, every, why), always = _WORDS[ending], chance.value > 1 - NEGLIGIBLE
-        return Finding(
-            "unfinished",
-            f"With {count_of(self._game.players, 'player')}, {every if always else some}.",
-            f"The chance that nobody wins is {show_fully(chance, 'chance')}. For example, "
-            f"{'; '.join(self._position(example))}{why}."
-            + " Lengths count only matches that finish."
-            * (not always),
-            serious=ending != "lost" or always,
-        )
-
-    def _position(self, example: Moments) -> Iterable[str]:
-        name: Callable[..., str] = self._context.name
-        layout, seats = self._rules.layout, example.is_in.size
-        for seat in range(seats):
-            held = {c.name: example[name(c)][0, seat] for c in self._context.usage.telling_counters}
-            amounts = listed(
-                [f"one of the {of}" if n == 1 else f"{n or 'no'} {of}" for of, n in held.items()]
-            )
-            label = layout.labels[layout.kind_of[square := int(example["square"][0, seat])]]
-            where = f"is on {layout.name(square)}" + f" ({label})" * bool(label)
-            where = f"{where} with {amounts}" if amounts else where
-            state = where if layout.length else f"has {amounts}"
-            who = f"seat {seat + 1}" if seats > 1 else "a player"
-            yield f"{who} {state if example.is_in[0, seat] else 'is out'}"
-        for counter in self._rules.counters:
-            supply = example.values.get(f"supply_of_{name(counter)}")
-            if counter.supply and supply is not None and not supply.any():
-                yield f"the supply of {counter.name} is empty"
-
-
-def _cut_off(players: int, turns: Figure) -> Finding:
-    """Matches that would finish are stopped at the cap, so they cannot check the chain."""
-    return Finding(
-        "cut-off",
-        f"With {count_of(players, 'player')}, a match can pass {limits.TURNS:,} turns.",
-        "Played matches stop there and count as unfinished, and the seats' chances come from them. "
-        f"The chain follows every match to its end, after {show(turns, 'count')} turns on average.",
-    )
+        return (traps.never_ends(game.players, chance, example, unending),)

@@ -161,13 +161,9 @@ def _safety_of_the_lead(wins: Floats, leads: Ints, lasts: Ints, rounds: Ints, sh
     )
 
 
-def waits_between_goes(sample: Sample, seconds: Floats) -> Iterator[Chart]:
-    """From the end of a player's go to the start of their next. `seconds` are by moment."""
-    goes, minutes = sample.goes, (np.cumsum(seconds) - seconds)[sample.begins_go] / 60
-    by_player = np.lexsort((goes.mover, goes.match))
-    go, following = by_player[:-1], by_player[1:]
-    same = (goes.match[go] == goes.match[following]) & (goes.mover[go] == goes.mover[following])
-    waits = minutes[following[same]] - minutes[go[same] + 1]
+def waits_between_goes(seconds: Floats) -> Iterator[Chart]:
+    """From the end of a player's go to the start of their next."""
+    waits = seconds / 60
     if not len(waits) or np.ptp(waits) < 1e-6:
         return
     long, longest = np.quantile(waits, (0.9, 0.995))

@@ -137,12 +137,20 @@ class Sample:
         """By moment: what the move made there adds to a running count."""
         return np.asarray(np.diff(counts, append=0) * ~self.is_last)
 
-    def seconds(self, pace: Iterable[float]) -> Floats:
-        """By moment: how long its move takes."""
-        clock = (self.all.registers[memory.THROWS + at] * each for at, each in enumerate(pace))
-        return self.added(np.asarray(sum(clock), float))
+    def occupancy(self) -> Floats:
+        """As a chain's `Solution` gives it."""
+        squares, size = self.all.square_of(self.all.mover), self.all.context.rules.layout.length + 1
+        amounts = self.begins_go, *map(self.added, self._clock.T)
+        return np.array([np.bincount(squares, each, size) for each in amounts]) / len(self.wins)
 
-    def by_square(self, amounts: NDArray[Any]) -> Floats:
-        """Amounts by moment, added up where the mover stands, for an average match."""
-        squares = self.all.context.rules.layout.length + 1
-        return np.bincount(self.all.square_of(self.all.mover), amounts, squares) / len(self.wins)
+    def waits(self) -> Ints:
+        """`[wait, count of the clock]`, from the end of a player's go to the start of their next."""
+        goes, clock = self.goes, self._clock[self.begins_go]
+        by_player = np.lexsort((goes.mover, goes.match))
+        go, then = by_player[:-1], by_player[1:]
+        same = (goes.match[go] == goes.match[then]) & (goes.mover[go] == goes.mover[then])
+        return np.asarray(clock[then[same]] - clock[go[same] + 1])
+
+    @property
+    def _clock(self) -> Ints:
+        return np.transpose([self.all.registers[memory.THROWS + at] for at in range(memory.CLOCK)])

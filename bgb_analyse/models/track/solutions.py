@@ -1,7 +1,7 @@
 """A track game's solved chains, read in the game's own terms: squares, goes and positions."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,18 +25,12 @@ from bgb_analyse.solve.linear import UnsolvedError
 from bgb_analyse.solve.race import Race
 from bgb_analyse.solve.racer import Racer
 
+CLOCK = "throws", "decisions", "cards read"
 Pace = Sequence[float]
-"""Seconds for a throw, a decision and a card."""
+"""Seconds for each of the `CLOCK`."""
 SPREAD_STEPS = 2e8, 2e9, 2e10
 """By effort: the steps that one length's distribution may take."""
 _FEWEST_MATCHES = 200
-
-
-class Occupancy(NamedTuple):
-    """By square, for an average match: the goes that begin there and the seconds spent there."""
-
-    goes: Floats
-    seconds: Floats
 
 
 class Solution(Protocol):
@@ -50,8 +44,9 @@ class Solution(Protocol):
     def evidence(self, method: Method) -> Evidence:
         """Lengths and seats. Where matches may pass the cap on turns, it has only lengths."""
 
-    def occupancy(self) -> Occupancy:
-        """Where play goes on, counting a match that cannot end only until that is certain."""
+    def occupancy(self) -> Floats:
+        """By square, for an average match: a row of the goes that begin there, and one for each of
+        the `CLOCK`. A match that cannot end is counted only until that is certain."""
 
     def stuck_at(self) -> Moments:
         """A likely position from which a match cannot be won, given that there is one."""
@@ -86,15 +81,17 @@ class WholeTable:
         costs = {name: np.append(each, 0) for name, each in self._costs.items()}
         return chain_evidence(self.chain, labels, costs, self._work)
 
-    def occupancy(self) -> Occupancy:
+    def occupancy(self) -> Floats:
         graph, notes = self._explored.graph, self._explored.notes
         squares = notes["square"][np.arange(self.states), notes["player"][:, 0].clip(0)].clip(0)
         taken = (self.chain.visits * ~self.chain.trapped)[graph.sources] * graph.chance
         size = self._context.rules.layout.length + 1
-        goes, seconds = (taken * self._costs[name][graph.label] for name in ("turns", "seconds"))
-        return Occupancy(
-            np.bincount(squares[graph.target], goes, size).astype(float),
-            np.bincount(squares[graph.sources], seconds, size).astype(float),
+        where = {"turns": graph.target} | dict.fromkeys(CLOCK, graph.sources)
+        return np.array(
+            [
+                np.bincount(squares[at], taken * self._costs[n][graph.label], size)
+                for n, at in where.items()
+            ]
         )
 
     def stuck_at(self) -> Moments:
@@ -171,13 +168,13 @@ class SeatBySeat:
     def evidence(self, method: Method) -> Evidence:
         return self.race.evidence(method)
 
-    def occupancy(self) -> Occupancy:
-        totals = np.zeros((2, self._size))
+    def occupancy(self) -> Floats:
+        totals = np.zeros((1 + len(CLOCK), self._size))
         for seat in dict.fromkeys(self._seats):
             visits, costs = self.race.visits(seat.racer), seat.racer.costs
-            for total, name in zip(totals, ("turns", "seconds"), strict=True):
+            for total, name in zip(totals, ("turns", *CLOCK), strict=True):
                 total += np.bincount(seat.notes("square"), visits * costs[name], self._size)
-        return Occupancy(*totals)
+        return totals
 
     def stuck_at(self) -> Moments:
         def chances(seat: Seat) -> Floats:
@@ -207,8 +204,9 @@ def by_match(chances: Floats, goes: Moments) -> list[Floats]:
 def _costs(context: Context, graph: StateGraph, pace: Pace) -> dict[str, NDArray[Any]]:
     """By label. The machine's `seconds` count the cards."""
     counts = graph.counts
-    clock = np.array([counts[name] for name in ("throws", "decisions", "seconds")])
+    clock = [counts[name] for name in ("throws", "decisions", "seconds")]
     costs = {"turns": counts["turns"], "rounds": counts["rounds"], "seconds": np.dot(pace, clock)}
+    costs |= dict(zip(CLOCK, clock, strict=True))
     return costs | ({"cards": counts["seconds"]} if context.usage.reads_cards else {})
 
 
