@@ -16,6 +16,7 @@ import numpy as np
 from bgb_analyse.common.arrays import Floats, Ints, Record, Records
 from bgb_analyse.common.kernels import compiled, kernel
 from bgb_analyse.common.threads import stop_if_abandoned
+from bgb_analyse.common.vectors import Vector, aligned_zeros, load, store
 from bgb_analyse.machine.memory import mixed
 from bgb_analyse.models.plugin.playing import Match, Player
 from bgb_analyse.models.plugin.referee import Odds, View
@@ -32,7 +33,6 @@ from bgb_analyse.players.network import (
     summed,
     think,
 )
-from bgb_analyse.players.vectors import Vector, aligned_zeros, load, store
 from bgb_analyse.players.view import flag, number
 
 Play = Callable[[Sequence[Player], int], Match]

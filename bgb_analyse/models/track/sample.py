@@ -144,7 +144,7 @@ class Sample:
         return np.array([np.bincount(squares, each, size) for each in amounts]) / len(self.wins)
 
     def waits(self) -> Ints:
-        """`[wait, count of the clock]`, from the end of a player's go to the start of their next."""
+        """`[wait, count of the clock]`, from the end of a go to the start of that seat's next."""
         goes, clock = self.goes, self._clock[self.begins_go]
         by_player = np.lexsort((goes.mover, goes.match))
         go, then = by_player[:-1], by_player[1:]
