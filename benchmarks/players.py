@@ -11,7 +11,7 @@ from bgb_analyse import Options, explain
 from bgb_analyse.analysis.adapted import WEAKNESS, WORTH, adapted
 from bgb_analyse.analysis.trial import trial
 from bgb_analyse.api.understand import analyst_for
-from bgb_analyse.models.script.game import ScriptGame
+from bgb_analyse.models.script.script_game import ScriptGame
 from bgb_analyse.players.table import Player, Table
 from bgb_analyse.players.view import HONEST
 

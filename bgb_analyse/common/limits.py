@@ -22,8 +22,6 @@ TURNS = 10_000
 """Turns in a match. A longer one counts as unfinished."""
 MATCHES = 100_000_000
 """Matches behind a figure. More is refused."""
-CHAIN_STATES = 2_000_000
-"""States of a chain, at any effort. A larger game falls back to matches, and says so."""
 PLUGIN_STATES = 50_000
 """States of a plugin's game up to which every length's whole spread is worked out."""
 PLUGIN_MOVES = 300_000

@@ -17,10 +17,10 @@ _TOLD_ALREADY = ("roll", "draw", "choose", "claim")
 
 
 def compile_script(
-    statements: Sequence[ast.stmt], calls: Sequence[ast.Call], settings: Sequence[str]
+    statements: Sequence[ast.stmt], calls: Sequence[ast.Call], settings: Sequence[str], most: int
 ) -> Draft:
-    """Compile all that follows the `game` line, less the settings."""
-    return _Compiler(statements, calls, settings).script()
+    """Compile all that follows the `game` line, less the settings, into at `most` so many steps."""
+    return _Compiler(statements, calls, settings, most).script()
 
 
 @dataclass
@@ -36,9 +36,13 @@ class _Frame:
 
 class _Compiler(Calls):
     def __init__(
-        self, statements: Sequence[ast.stmt], calls: Sequence[ast.Call], settings: Sequence[str]
+        self,
+        statements: Sequence[ast.stmt],
+        calls: Sequence[ast.Call],
+        settings: Sequence[str],
+        most: int,
     ) -> None:
-        super().__init__()
+        super().__init__(most)
         self.statements, self.frames, self.naming, self.functions = statements, [_Frame()], {}, {}
         draft = self.draft
         draft.settings = {name: self.register() for name in settings}

@@ -68,8 +68,8 @@ class Draft:
 class Emitter:
     """Writes instructions into a `Draft`."""
 
-    def __init__(self) -> None:
-        self.draft = Draft()
+    def __init__(self, most_instructions: int) -> None:
+        self.draft, self._most = Draft(), most_instructions
         self.code: list[Instruction] = []
         self.scope: dict[str, int] = {}
         """The variables of the function or comprehension that is being compiled."""
@@ -119,10 +119,10 @@ class Emitter:
     def spend(self) -> None:
         """Count a piece of the script towards the limit on its size."""
         self._written += 1
-        if self._written > limits.SCRIPT_INSTRUCTIONS:
+        if self._written > self._most:
             raise mistake(
                 self.node,
-                f"By here the script is over {limits.SCRIPT_INSTRUCTIONS:,} instructions. A "
+                f"By here the script is over {self._most:,} instructions. A "
                 "function counts once for each place that calls it, so call it from a loop.",
             )
 

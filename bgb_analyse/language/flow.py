@@ -12,7 +12,7 @@ TOO_TANGLED = (
     "By here the script is too tangled to check: values pass through too many names and lists. "
     "Keep them in a few lists."
 )
-_MOST_VISITS = 150_000
+_MOST_VISITS, _VISITS_FOR_A_STEP = 150_000, 7
 
 
 def bits(members: Iterable[int]) -> int:
@@ -44,7 +44,7 @@ def ways_on(code: Code) -> list[list[tuple[int, bool]]]:
 
 def _in_order(waiting: list[int], code: Code) -> Iterator[int]:
     """Empty a heap of positions, or of their negatives, which may grow meanwhile."""
-    for _ in range(_MOST_VISITS):
+    for _ in range(max(_MOST_VISITS, _VISITS_FOR_A_STEP * len(code))):
         if not waiting:
             return
         position = heappop(waiting)

@@ -8,6 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from bgb_analyse.common import limits
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.common.threads import once
 from bgb_analyse.language.assembler import Program, assemble
@@ -139,10 +140,15 @@ class Script:
 
 
 @lru_cache(maxsize=64)
-def read_script(text: str, path: Path, first_line: int = 1, tables: _Tables = ()) -> Script:
-    """Parse, compile and check a script. Python never runs it."""
+def read_script(
+    text: str, path: Path, first_line: int = 1, tables: _Tables = (), room: int = 1
+) -> Script:
+    """Parse, compile and check a script. Python never runs it.
+
+    One that this package wrote may be `room` times as long as a designer's.
+    """
     try:
-        return _read(text, path, first_line, dict(tables))
+        return _read(text, path, first_line, dict(tables), room)
     except RecursionError:
         raise InputError(TOO_DEEP, path=path, line=first_line) from None
     except InputError as error:
@@ -151,8 +157,8 @@ def read_script(text: str, path: Path, first_line: int = 1, tables: _Tables = ()
         ) from None
 
 
-def _read(text: str, path: Path, first_line: int, tables: Mapping[str, Pairs]) -> Script:
-    tree, calls = parse(text)
+def _read(text: str, path: Path, first_line: int, tables: Mapping[str, Pairs], room: int) -> Script:
+    tree, calls = parse(text, room * limits.SCRIPT_LETTERS)
     first, *rest = tree.body[bool(ast.get_docstring(tree)) :] or [ast.Pass(lineno=1)]
     heading = read_game(first)
     settings: dict[str, ScriptSetting] = {}
@@ -166,7 +172,7 @@ def _read(text: str, path: Path, first_line: int, tables: Mapping[str, Pairs]) -
             pairs = tables.get(setting.name, setting.default)
             statements.append(_table(statement, setting, pairs, settings))
     plain = {name: each.default for name, each in settings.items() if not each.is_table}
-    draft = compile_script(statements, calls, list(plain))
+    draft = compile_script(statements, calls, list(plain), room * limits.SCRIPT_INSTRUCTIONS)
     checked = check(draft, {**plain})
     counters = _counters(checked, statements)
     draws = tuple(line + first_line - 1 for line in _open_draws(calls) if checked.secretive)

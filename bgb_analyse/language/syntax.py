@@ -60,10 +60,12 @@ def nearest(name: str, known: list[str]) -> str:
     return f" Did you mean `{found[0]}`?" if found else ""
 
 
-def parse(text: str) -> tuple[ast.Module, list[ast.Call]]:
+def parse(
+    text: str, most_letters: int = limits.SCRIPT_LETTERS
+) -> tuple[ast.Module, list[ast.Call]]:
     """The script's tree, and every call in it."""
-    if len(text) > limits.SCRIPT_LETTERS:
-        raise InputError(f"The script is over {limits.SCRIPT_LETTERS:,} characters. Shorten it.")
+    if len(text) > most_letters:
+        raise InputError(f"The script is over {most_letters:,} characters. Shorten it.")
     if odd := re.search("[\0\ud800-\udfff]", text):
         line = text.count("\n", 0, odd.start()) + 1
         raise InputError("This line holds a character that is no text. Retype it.", line=line)

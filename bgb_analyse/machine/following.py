@@ -19,7 +19,6 @@ from bgb_analyse.machine.moves import is_real_choice
 
 NO_SIZE = -(1 << 30)
 _NOTED = memory.TALLIES - memory.PC
-_MOST_MOMENTS = limits.SCRIPT_MOVES + limits.TURNS + 2
 
 
 class Followed(NamedTuple):
@@ -55,8 +54,9 @@ def follow(
     variables = machine.program.draft.variables
     watched = [variables[name] * (-1 if name in boxed else 1) for name in names]
     registers = np.array(watched, np.int64)
-    noted = np.zeros((_MOST_MOMENTS, _NOTED + 1), np.int64)
-    values = np.zeros((_MOST_MOMENTS, len(watched), machine.players), np.int64)
+    most = machine.most_moves + limits.TURNS + 2
+    noted = np.zeros((most, _NOTED + 1), np.int64)
+    values = np.zeros((most, len(watched), machine.players), np.int64)
     for which in matches:
         stop_if_abandoned()
         with machine.blaming(mem, which):

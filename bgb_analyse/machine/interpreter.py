@@ -6,7 +6,6 @@ unless the checker has proved it, and every index is checked before it is follow
 
 import numpy as np
 
-from bgb_analyse.common import limits
 from bgb_analyse.common.chance import Streams
 from bgb_analyse.common.kernels import compiled, inlined
 from bgb_analyse.language.instructions import (
@@ -38,6 +37,7 @@ from bgb_analyse.machine.memory import (
     KIND,
     LOOPED,
     MATCH_STARTS,
+    MOST_MOVES,
     MOVES,
     PATIENCE,
     PAUSES,
@@ -102,7 +102,7 @@ def _step(mem: Memory, code: Rows, streams: Streams) -> int:  # noqa: C901
         if op == Op.JUMP_IF_COMPARE and result >> 32:
             mem[PC] = code[row + TARGET] // WIDTH
     elif Op.ROLL <= op <= Op.CLAIM_ITEM:
-        if mem[MOVES] >= limits.SCRIPT_MOVES:
+        if mem[MOVES] >= mem[MOST_MOVES]:
             return CUT_OFF
         if op == Op.ROLL:
             result = moves.roll(mem, streams, mode, a, b, c, d)

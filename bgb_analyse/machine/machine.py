@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bgb_analyse.analysis.story import MatchError, Which
+from bgb_analyse.common import limits
 from bgb_analyse.common.chance import Streams, start_streams
 from bgb_analyse.common.kernels import by_address, inlined, kernel, pointer
 from bgb_analyse.language.assembler import Program
@@ -65,6 +66,8 @@ class Machine:
     """What some lists that never change really hold, which may be more than a script can."""
     patience: int = 0
     """Steps with no throw or choice that end a match with no winner. With 0 they are a mistake."""
+    most_moves: int = limits.SCRIPT_MOVES
+    """Throws and choices, after which a match is left unfinished."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "script", self.script.with_tables(self.settings))
@@ -95,7 +98,7 @@ class Machine:
         mem[memory.SEATS], mem[memory.SECRETIVE] = self.players, self.program.secretive
         mem[memory.FIELDS], mem[memory.FLOOR] = len(self.program.draft.fields), memory.HEAP
         mem[memory.ROUNDS_FROM_TURNS] = not self.script.uses(Op.NEW_ROUND)
-        mem[memory.ASKS_THE_OUT] = self.script.asks_the_out
+        mem[memory.ASKS_THE_OUT], mem[memory.MOST_MOVES] = self.script.asks_the_out, self.most_moves
         begin_match(mem)
         with self.blaming(mem):
             resume(mem, self.code, streams)

@@ -49,6 +49,7 @@ _REGISTERS = 2 * limits.SCRIPT_LETTERS
     SECRETIVE,
     ASKS_THE_OUT,
     HABITUAL,  # the seats that follow the script's habits, where no driver answers for them
+    MOST_MOVES,
     PATIENCE,  # if not 0: steps with no throw or choice, after which a match has `LOOPED`
     ROUNDS_FROM_TURNS,
     FIELDS,
@@ -89,7 +90,7 @@ _REGISTERS = 2 * limits.SCRIPT_LETTERS
     LIES,
     MOVES,
     TALLIES,
-) = range(_REGISTERS, _REGISTERS + 46)
+) = range(_REGISTERS, _REGISTERS + 47)
 
 ENDED, LOOPED = -1, -2
 
@@ -174,6 +175,9 @@ def spend(mem: Memory, steps: int) -> None:
     if mem[STEPS] - mem[STEPS_AT_LAST_MOVE] > limits.SCRIPT_STEPS:
         fail(mem, Mistake.ASKS_NOTHING, 0, 0)
     if mem[STEPS] > limits.SCRIPT_MATCH_STEPS:
+        if mem[PATIENCE]:
+            mem[MOVES] = mem[MOST_MOVES]  # so the next throw or choice cuts the match off
+            return
         fail(mem, Mistake.TOO_MUCH_WORK, 0, 0)
 
 

@@ -297,7 +297,7 @@ def choose(
         fail(mem, Mistake.NO_OPTION, 1, player)
     if _must_ask(mem, seat, count, op != Op.CHOOSE):
         return STOPPED
-    usual = weigh_habit(mem, habit, count) if mem[HABITUAL] >> seat & 1 and count > 1 else 0
+    usual = weigh_habit(mem, habit, count) if mem[HABITUAL] >> seat & 1 else 0
     index = _by_habit(mem, streams, usual) if usual else _pick(mem, streams, WHIMS, count)
     picked = mem[MENU + index]
     if op != Op.CHOOSE and index < claims:

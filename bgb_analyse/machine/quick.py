@@ -35,6 +35,7 @@ from bgb_analyse.machine.memory import (
     KIND,
     LENGTH,
     LIST,
+    MOST_MOVES,
     MOVES,
     NONE,
     PAUSES,
@@ -72,7 +73,7 @@ _LARGEST = limits.SCRIPT_NUMBER << 32
 def run_quickly(mem: Memory, code: Rows, streams: Streams) -> bool:  # noqa: C901
     """Run on from `PC`, and say whether the instruction now in hand must be run in full."""
     row, left = mem[PC] * WIDTH, _AT_A_TIME
-    most_moves = 0 if mem[STOPS] & ASKS else limits.SCRIPT_MOVES
+    most_moves = 0 if mem[STOPS] & ASKS else mem[MOST_MOVES]
     while left:
         op, a, b = code[row + QUICK], mem[code[row + A]], mem[code[row + B]]
         if op == Quick.MOVE:

@@ -17,6 +17,7 @@ from bgb_analyse.machine.memory import (
     KIND,
     LIST,
     MISSING,
+    MOST_MOVES,
     MOVES,
     NONE,
     PLAYER,
@@ -87,7 +88,7 @@ def take_turn(mem: Memory, in_order: bool, passes_on: bool, player: int) -> int:
     _count_wait(mem, seat)
     mem[TURNS] += 1
     if mem[TURNS] > limits.TURNS:
-        mem[MOVES] = limits.SCRIPT_MOVES  # so the next throw or choice cuts the match off
+        mem[MOVES] = mem[MOST_MOVES]  # so the next throw or choice cuts the match off
     _pass_round(mem, seat)
     return seat << 32 | PLAYER
 
@@ -98,7 +99,8 @@ def _count_wait(mem: Memory, seat: int) -> None:
     waited = mem[HAVE_PLAYED] >> seat & 1
     for count in range(CLOCK):
         now = mem[RESTED + CLOCK * mem[HAVE_PLAYED + 1] + count] = mem[THROWS + count]
-        mem[WAITS + 1 + count] += waited * (now - mem[RESTED + CLOCK * seat + count])
+        if waited:
+            mem[WAITS + 1 + count] += now - mem[RESTED + CLOCK * seat + count]
     mem[WAITS] += waited
     mem[HAVE_PLAYED], mem[HAVE_PLAYED + 1] = mem[HAVE_PLAYED] | 1 << seat, seat
 

@@ -50,7 +50,12 @@ class Spread(NamedTuple):
 
 def chain_evidence(chain: Chain, labels: Ints, costs: Costs, work: float = inf) -> Evidence:
     """The figures of a chain whose steps have these labels. Each distribution may follow `work`
-    steps. Without `rounds`, a round is as many turns as there are seats."""
+    steps. Without `rounds`, a round is as many turns as there are seats.
+
+    Any further steps, such as those that leave a graph's ends, cost nothing.
+    """
+    labels = np.pad(labels, (0, len(chain.sources) - len(labels)), constant_values=-1)
+    costs = {name: np.append(each, 0) for name, each in costs.items()}
     if abs(chain.endings.sum() + chain.unfinished - 1) > _LOST_TO_ROUNDING:
         return Evidence(notes=("Matches are too long for the chain to be solved.",))
     finishes = chain.endings[: chain.outcomes - chain.losses_are_cut].any()

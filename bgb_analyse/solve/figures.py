@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache, partial
 
-import numpy as np
 from msgspec.structs import replace
 
 from bgb_analyse.analysis.budget import Budget
@@ -50,11 +49,9 @@ def graph_evidence(
     Each distribution may take `work` steps, or else what the effort allows."""
     work = work or budget.by_effort(*_DISTRIBUTION_STEPS)
     chain = graph.chain(graph.chance)
-    # The steps that leave the ends get a label of their own, which costs nothing.
-    costs = {name: np.append(counts, 0) for name, counts in graph.counts.items()}
-    costs["seconds"] = costs["seconds"] + costs["throws"] * throw + costs["decisions"] * decision
-    labels = np.pad(graph.label, (0, len(chain.sources) - len(graph.label)), constant_values=-1)
-    return chain_evidence(chain, labels, costs, work), chain
+    counts = graph.counts
+    seconds = counts["seconds"] + counts["throws"] * throw + counts["decisions"] * decision
+    return chain_evidence(chain, graph.label, {**counts, "seconds": seconds}, work), chain
 
 
 class TableChain:

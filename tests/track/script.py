@@ -61,7 +61,7 @@ class Script:
             counters[0] = replace(counters[0], start=self._by_seat(holding, counters[0].start))
         rules = replace(self.rules, start=self._by_seat(at, self.rules.start), counters=counters)
         rules = replace(rules, gate=rules.gate and rules.counter(rules.gate.name))
-        self.context = Context(Usage(rules), alone=players == 1)
+        self.context = Context(Usage(rules), table_of_one=players == 1)
         written = written_for(self.context, usual_hold(usage))
         machine = machine_for(self.context, written, players)
         self._lines, self._variables = written.text.split("\n"), machine.program.draft.variables

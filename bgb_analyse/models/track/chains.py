@@ -115,9 +115,9 @@ class Chains:
 
     def whole_table(self) -> WholeTable | None:
         """The whole table's chain, if it fits."""
-        rules = with_counters(self._rules, self._if_it_tells)
+        rules = with_counters(self._rules, self._if_it_matters)
         machine = self._machine(
-            Context(Usage(rules), alone=self._players == 1, in_the_open=True), self._players
+            Context(Usage(rules), table_of_one=self._players == 1, in_the_open=True), self._players
         )
         machine = replace(machine, watched=("player", "square"))
         ceilings = self._ceilings(machine, *machine.watched)
@@ -166,16 +166,16 @@ class Chains:
             counter = replace(counter, start=counter.start[: number + 1][-1:], most=most)
             return replace(counter, supply=None)
 
-        rules: TrackRules = with_counters(with_counters(self._rules, self._if_it_tells), own)
+        rules: TrackRules = with_counters(with_counters(self._rules, self._if_it_matters), own)
         rules = replace(rules, start=rules.start[: number + 1][-1:])
         key = simplified, repr((rules.start, rules.counters))
         if key not in self._seats:
             usage = Usage(rules)
             usage.holding.clear()
-            context = Context(usage, alone=True, solo=True)
+            context = Context(usage, table_of_one=True, one_seat=True)
             machine = self._machine(context, 1)
             names = ["square", "laps", "misses", "round_number"]
-            names += map(context.name, self._usage.telling_counters)
+            names += map(context.name, self._usage.counters_that_matter)
             watched = tuple(name for name in names if name in machine.program.draft.variables)
             machine = replace(machine, watched=watched)
             room = self._room // 10 if simplified else self._room_alone
@@ -188,10 +188,10 @@ class Chains:
         machine = machine_for(context, written_for(context, usual_hold(self._usage)), players)
         return replace(machine, seats=(self._player,) * players)
 
-    def _if_it_tells(self, counter: Counter) -> Counter:
+    def _if_it_matters(self, counter: Counter) -> Counter:
         """A counter that nothing reads would only add states."""
-        tells = counter in self._usage.telling_counters
-        return counter if tells else replace(counter, start=[0], most=0)
+        matters = counter in self._usage.counters_that_matter
+        return counter if matters else replace(counter, start=[0], most=0)
 
     @property
     def _room_alone(self) -> int:

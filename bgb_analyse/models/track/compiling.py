@@ -15,7 +15,7 @@ from bgb_analyse.language.script import read_script
 from bgb_analyse.machine import memory
 from bgb_analyse.machine.exploring import explore
 from bgb_analyse.machine.machine import Machine
-from bgb_analyse.models.track.habits import Habits, Hold, break_even, plain_hold
+from bgb_analyse.models.track.habits import EverydayPlayers, Hold, break_even, plain_hold
 from bgb_analyse.models.track.phrases import MOST, BoardError, Effects, Line, Phrase
 from bgb_analyse.models.track.rules import Counter, TrackRules
 from bgb_analyse.models.track.settings import MOST_HELD
@@ -28,14 +28,15 @@ from bgb_analyse.solve.absorbing import Chain
 
 _STEPS_FOR_A_LANDING, _LANDINGS = 60, 1_000
 """More landings than this, and four for each square, with no throw between must be a loop."""
+_ROOM, _MOST_MOVES = 5, 50 * limits.TURNS
 _STANDINGS_TRIED, _STATES_OF_A_THROW = 200, 20_000
 _BANKED = Counter("total banked", [0])
 
 
 def written_for(context: Context, hold: Hold) -> Written:
     """The script serves every table of one, or every larger one."""
-    sizes = [1] if context.alone else [2, limits.PLAYERS]
-    return write_script(context, Habits(context).tables(hold), "A track game", sizes)
+    sizes = [1] if context.table_of_one else [2, limits.PLAYERS]
+    return write_script(context, EverydayPlayers(context).tables(hold), "A track game", sizes)
 
 
 def own_script(rules: Rules) -> str:
@@ -47,24 +48,30 @@ def own_script(rules: Rules) -> str:
             f"{LONGEST_WRITTEN:,}, so keep this game in its rules file.",
             path=rules.design.path,
         )
-    context = Context(usage, alone=1 in rules.sizes)
-    tables = Habits(context).tables(usual_hold(usage))
+    context = Context(usage, table_of_one=1 in rules.sizes)
+    tables = EverydayPlayers(context).tables(usual_hold(usage))
     written = write_script(context, tables, shortened(rules.title, 80), rules.sizes)
-    machine_for(context, written, rules.sizes[0])
+    machine_for(context, written, rules.sizes[0], room=1)
     return written.text
 
 
-def machine_for(context: Context, written: Written, players: int) -> Machine:
+def machine_for(context: Context, written: Written, players: int, room: int = _ROOM) -> Machine:
     """Reading a card takes one of its `seconds`, so those count the cards at any pace."""
     try:
-        script = read_script(written.text, Path("the rules"))
+        script = read_script(written.text, Path("the rules"), room=room)
     except InputError as error:
-        message = "the effects come to more than a rule script may hold. Use fewer."
-        raise BoardError("turn", message) from error
+        message = (
+            "The decks, claims and squares come to more than a rule script may hold. Use fewer "
+            "kinds of square, or put the draw or the claim last on each."
+        )
+        raise InputError(message) from error
     rules = context.rules
     landings = _LANDINGS + 4 * rules.layout.length + 2 * rules.rounds * players
     patience = min(_STEPS_FOR_A_LANDING * landings, limits.SCRIPT_STEPS // 2)
-    return Machine(script, players, {"card_seconds": 1}, lists=written.lists, patience=patience)
+    given = {"card_seconds": 1}
+    return Machine(
+        script, players, given, lists=written.lists, patience=patience, most_moves=_MOST_MOVES
+    )
 
 
 def with_counters(rules: TrackRules, change: Callable[[Counter], Counter]) -> TrackRules:
@@ -113,7 +120,7 @@ def _after_a_throw(rules: TrackRules, total: int, standings: range) -> list[floa
         turn=Effects("turn", (Line(bank),)),
         push=replace(rules.push, throw=throw, at_least=1, at_most=1),
     )
-    context = Context(Usage(one_throw), alone=True, solo=True)
+    context = Context(Usage(one_throw), table_of_one=True, one_seat=True)
     machine = machine_for(context, written_for(context, MOST_HELD), 1)
     names = (
         context.name(ranked_by) if ranked_by else "square",

@@ -44,7 +44,7 @@ class Forecast:
         places = (seats - goes.mover[:, None]) % len(seats)
         waits = ((places[:, None, :] < places[:, :, None]) * is_in[:, None, :]).sum(axis=2)
         amounts: list[Floats | Ints] = [standings]
-        amounts += [goes[context.name(counter)] for counter in context.usage.telling_counters]
+        amounts += [goes[context.name(counter)] for counter in context.usage.counters_that_matter]
         distance = (rules.goal - standings).clip(0)
         if rules.goal:
             amounts.append(distance)

@@ -23,7 +23,7 @@ _FINEST_AIM = 10**7
 """It is multiplied by a number of players."""
 
 
-class Habits:
+class EverydayPlayers:
     """Makes players who differ from the typical one in their rates."""
 
     def __init__(self, context: Context) -> None:
@@ -46,7 +46,7 @@ class Habits:
         """Any style but the strong one."""
         typical = Player(by_habit=True)
         if style == "random":  # a lone player's stand-in follows the table even so
-            return replace(self.at_rate(typical, "challenge", 0.5), by_habit=False)
+            return self.at_rate(Player(habits={"careless": [1]}), "challenge", 0.5)
         if style == "honest":
             return self.at_rate(typical, "lie", 0)
         scale, reputation = _TEMPERS.get(style, (1, 0))

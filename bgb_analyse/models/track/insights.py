@@ -23,7 +23,7 @@ from bgb_analyse.analysis.wording import count_of, listed, show, show_fully
 from bgb_analyse.common.arrays import Flags, Ints
 from bgb_analyse.machine import memory
 from bgb_analyse.machine.exploring import Explored
-from bgb_analyse.models.track.habits import Habits, Hold, holding_at
+from bgb_analyse.models.track.habits import EverydayPlayers, Hold, holding_at
 from bgb_analyse.models.track.pictures import MOST_DRAWN, board_map
 from bgb_analyse.models.track.rules import Claim, TrackRules
 from bgb_analyse.models.track.sample import Sample
@@ -146,7 +146,9 @@ class Claims:
         )
 
 
-def kinds_of_lie(game: MachineGame, habits: Habits, claims: list[Claim]) -> Iterator[Listing]:
+def kinds_of_lie(
+    game: MachineGame, habits: EverydayPlayers, claims: list[Claim]
+) -> Iterator[Listing]:
     """What always telling one kind of lie, and no other, wins."""
     typical, honest = game.player("typical"), game.player("honest")
     never, wins = trial(game, honest, typical).win, {}

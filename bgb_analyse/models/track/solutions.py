@@ -74,12 +74,7 @@ class WholeTable:
             self.overflow = float(Chain(graph.sources, ends, graph.chance, 1).endings[0])
 
     def evidence(self, method: Method) -> Evidence:
-        graph = self._explored.graph
-        labels = np.pad(
-            graph.label, (0, len(self.chain.sources) - len(graph.label)), constant_values=-1
-        )
-        costs = {name: np.append(each, 0) for name, each in self._costs.items()}
-        return chain_evidence(self.chain, labels, costs, self._work)
+        return chain_evidence(self.chain, self._explored.graph.label, self._costs, self._work)
 
     def occupancy(self) -> Floats:
         graph, notes = self._explored.graph, self._explored.notes

@@ -19,7 +19,7 @@ from bgb_analyse.machine.machine import Machine, Totals
 from bgb_analyse.models.track import insights
 from bgb_analyse.models.track.chain_study import ChainStudy
 from bgb_analyse.models.track.compiling import machine_for, usual_hold, written_for
-from bgb_analyse.models.track.habits import Habits, describe_styles, what_is_a_lie
+from bgb_analyse.models.track.habits import EverydayPlayers, describe_styles, what_is_a_lie
 from bgb_analyse.models.track.sample import Sample
 from bgb_analyse.models.track.usage import usage_for
 from bgb_analyse.models.track.writing.context import Context
@@ -46,9 +46,12 @@ class TrackGame(MachineGame):
     def __init__(self, values: Values, players: int, budget: Budget) -> None:
         super().__init__(players, values["table.style"], budget)
         self.usage = usage = usage_for(values)
-        self.context = Context(usage, alone=players == 1)
+        self.context = Context(usage, table_of_one=players == 1)
         self.paces = {name: values[name] for name in ("pace.throw", "pace.decision", "pace.card")}
-        self.habits, self.chain_study = Habits(self.context), ChainStudy(self, self.context)
+        self.habits, self.chain_study = (
+            EverydayPlayers(self.context),
+            ChainStudy(self, self.context),
+        )
         self.styles = describe_styles(usage) | ({"strong": STRONG} if usage.decides else {})
         # To a lone player who cannot lose, every way of playing is as perfect as the next.
         at_stake = players > 1 or usage.rules.rounds or usage.knocks_out
@@ -74,7 +77,7 @@ class TrackGame(MachineGame):
     @property
     @once
     def machine_for_habits(self) -> Machine:
-        context = Context(self.usage, alone=self.players == 1, in_the_open=True)
+        context = Context(self.usage, table_of_one=self.players == 1, in_the_open=True)
         return machine_for(context, written_for(context, usual_hold(self.usage)), self.players)
 
     @once

@@ -50,7 +50,9 @@ def _position(example: Moments) -> Iterable[str]:
     name = example.context.name
     layout, seats = example.context.rules.layout, example.is_in.size
     for seat in range(seats):
-        held = {c.name: example[name(c)][0, seat] for c in example.context.usage.telling_counters}
+        held = {
+            c.name: example[name(c)][0, seat] for c in example.context.usage.counters_that_matter
+        }
         amounts = listed(
             [f"one of the {of}" if n == 1 else f"{n or 'no'} {of}" for of, n in held.items()]
         )

@@ -87,7 +87,7 @@ class Usage:
         return [claim for claim in self.claims.values() if claim.optional]
 
     @property
-    def telling_counters(self) -> list[Counter]:
+    def counters_that_matter(self) -> list[Counter]:
         """Those that can bear on play. One that is only ever added to cannot."""
         rules = self.rules
         read = [*self.counters("holds", "take", "re-roll"), rules.ranked_by, rules.gate]
@@ -279,19 +279,19 @@ def usage_for(values: Values) -> Usage:
     return usage
 
 
-def only_effect(rules: TrackRules, effects: Effects) -> Phrase | None:
+def _only_effect(rules: TrackRules, effects: Effects) -> Phrase | None:
     """The one thing that a list always does, looking through names, if it does just one."""
     phrases = list(effects.phrases())
     if len(phrases) != 1 or any(line.conditions for line in effects.lines):
         return None
     [phrase] = phrases
-    return only_effect(rules, rules.named[phrase.name]) if phrase.kind == "named" else phrase
+    return _only_effect(rules, rules.named[phrase.name]) if phrase.kind == "named" else phrase
 
 
 def _refuse_loops(rules: TrackRules) -> None:
     """Follow the jumps, and the squares that always send a piece to the same place."""
     layout, leads_to = rules.layout, dict(rules.layout.jumps)
-    only = {kind: only_effect(rules, layout.kinds[kind]) for kind in set(layout.kind_of)}
+    only = {kind: _only_effect(rules, layout.kinds[kind]) for kind in set(layout.kind_of)}
     moves = {
         kind: move
         for kind, move in only.items()

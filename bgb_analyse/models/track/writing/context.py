@@ -12,7 +12,7 @@ from bgb_analyse.common.text import printable, shortened
 from bgb_analyse.language.prelude import words
 from bgb_analyse.models.track.phrases import EVERYONE, EVERYONE_ELSE, MOST, YOU
 from bgb_analyse.models.track.rules import Counter
-from bgb_analyse.models.track.usage import MOVES, Usage
+from bgb_analyse.models.track.usage import Usage
 
 if TYPE_CHECKING:
     from bgb_analyse.common.arrays import Ints
@@ -22,8 +22,9 @@ Lines = list[str]
 
 _OWN_WORDS = """
     advance again agrees aims amount answer asked at backwards best boasts card card_seconds
+    careless fib
     choose_target company decide face fallen finished hold hold_at index is_held kind knock_out
-    landed laps laps_due lead leaders level listener matching_square miss misses moved needed
+    landed laps laps_due lead leaders level listener miss misses moved needed
     nominate options origin over_last p pattern pick place player players pushing rivals
     round_number said seat seconds set_free square start start_of starting steps swap_with target
     throw throws to told total usually verb what who at_random at_a_leader by_another end
@@ -33,17 +34,22 @@ _PREFIXES = ("gain_", "lose_", "take_", "check_", "supply_", "lies_", "challenge
 
 
 class Context:
-    """`alone` says that the script must also serve a table of one, with a stand-in to listen.
+    """For a `table_of_one` the script has a stand-in to listen to claims.
 
-    A `solo` script plays one seat of a larger table by itself: to go out is to lose, and when the
-    rounds are over the player waits for ever. An `in_the_open` script hides nothing: it plays the
-    same matches faster, for players who follow habits and so look at nothing that they should not.
+    A `one_seat` script plays one seat of a larger table by itself: to go out is to lose, and when
+    the rounds are over the player waits for ever. An `in_the_open` script hides nothing: it plays
+    the same matches faster, for players who follow habits and so look at no secret.
     """
 
     def __init__(
-        self, usage: Usage, *, alone: bool, solo: bool = False, in_the_open: bool = False
+        self, usage: Usage, *, table_of_one: bool, one_seat: bool = False, in_the_open: bool = False
     ) -> None:
-        self.usage, self.rules, self.alone, self.solo = usage, usage.rules, alone or solo, solo
+        self.usage, self.rules, self.table_of_one, self.one_seat = (
+            usage,
+            usage.rules,
+            table_of_one or one_seat,
+            one_seat,
+        )
         rules, layout = self.rules, self.rules.layout
         self._taken = {*_OWN_WORDS.split(), *keyword.kwlist, *words()}
         named = (*(each.name for each in rules.counters), *rules.claims, *rules.named)
@@ -57,7 +63,7 @@ class Context:
         self.plays_squares = bool(
             self.labels or layout.jumps or rules.landing or rules.top or rules.lap
         )
-        self.hides = not (in_the_open or solo)
+        self.hides = not (in_the_open or one_seat)
         self.hides_throws = self.hides and usage.has("roll")
         self.bounces = rules.finish == "bounce" and usage.has("repeat")
         self.at_once = any(phrase.who in (EVERYONE, EVERYONE_ELSE) for phrase in usage.effects)
@@ -116,10 +122,11 @@ def _only_races_for_the_total(usage: Usage) -> bool:
     plain_goal = rules.finish == "reach" and not rules.gate
     if ranked_by:
         plain_goal = ranked_by.supply is None and ranked_by == rules.counter(turn[1].name)
-    ends_the_go = (
+    keeps_the_standing = (
         line.effects[-1].kind == "end"
         or all(
-            each.kind not in (*MOVES, "swap", "lose", "take", "named", "claim", "draw")
+            each.kind in ("throw", "add", "subtract", "re-roll")
+            and not (ranked_by and ranked_by == rules.counter(each.name))
             for each in line.effects
         )
         for line in rules.push.throw.lines
@@ -127,7 +134,11 @@ def _only_races_for_the_total(usage: Usage) -> bool:
     )
     forwards = turn[1].who == YOU and not turn[1].word
     return bool(
-        rules.goal and of_the_total == turn[1:] and plain_goal and forwards and all(ends_the_go)
+        rules.goal
+        and of_the_total == turn[1:]
+        and plain_goal
+        and forwards
+        and all(keeps_the_standing)
     )
 
 

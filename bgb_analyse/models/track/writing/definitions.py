@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
-from textwrap import dedent
 
 from bgb_analyse.models.track.phrases import MOST
 from bgb_analyse.models.track.rules import Counter
@@ -25,11 +24,6 @@ _HUGE = 10_000
 _FUNCTIONS = """
 def start_of(level):
     return STARTS[min(max(level, 0), len(STARTS) - 2)]
-
-def matching_square(at):
-    start, end = STARTS[LEVEL[at]], STARTS[LEVEL[at] + 1]
-    to = start_of(LEVEL[at] + 1)
-    return to + (at - start) * (STARTS[LEVEL[to] + 1] - to) // (end - start)
 
 def company(who):
     return [p for p in others(who) if square[p] == square[who]]
@@ -87,10 +81,10 @@ def definitions(context: Context, habits: Mapping[str, object]) -> Definitions:
         yield name, [f"{name} = each({literal(habit)})"]
     yield "SEATS", ["SEATS = list(players)"]
     yield "square", _by_seat("square", context.rules.start)
-    yield from ((name, [f"{name} = each(0)"]) for name in ("laps", "misses"))
+    yield from ((name, [f"{name} = each(0)"]) for name in ("laps", "misses", "careless"))
     for counter in context.rules.counters:
         yield from _counter(context, counter)
-    for text in dedent(_FUNCTIONS).strip().split("\n\n"):
+    for text in _FUNCTIONS.strip().split("\n\n"):
         for who in ("who", "p"):
             text = text.replace(f"STANDING({who})", context.standing(who))
         yield text[4 : text.index("(")], text.split("\n")
@@ -106,12 +100,18 @@ def definitions(context: Context, habits: Mapping[str, object]) -> Definitions:
 def board_lists(context: Context) -> dict[str, Sequence[int | str]]:
     """The lists that grow with the board."""
     layout, squares = context.rules.layout, range(context.rules.layout.length + 1)
-    bounds = pairwise((*layout.starts, layout.length, layout.length + 1))
+    bounds = list(pairwise((*layout.starts, layout.length, layout.length + 1)))
+    climbs = zip(bounds, (*bounds[1:], bounds[-1]), strict=True)
     board = [context.labels.get(kind, "") for kind in layout.kind_of]
     return {
         "BOARD": [*board[:-1], top_label(context) if context.rules.top else ""],
         "LEADS_TO": [layout.jumps.get(square, square) for square in squares],
         "LEVEL": [level for level, (start, end) in enumerate(bounds) for _ in range(start, end)],
+        "MATCHING": [
+            above + into * (top - above) // (end - start)
+            for (start, end), (above, top) in (climbs if context.usage.has("matching") else ())
+            for into in range(end - start)
+        ],
         "SHARED": sorted({*layout.shared, layout.length}),
     }
 
@@ -172,7 +172,7 @@ def _counter(context: Context, counter: Counter) -> Definitions:
     ]
     dies = block(f"if not {name}[who]", ["knock_out([who])"])
     dies *= counter == rules.counter("lives") and not context.at_once
-    huge = any(p.kind == "gain" and p.amount > _HUGE for p in context.usage.effects)
+    huge = any(p.kind in ("gain", "add") and p.amount > _HUGE for p in context.usage.effects)
     is_short = 'tally("short supplies")', say("The supply of %s is short.", counter.name)
     gain = at_most(f"{supply}[0]", *is_short) * limited
     gain += at_most(f"{counter.most} - {name}[who]") * (counter.most < MOST or huge)
@@ -236,14 +236,14 @@ def _moves(context: Context) -> Definitions:
 def _endings(context: Context) -> Definitions:
     rules, lives = context.rules, context.rules.counter("lives")
     # The last to go out together share the win, but a lone player who could have won has lost.
-    can_lose = context.alone and (rules.goal or rules.rounds or context.usage.has("win"))
+    can_lose = context.table_of_one and (rules.goal or rules.rounds or context.usage.has("win"))
     yield (
         "knock_out",
         block(
             "def knock_out(fallen)",
             block("for who in fallen", [say("{who} is out.")]),
             block(
-                f"if len(fallen) == len(players){' > 1' * bool(can_lose or context.solo)}",
+                f"if len(fallen) == len(players){' > 1' * bool(can_lose or context.one_seat)}",
                 ["win(players)"],
             ),
             block("for who in fallen", ["out(who)"]),
@@ -267,7 +267,7 @@ def _endings(context: Context) -> Definitions:
 def _agrees(context: Context) -> Lines:
     given = 'who, ["yes", "no"], seconds=None, usually={"yes": 1, "no": 1}'
     ask = [f"answer = choose({given})"]
-    if context.alone:
+    if context.table_of_one:
         ask = branches([("by_another", [f"answer = decide({given})"]), ("", ask)])
     told = say("{who} chooses {'' if answer == 'yes' else 'not '}{what}.")
     return block("def agrees(who, what, by_another=False)", ask, [told, 'return answer == "yes"'])

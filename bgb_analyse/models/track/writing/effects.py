@@ -4,6 +4,7 @@ A go's own numbers and flags are variables of the top level, which a function co
 claims, pushes and most named effects are written out wherever they are used.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from math import ceil
 from typing import Literal, NamedTuple
@@ -42,6 +43,8 @@ _GROUPS = {
     LAST: "[p for p in players if over_last(p) < 0]",
 }
 _RELATIONS = {"at least": ">=", "at most": "<=", "exactly": "=="}
+_OF_THE_GO = re.compile(r" *([\w, ]+ \+?= .*|break|continue)")
+"""A line that a function could not hold."""
 _FARTHEST = 10**8
 """No board is longer, and no sum of such moves passes a script's limit on numbers."""
 _LONGEST_CHAIN = 12
@@ -65,6 +68,7 @@ class EffectWriter:
         flags = {"moved": context.plays_squares, "landed": self._rules.landing}
         self._staying = [name for name, used in flags.items() if used]
         self._pushing = self._in_a_throw = False
+        self._flags = 0
 
     def effects(self, effects: Effects) -> Lines:
         """Each line in turn, where an `otherwise` joins the one before it."""
@@ -72,7 +76,19 @@ class EffectWriter:
         for line in effects.lines:
             chains += [] if line.otherwise else [[]]
             chains[-1].append(line)
-        return [text for chain in chains for text in branches(map(self._line, chain))]
+        return [text for chain in chains for text in self._first_of(chain)]
+
+    def _first_of(self, chain: Sequence[Line]) -> Lines:
+        """A long chain is cut into parts, with a flag to say that an earlier part has held."""
+        cases = list(map(self._line, chain))
+        if len(cases) <= _LONGEST_CHAIN:
+            return branches(cases)
+        self._flags += 1
+        lines = [f"{(held := f'Held{self._flags}')} = False"]
+        for start in range(0, len(cases), _LONGEST_CHAIN):
+            part = cases[start : start + _LONGEST_CHAIN]
+            lines += block(f"if not {held}", branches((t, [f"{held} = True", *b]) for t, b in part))
+        return lines
 
     def _line(self, line: Line) -> tuple[str, Lines]:
         test = " and ".join(self._condition(phrase, line) for phrase in line.conditions)
@@ -84,7 +100,7 @@ class EffectWriter:
         if kind in (*MOVES, "swap", "gain", "lose", "take", "miss", "free", "win", "drop out"):
             return self._for_each(phrase)
         if kind in ("add", "subtract"):
-            number, amount = NUMBERS[phrase.name], min(phrase.amount, _FARTHEST)
+            number, amount = NUMBERS[phrase.name], phrase.amount
             change = f"+= {amount}" if kind == "add" else f"= max({number} - {amount}, 0)"
             return [f"{number} {change}", say(f"That counts as {{{number}}}.")]
         if kind == "claim":
@@ -110,11 +126,7 @@ class EffectWriter:
 
     def _named(self, name: str) -> Lines:
         lines, function = self.effects(self._rules.named[name]), f"do_{self._context.name(name)}"
-        words = [line.split() for line in lines]
-        if len(lines) < 3 or any(
-            w[0] in ("break", "continue") or w[1:2] in (["="], ["+="]) or w[0][-1] == ","
-            for w in words
-        ):
+        if len(lines) < 3 or any(map(_OF_THE_GO.fullmatch, lines)):
             return lines
         self.functions[function] = block(f"def {function}()", lines)
         return [f"{function}()"]
@@ -130,7 +142,7 @@ class EffectWriter:
             lines = block(f"for seat in {_GROUPS[who]}", self._on(phrase, "seat"))
         else:
             seat = "player" if who == YOU else "target"
-            tests = ["target != player"] * (who == TARGET and self._context.alone)
+            tests = ["target != player"] * (who == TARGET and self._context.table_of_one)
             tests += [f"{seat} in players"] * self._usage.knocks_out
             lines = branches([(" and ".join(tests), self._on(phrase, seat))])
         return lines + self._endings(phrase) * self._context.at_once
@@ -180,7 +192,7 @@ class EffectWriter:
                 "level start": f"STARTS[LEVEL[square[{seat}]]]",
                 "climb": f"start_of(LEVEL[square[{seat}]] + {levels})",
                 "drop": f"start_of(LEVEL[square[{seat}]] - {levels})",
-                "matching": f"matching_square(square[{seat}])",
+                "matching": f"MATCHING[square[{seat}]]",
             }[phrase.kind]
             call = f"place({seat}, {to})"
         if phrase.who in (TARGET, EVERYONE_ELSE) or not context.plays_squares:
@@ -237,7 +249,7 @@ class EffectWriter:
             f"{relation or ('>=' if n else '==')} {n}",
         )
         measure = measure.format(seat)
-        if seat == "target" and self._context.alone:
+        if seat == "target" and self._context.table_of_one:
             measure = f"({measure} if target != player else {stand_in})"
         return f"{measure} {holds}"
 
@@ -325,14 +337,16 @@ class EffectWriter:
         habit = f"challenges_on_{self._context.name(claim.name)}[target]"
         habit += f' if {unless} else {{"believe": 1}}' * bool(unless)
         given = f'target, ["believe", "challenge"], seconds={seconds}, usually={habit}'
-        ask = f"answer = {'decide' if self._context.alone else 'choose'}({given})"
+        ask = f"answer = {'decide' if self._context.table_of_one else 'choose'}({given})"
         verb = "{'believes it' if answer == 'believe' else 'challenges'}"
         return [self._asks("challenge", claim, ask), say(f"{self._listener} {verb}.")]
 
     @property
     def _listener(self) -> str:
         return (
-            "{'the table' if target == player else target}" if self._context.alone else "{target}"
+            "{'the table' if target == player else target}"
+            if self._context.table_of_one
+            else "{target}"
         )
 
     def _outcomes(self, lied: str, after: dict[str, Lines]) -> Lines:
@@ -369,10 +383,19 @@ class EffectWriter:
         )
         outcomes = self._outcomes("throw < said", after)
         if claim.needs is None:
-            lies = '[face for face in FACES if face > throw] if told == "lie" else [throw]'
+            higher, draw = "[face for face in FACES if face > throw]", []
+            if len(set(faces.values())) > 1:
+                # A random player's lies too come as often as the dice would give them.
+                may_be_said = f"(face > throw or throw >= {max(faces)})"
+                odds = f"{{face: boasts[player][face] * {may_be_said} for face in FACES}}"
+                secret = ", seen_by=player" * self._context.hides
+                draw = [f"fib = roll({odds}, seconds=0{secret}) if careless[player] else 0"]
+                higher = f"([fib] if careless[player] else {higher})"
+            lies = f'{higher} if told == "lie" else [throw]'
             options = f'["truth", "lie"] if throw < {max(faces)} else ["truth"]'
             return [
                 self._truth_or_lie(claim, options, "0"),
+                *draw,
                 f"said = choose(player, {lies}, seconds=0, usually=boasts[player])",
                 heard,
                 *self._answer(claim, seconds, f"said > {min(faces)}"),

@@ -8,11 +8,11 @@ import re
 import textwrap
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha256
 
-from bgb_analyse.models.track.phrases import Effects
-from bgb_analyse.models.track.usage import only_effect
+from bgb_analyse.models.track.describe import spelt_out
+from bgb_analyse.models.track.phrases import Line, Phrase
 from bgb_analyse.models.track.writing.context import (
     Context,
     Lines,
@@ -172,9 +172,9 @@ def _match(context: Context, go: Lines) -> Lines:
         return block("while True", ["new_round()"], seats)
     count = ["new_round()", "round_number += 1"]
     lines = ["round_number = 0", *block(f"while round_number < {rules.rounds}", count, seats)]
-    if context.solo:
+    if context.one_seat:
         return [*lines, *block("while True", ["new_round()"])]
-    if context.alone and (rules.goal or usage.has("win")):
+    if context.table_of_one and (rules.goal or usage.has("win")):
         lines += block("if len(SEATS) == 1", [say("The player has missed the goal."), "lose()"])
     best = f"best = max({context.standing('p')} for p in players)"
     return [*lines, best, f"win([p for p in players if {context.standing('p')} == best])"]
@@ -239,22 +239,26 @@ def _settled(context: Context, writer: EffectWriter, turn: Lines) -> Lines:
 
 
 def _kinds(context: Context, writer: EffectWriter) -> list[tuple[list[str], Lines]]:
-    """Squares that differ only in who hears their claim share its lines, and so what is learnt."""
+    """Squares that end with the same claim or draw share its lines, and so what is learnt there."""
     rules, layout = context.rules, context.rules.layout
-    told = say("The square: {kind}.")
     kinds: list[tuple[list[str], Lines]] = []
-    by_claim: dict[str, list[tuple[list[str], Lines]]] = defaultdict(list)
-    on_the_board: dict[str, Effects] = {
-        context.labels[kind]: layout.kinds[kind]
-        for kind in sorted(set(layout.kind_of) & context.labels.keys())
-    }
-    for label, effects in on_the_board.items():
-        only = only_effect(rules, effects)
-        if only and only.kind == "claim":
-            by_claim[only.name].append(([label], writer.facing(only)))
+    by_ending: dict[Phrase, list[tuple[list[str], Lines]]] = defaultdict(list)
+    for kind in sorted(set(layout.kind_of) & context.labels.keys()):
+        effects, label = spelt_out(rules, kind), [context.labels[kind]]
+        told = [say("The square: {kind}.")]
+        line = effects.lines[-1] if effects else Line(())
+        last = (
+            line.effects[-1] if line.effects and not (line.conditions or line.otherwise) else None
+        )
+        if last and last.kind in ("claim", "draw"):
+            rest = (*effects.lines[:-1], Line(line.effects[:-1]))
+            before = writer.effects(replace(effects, lines=rest))
+            own = (told + before) * bool(before) + writer.facing(last)
+            by_ending[Phrase(last.kind, "", name=last.name)].append((label, own))
         else:
-            kinds.append(([label], [told, *writer.effects(effects)]))
-    for name, squares in by_claim.items():
-        lines = [*one_of("kind", squares, complete=True), *writer.claim(rules.claims[name])]
+            kinds.append((label, told + writer.effects(effects)))
+    for last, squares in by_ending.items():
+        own = [case for case in squares if case[1]]
+        lines = one_of("kind", own, complete=own == squares) + writer.effect(last)
         kinds.append(([label for [label], _ in squares], lines))
     return kinds + [([top_label(context)], writer.effects(rules.top))] * bool(rules.top)
