@@ -17,8 +17,7 @@ GAMES = {
     "liars-dice": (DICE, {"players": 3}),
     "perudo": (DICE, {"preset": "perudo", "players": 3, "settings": {"dice": 2}}),
     "bluff": (DICE, {"preset": "bluff", "players": 3, "settings": {"dice": 2}}),
-    # Quick effort has no room for its chain.
-    "liar-liar": (EXAMPLES / "liar_liar.md", {"players": 3, "effort": "normal"}),
+    "liar-liar": (EXAMPLES / "liar_liar.md", {"players": 3}),
     "chutes-and-ladders": (DICE, {"preset": "chutes-and-ladders", "players": 3}),
     "goose": (DICE, {"preset": "goose", "players": 2}),
     "pig": (EXAMPLES / "pig.md", {"players": 2}),

@@ -145,7 +145,8 @@ class Game(ABC, Generic[Player]):
         """A match with its outcome. With a `seat`, counting from 0, only what that seat saw."""
         if which.moves or which.choices or seat is not None:
             raise InputError(
-                "--seat, --moves and --choices work only for a rule script. Leave them out."
+                "--seat, --moves and --choices work only for a rule script or a track game. "
+                "Leave them out."
             )
         played = self.play(seats, which.seed, range(which.number, which.number + 1))
         winners = tuple(seat for seat, share in enumerate(played.wins[0], 1) if share)

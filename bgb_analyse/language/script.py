@@ -2,6 +2,7 @@
 
 import ast
 import re
+import threading
 from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -22,6 +23,8 @@ from bgb_analyse.language.syntax import TOO_DEEP, mistake, parse
 _MOST_COUNTERS = 8
 _MADE_A_BOX = re.compile(r"(?m)^(\w+) = \[\w+\]$")
 _CHANGED_IN_A_BOX = re.compile(r"(?m)^(\w+)\[0\] [-+]= ")
+_ONE_AT_A_TIME = threading.Lock()
+"""Python 3.11's `ast` can fail when two threads parse together."""
 _Tables = tuple[tuple[str, Pairs], ...]
 
 
@@ -148,7 +151,8 @@ def read_script(
     One that this package wrote may be `room` times as long as a designer's.
     """
     try:
-        return _read(text, path, first_line, dict(tables), room)
+        with _ONE_AT_A_TIME:
+            return _read(text, path, first_line, dict(tables), room)
     except RecursionError:
         raise InputError(TOO_DEEP, path=path, line=first_line) from None
     except InputError as error:

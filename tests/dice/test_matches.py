@@ -240,7 +240,9 @@ def test_waits_and_the_first_player_out_follow_from_the_moves():
         clock += 20
         first_out = first_out or (clock if 0 in played.after else None)
     seconds = {
-        name: 60 * value[0] for name, value in game.play(seats, 2, range(1)).averages.items()
+        name: 60 * parts[0] @ [1, *game.paces.values()]
+        for name, parts in game.play(seats, 2, range(1)).averages.items()
+        if parts.ndim == 2
     }
     assert seconds["waiting.minutes.mean"] == pytest.approx(np.mean(waits))
     assert seconds["first_out.minutes.mean"] == pytest.approx(first_out)

@@ -1,4 +1,4 @@
-"""Games that strain a script's limits. The figures are those of the first release."""
+"""Games that strain a script's limits. The figures are the first release's, from its own engine."""
 
 import pytest
 
@@ -39,7 +39,15 @@ GAMES = {
         "jumps": {"60000 60001 60002 60003 60004 60005": 90_000},
     },
 }
-TURNS = {}
+TURNS = {
+    "a score that is spent within a push": 1.1296213031397846,
+    "a score that rises within a push": 2.222407357752567,
+    "random lies about two dice": 5.948748044398529,
+    "a full deck on many kinds of square": 17.228795875503884,
+    "a full deck, and then more": 17.93898134089061,
+    "a long run of otherwise": 131,
+    "vast levels": 9.506751475439838,
+}
 
 
 @pytest.mark.parametrize("name", GAMES)

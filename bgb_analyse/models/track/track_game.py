@@ -32,6 +32,7 @@ from bgb_analyse.rules.setting import Values
 
 _MOMENTS_FOR_INSIGHTS = 600_000
 _FURTHEST_SOLVED, _LEAST_ROOM = 150, 3_000_000
+_TRIES = 2, 20
 _SHORT = "tally.short_supplies.mean"
 
 
@@ -82,7 +83,7 @@ class TrackGame(MachineGame):
 
     @once
     def player(self, style: str) -> Player:
-        if style == "strong" and self.usage.decides:
+        if style == "strong" and self._can_be_learnt():
             return self.learnt("strong")
         return self.habits.player(style)
 
@@ -97,9 +98,14 @@ class TrackGame(MachineGame):
 
     def best_replies(self, table: str, *, honest: bool) -> Sequence[Player]:
         """Such tables never change, so a mind that starts from nothing soon learns them."""
+        if not self._can_be_learnt():
+            return [self.player("honest" if honest else "typical")]
         tables = [self.player(style) for style in self.tables or ["typical"]]
         expert = self.school.expert_from_scratch(*tables)
         return [self.known_as_honest(expert) if honest else expert]
+
+    def adapted(self, honest_seat: int | None = None) -> Sequence[Player]:
+        return super().adapted(honest_seat) if self._can_be_learnt() else []
 
     def strongest_among_typical(self) -> Player:
         [expert] = self.best_replies("typical", honest=False)
@@ -161,6 +167,13 @@ class TrackGame(MachineGame):
         exhibits += insights.Claims(sample, self.written.questions, 1).sources()
         findings = insights.dry_supply(self, self.usage.rules)
         return Evidence(exhibits=tuple(exhibits), findings=tuple(findings))
+
+    @once
+    def _can_be_learnt(self) -> bool:
+        """Not if nobody is ever seen to win."""
+        tables = ([self.habits.player(style)] * self.players for style in ("typical", "random"))
+        tries = (self.played(seats, 0, range(count)) for seats in tables for count in _TRIES)
+        return self.usage.decides and any(each.totals.wins.any() for each in tries)
 
     def _averages(self, totals: Totals, won: NDArray[np.bool_]) -> dict[str, NDArray[Any]]:
         rules, tallies, averages = self.usage.rules, self.machine.script.tallies, {}
