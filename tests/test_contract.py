@@ -17,7 +17,8 @@ GAMES = {
     "liars-dice": (DICE, {"players": 3}),
     "perudo": (DICE, {"preset": "perudo", "players": 3, "settings": {"dice": 2}}),
     "bluff": (DICE, {"preset": "bluff", "players": 3, "settings": {"dice": 2}}),
-    "liar-liar": (EXAMPLES / "liar_liar.md", {"players": 3}),
+    # Quick effort has no room for the chain of its full board.
+    "liar-liar": (EXAMPLES / "liar_liar.md", {"players": 3, "settings": {"levels": [8, 8, 4, 4]}}),
     "chutes-and-ladders": (DICE, {"preset": "chutes-and-ladders", "players": 3}),
     "goose": (DICE, {"preset": "goose", "players": 2}),
     "pig": (EXAMPLES / "pig.md", {"players": 2}),

@@ -178,7 +178,7 @@ class Chains:
             names += map(context.name, self._usage.counters_that_matter)
             watched = tuple(name for name in names if name in machine.program.draft.variables)
             machine = replace(machine, watched=watched)
-            room = self._room // 4 if simplified else self._room_alone
+            room = self._room // 10 if simplified else self._room_alone
             ceilings = self._ceilings(machine, *watched)
             explored = explore(machine, room, ceilings=ceilings, stops=memory.AT_ROUNDS)
             self._seats[key] = Seat(context, machine, explored, self._pace) if explored else None

@@ -87,7 +87,9 @@ class TrackGame(MachineGame):
             return self.learnt("strong")
         return self.habits.player(style)
 
-    def with_habits(self, lie_rate: float, challenge_rate: float | None) -> Player:
+    def with_habits(self, lie_rate: float, challenge_rate: float | None) -> Player | None:
+        if not self._can_be_learnt():
+            return None
         player = self.habits.at_rate(self.player("typical"), "lie", lie_rate)
         if challenge_rate is None:
             return player
