@@ -33,9 +33,9 @@ def rows() -> Iterator[Row]:
         _, sketch = (run_command(folder, EXAMPLES / "canvas.md", "--no-cache") for _ in range(2))
         yield Row("A sketch with bluffing, compiled", str(sketch), "10 s", sketch.seconds <= 10)
         for points in (40, 400):
-            vary = "--vary", f"goal=1..{points // 10}", "--vary", "fine=0..9"
-            swept = run_command(folder, "sweep", EXAMPLES / "tall_fish.rules", *vary, *BRIEFLY)
-            yield Row(f"A sweep of {points} points, with training at each", str(swept))
+            vary = "--vary", f"length=101..{100 + points // 10}", "--vary", "start=0..9"
+            swept = run_command(folder, "sweep", EXAMPLES / "snakes.md", *vary, *BRIEFLY)
+            yield Row(f"A sweep of {points} points", str(swept))
         for words, most in ((["--help"], 0.2), (["explain", DICE], 0.5)):
             seconds = min(run_command(folder, *words).seconds for _ in range(5))
             yield Row(f"`{words[0]}`", f"{seconds:.2f} s", f"{most} s", seconds <= most)

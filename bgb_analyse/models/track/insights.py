@@ -19,7 +19,7 @@ from bgb_analyse.analysis.evidence import (
 from bgb_analyse.analysis.figure import Figure
 from bgb_analyse.analysis.tally import Tally, tally_table
 from bgb_analyse.analysis.trial import trial
-from bgb_analyse.analysis.wording import count_of, listed, show, show_fully
+from bgb_analyse.analysis.wording import count_of, digits, listed, show, show_fully
 from bgb_analyse.common.arrays import Flags, Ints
 from bgb_analyse.machine import memory
 from bgb_analyse.machine.exploring import Explored
@@ -79,7 +79,7 @@ class Claims:
         }
         if not rates:
             return
-        most = max(rates, key=lambda title: rates[title][0].value)
+        most = max(rates, key=lambda title: rates[title][1].value)
         lie, challenge = (show(each, "chance") for each in rates[most])
         yield Listing(
             section="lying",
@@ -103,16 +103,16 @@ class Claims:
         squares, layout = self._sample.all.square_of(seats), self._rules.layout
         done, cases = (np.bincount(squares, each, layout.length + 1) for each in (these, among))
         shares = done / np.where(cases >= _FEWEST, cases, np.nan)
-        if known := int(np.count_nonzero(cases >= _FEWEST)):
+        if np.count_nonzero(cases >= _FEWEST) > 1:
+            least, most = (digits(pick(shares), "chance", 0) for pick in (np.nanmin, np.nanmax))
             yield board_map(
                 self._rules,
                 shares,
                 section="lying",
-                title=f"Adapted players {verb} more often than not on "
-                f"{np.count_nonzero(shares > 0.5)} of {count_of(known, 'square')}",
+                title=f"Adapted players {verb} on about {least}% to {most}% of their chances, by "
+                f"the {who}'s square",
                 method="simulated",
-                caption=f"By where the {who} stands, over all kinds of claim. A square with under "
-                f"{_FEWEST} cases is left blank.",
+                caption=f"Over all kinds of claim. A square with under {_FEWEST} cases is blank.",
                 value_label=f"Share of chances to {verb} that are taken",
                 unit="chance",
             )
