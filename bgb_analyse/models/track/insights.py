@@ -28,8 +28,8 @@ from bgb_analyse.models.track.pictures import MOST_DRAWN, board_map
 from bgb_analyse.models.track.rules import Claim, TrackRules
 from bgb_analyse.models.track.sample import Sample
 from bgb_analyse.models.track.settings import MOST_HELD
+from bgb_analyse.models.track.writing.claims import Question
 from bgb_analyse.models.track.writing.context import Context
-from bgb_analyse.models.track.writing.effects import Question
 from bgb_analyse.players.machine_game import MachineGame
 
 _MOST_CLAIMS = 8

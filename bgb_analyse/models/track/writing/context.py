@@ -3,9 +3,9 @@
 import json
 import keyword
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from math import lcm
+from math import ceil, lcm
 from typing import TYPE_CHECKING, TypeVar
 
 from bgb_analyse.common.text import printable, shortened
@@ -29,6 +29,8 @@ _OWN_WORDS = """
     round_number said seat seconds set_free square start start_of starting steps swap_with target
     throw throws to told total usually verb what who at_random at_a_leader by_another end
 """
+LONGEST_CHAIN = 12
+"""Of `elif`s, each of which nests one deeper."""
 _FEW = 30
 _PREFIXES = ("gain_", "lose_", "take_", "check_", "supply_", "lies_", "challenges_", "do_")
 
@@ -158,6 +160,23 @@ def branches(cases: Iterable[tuple[str, Lines]]) -> Lines:
             return lines + block("else", body) * bool(body) if lines else body
         lines += block(f"{'elif' if lines else 'if'} {test}", body)
     return lines
+
+
+def one_of(name: str, cases: Sequence[tuple[Sequence[object], Lines]], *, complete: bool) -> Lines:
+    """The case that lists a variable's value. If they are `complete`, the last needs no test."""
+    if len(cases) > LONGEST_CHAIN:
+        size = ceil(len(cases) / LONGEST_CHAIN)
+        parts = [cases[at : at + size] for at in range(0, len(cases), size)]
+        cases = [
+            ([each for values, _ in part for each in values], one_of(name, part, complete=True))
+            for part in parts
+        ]
+    tests = [
+        f"{name} in {literal(list(values))}" if values[1:] else f"{name} == {literal(values[0])}"
+        for values, _ in cases
+    ]
+    tests[-1:] = [""] if complete else tests[-1:]
+    return branches(zip(tests, (lines for _, lines in cases), strict=True))
 
 
 def quoted(text: str) -> str:

@@ -7,7 +7,6 @@ claims, pushes and most named effects are written out wherever they are used.
 import re
 from collections.abc import Callable, Sequence
 from math import ceil
-from typing import Literal, NamedTuple
 
 from bgb_analyse.models.track.describe import told
 from bgb_analyse.models.track.dice import shown
@@ -23,17 +22,19 @@ from bgb_analyse.models.track.phrases import (
     Line,
     Phrase,
 )
-from bgb_analyse.models.track.rules import Claim, Counter
+from bgb_analyse.models.track.rules import Counter
 from bgb_analyse.models.track.usage import MOVES, pattern_of
+from bgb_analyse.models.track.writing.claims import ClaimWriter
 from bgb_analyse.models.track.writing.context import (
+    LONGEST_CHAIN,
     Context,
     Lines,
     block,
     branches,
     literal,
+    one_of,
     quoted,
     say,
-    weights,
 )
 
 _GROUPS = {
@@ -47,24 +48,15 @@ _OF_THE_GO = re.compile(r" *([\w, ]+ \+?= .*|break|continue)")
 """A line that a function could not hold."""
 _FARTHEST = 10**8
 """No board is longer, and no sum of such moves passes a script's limit on numbers."""
-_LONGEST_CHAIN = 12
-"""Of `elif`s, each of which nests one deeper."""
-
-
-class Question(NamedTuple):
-    """What a line of the script asks for a claim."""
-
-    role: Literal["lie", "challenge", "other"]
-    claim: Claim
 
 
 class EffectWriter:
-    """Gathers, as it writes, the named effects that can be functions and the lines of claims."""
+    """Gathers, as it writes, the named effects that can be functions."""
 
     def __init__(self, context: Context) -> None:
         self._context, self._rules, self._usage = context, context.rules, context.usage
         self.functions: dict[str, Lines] = {}
-        self.questions: dict[str, Question] = {}
+        self.claims = ClaimWriter(context)
         flags = {"moved": context.plays_squares, "landed": self._rules.landing}
         self._staying = [name for name, used in flags.items() if used]
         self._pushing = self._in_a_throw = False
@@ -81,12 +73,12 @@ class EffectWriter:
     def _first_of(self, chain: Sequence[Line]) -> Lines:
         """A long chain is cut into parts, with a flag to say that an earlier part has held."""
         cases = list(map(self._line, chain))
-        if len(cases) <= _LONGEST_CHAIN:
+        if len(cases) <= LONGEST_CHAIN:
             return branches(cases)
         self._flags += 1
         lines = [f"{(held := f'Held{self._flags}')} = False"]
-        for start in range(0, len(cases), _LONGEST_CHAIN):
-            part = cases[start : start + _LONGEST_CHAIN]
+        for start in range(0, len(cases), LONGEST_CHAIN):
+            part = cases[start : start + LONGEST_CHAIN]
             lines += block(f"if not {held}", branches((t, [f"{held} = True", *b]) for t, b in part))
         return lines
 
@@ -104,7 +96,9 @@ class EffectWriter:
             change = f"+= {amount}" if kind == "add" else f"= max({number} - {amount}, 0)"
             return [f"{number} {change}", say(f"That counts as {{{number}}}.")]
         if kind == "claim":
-            return self.facing(phrase) + self.claim(self._rules.claims[phrase.name])
+            claim = self._rules.claims[phrase.name]
+            after = {part: self.effects(effects) for part, effects in claim.outcomes.items()}
+            return self.facing(phrase) + self.claims.claim(claim, after)
         writers: dict[str, Callable[[], Lines]] = {
             "throw": self._throw,
             "re-roll": lambda: self._re_roll(phrase),
@@ -308,151 +302,10 @@ class EffectWriter:
         loop = block("while pushing", body, branches(cases))
         return [*start, *loop, *block("if pushing", self._end_the_go())]
 
-    # Claims
-
     def facing(self, phrase: Phrase) -> Lines:
         """Find the listener of a claim."""
         ways = {"left": "before(player)", "right": "after(player)", "anyone": "nominate()"}
         return [f"target = {ways[phrase.word]}"] if phrase.word else []
-
-    def claim(self, claim: Claim) -> Lines:
-        """Make a claim to the target."""
-        after = {part: self.effects(effects) for part, effects in claim.outcomes.items()}
-        seconds = "card_seconds" if claim.card else "None"
-        form = {"statement": self._statement, "roll": self._roll}.get(claim.form, self._options)
-        return form(claim, after, seconds)
-
-    def _asks(self, role: Literal["lie", "challenge", "other"], claim: Claim, line: str) -> str:
-        line = f"{line}  # {self._context.name(claim.name)}"
-        self.questions[line] = Question(role, claim)
-        return line
-
-    def _truth_or_lie(self, claim: Claim, options: str, seconds: str) -> str:
-        habit = f"lies_on_{self._context.name(claim.name)}[player]"
-        secret = "seen_by=player, " * self._context.hides
-        rest = f'honest=["truth"], {secret}seconds={seconds}, usually={habit}'
-        return self._asks("lie", claim, f"told = claim(player, {options}, {rest})")
-
-    def _answer(self, claim: Claim, seconds: str, unless: str = "") -> Lines:
-        habit = f"challenges_on_{self._context.name(claim.name)}[target]"
-        habit += f' if {unless} else {{"believe": 1}}' * bool(unless)
-        given = f'target, ["believe", "challenge"], seconds={seconds}, usually={habit}'
-        ask = f"answer = {'decide' if self._context.table_of_one else 'choose'}({given})"
-        verb = "{'believes it' if answer == 'believe' else 'challenges'}"
-        return [self._asks("challenge", claim, ask), say(f"{self._listener} {verb}.")]
-
-    @property
-    def _listener(self) -> str:
-        return (
-            "{'the table' if target == player else target}"
-            if self._context.table_of_one
-            else "{target}"
-        )
-
-    def _outcomes(self, lied: str, after: dict[str, Lines]) -> Lines:
-        def heard(what: str) -> Lines:
-            challenged, believed = after[f"{what}_challenged"], after[f"{what}_believed"]
-            return branches([('answer == "challenge"', challenged), ("", believed)])
-
-        return branches(
-            [(f"show({lied})" if self._context.hides else lied, heard("lie")), ("", heard("truth"))]
-        )
-
-    def _statement(self, claim: Claim, after: dict[str, Lines], seconds: str) -> Lines:
-        knowledge = self._rules.values["table.knowledge"]
-        knows = [
-            f'answer = "challenge" if {"show(told)" if self._context.hides else "told"} == "lie" '
-            'else "believe"',
-            say(f"{self._listener} knows the answer."),
-        ]
-        cases = [("roll(KNOWS, seconds=0)", knows)] * bool(knowledge)
-        return [
-            self._truth_or_lie(claim, '["truth", "lie"]', seconds),
-            say(f"%s: {{player}} tells {self._listener} a {{told}}.", claim.title),
-            *branches([*cases, ("", self._answer(claim, "0"))]),
-            *self._outcomes('told == "lie"', after),
-        ]
-
-    def _roll(self, claim: Claim, after: dict[str, Lines], seconds: str) -> Lines:
-        """A lie that is believed takes the place of the throw."""
-        faces, name = self._rules.dice.chances, self._context.name(claim.name)
-        believed = ["throw = said", *['pattern = ""'] * bool(self._usage.patterns)]
-        after = after | {"lie_believed": believed + after["lie_believed"]}
-        heard = say(
-            f"%s: {{player}} tells {self._listener} that the throw is {{said}}.", claim.title
-        )
-        outcomes = self._outcomes("throw < said", after)
-        if claim.needs is None:
-            higher, draw = "[face for face in FACES if face > throw]", []
-            if len(set(faces.values())) > 1:
-                # A random player's lies too come as often as the dice would give them.
-                may_be_said = f"(face > throw or throw >= {max(faces)})"
-                odds = f"{{face: boasts[player][face] * {may_be_said} for face in FACES}}"
-                secret = ", seen_by=player" * self._context.hides
-                draw = [f"fib = roll({odds}, seconds=0{secret}) if careless[player] else 0"]
-                higher = f"([fib] if careless[player] else {higher})"
-            lies = f'{higher} if told == "lie" else [throw]'
-            options = f'["truth", "lie"] if throw < {max(faces)} else ["truth"]'
-            return [
-                self._truth_or_lie(claim, options, "0"),
-                *draw,
-                f"said = choose(player, {lies}, seconds=0, usually=boasts[player])",
-                heard,
-                *self._answer(claim, seconds, f"said > {min(faces)}"),
-                *outcomes,
-            ]
-        if_true = f"if throw >= {claim.needs} else"
-        moves = f'["claim"], honest=["claim"] {if_true} [], instead=[] {if_true} ["pass"]'
-        ask = f"told = claim(player, {moves}, seconds=0, usually=lies_on_{name}[player])"
-        declined = [say("%s: {player} makes no claim.", claim.title), *after["declined"]]
-        made = [f"said = {claim.needs}", heard, *self._answer(claim, seconds), *outcomes]
-        return [
-            self._asks("lie", claim, ask),
-            *branches([('told == "pass"', declined), ("", made)]),
-        ]
-
-    def _options(self, claim: Claim, after: dict[str, Lines], seconds: str) -> Lines:
-        """The speaker must invent an answer, so all is down to the listener's luck."""
-        values, listener = self._rules.values, self._listener
-        guesses, fooled = 1 - values["table.knowledge"], values["table.fooled"]
-        wrong = guesses * (1 - fooled) / 2
-        chances = {"right": 1 - guesses + wrong, "wrong": wrong, "invented": guesses * fooled}
-        offer = f"{listener} three answers, one invented"
-        if claim.form == "final":
-            chances = {
-                "right": 1 - values["table.final_fooled"],
-                "invented": values["table.final_fooled"],
-            }
-            listener, offer = "The table", "the right answer and an invented one"
-        odds = {pick: weight for pick, weight in weights(chances).items() if weight}
-        # What is no card takes as long as a decision.
-        thinks = ['choose(player, ["an answer"], usually="an answer")'] * (not claim.card)
-        pick = f"pick = roll({literal(odds)}, seconds={seconds if claim.card else 0})"
-        cases = [([each], after.get(each, after["fooled"])) for each in odds]
-        return [
-            say(f"%s: {{player}} offers {offer}.", claim.title),
-            *thinks,
-            self._asks("other", claim, pick),
-            say(f"{listener} picks the {{pick}} answer."),
-            *one_of("pick", cases, complete=True),
-        ]
-
-
-def one_of(name: str, cases: Sequence[tuple[Sequence[object], Lines]], *, complete: bool) -> Lines:
-    """The case that lists a variable's value. If they are `complete`, the last needs no test."""
-    if len(cases) > _LONGEST_CHAIN:
-        size = ceil(len(cases) / _LONGEST_CHAIN)
-        parts = [cases[at : at + size] for at in range(0, len(cases), size)]
-        cases = [
-            ([each for values, _ in part for each in values], one_of(name, part, complete=True))
-            for part in parts
-        ]
-    tests = [
-        f"{name} in {literal(list(values))}" if values[1:] else f"{name} == {literal(values[0])}"
-        for values, _ in cases
-    ]
-    tests[-1:] = [""] if complete else tests[-1:]
-    return branches(zip(tests, (lines for _, lines in cases), strict=True))
 
 
 def _cleared(flags: Sequence[str]) -> Lines:

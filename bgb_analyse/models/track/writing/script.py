@@ -13,17 +13,19 @@ from hashlib import sha256
 
 from bgb_analyse.models.track.describe import spelt_out
 from bgb_analyse.models.track.phrases import Line, Phrase
+from bgb_analyse.models.track.writing.claims import Question
 from bgb_analyse.models.track.writing.context import (
     Context,
     Lines,
     block,
     branches,
     literal,
+    one_of,
     quoted,
     say,
 )
 from bgb_analyse.models.track.writing.definitions import board_lists, definitions, top_label
-from bgb_analyse.models.track.writing.effects import EffectWriter, Question, one_of
+from bgb_analyse.models.track.writing.effects import EffectWriter
 
 LONGEST_WRITTEN = 1_000
 """Squares. A longer board's lists are handed to the machine, and only hinted at in the text."""
@@ -103,7 +105,7 @@ def write_script(
     questions = {
         number: question
         for number, line in enumerate(lines, 1)
-        if (question := writer.questions.get(line.strip()))
+        if (question := writer.claims.questions.get(line.strip()))
     }
     long_lists = {name: items for name, items in lists.items() if is_long and name in needed}
     return Written("\n".join(lines) + "\n", long_lists, questions)
