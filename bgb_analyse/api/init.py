@@ -23,7 +23,7 @@ _FILL_IN = "It holds a placeholder that runs. Put your own rules in its place."
 
 _FROM_TRACK = (
     "It plays the same matches as the model track, whose settings and pictures of the board it "
-    "replaces: delete it to go back."
+    "replaces: delete it to go back. Habits such as table.lie_rate are now odds near its top."
 )
 _FROM_PLAY = "To start from the Play screen's rules instead, delete it and add --set model=play."
 

@@ -42,8 +42,8 @@ def called(node: ast.AST, name: str) -> ast.Call | None:
     return None
 
 
-def read_game(first: ast.stmt) -> tuple[str, range, str, bool, bool]:
-    """The title, the table sizes, what a lie is, `one_loser` and `ask_the_out`."""
+def read_game(first: ast.stmt) -> tuple[str, range, str, bool, bool, bool]:
+    """The title, the table sizes, what a lie is, and its three switches."""
     if not isinstance(first, ast.Expr) or not (call := called(first.value, "game")):
         raise mistake(first, f"A script must start with a line like {_GAME}.")
     given = _literals(call, "game")
@@ -51,7 +51,7 @@ def read_game(first: ast.stmt) -> tuple[str, range, str, bool, bool]:
         raise mistake(call, f"The title and the lie must be words in quotes, as in {_GAME}.")
     match given["players"] if isinstance(given["players"], tuple) else (given["players"],) * 2:
         case (int(fewest), int(most)) if 1 <= fewest <= most <= limits.PLAYERS:
-            switches = bool(given["one_loser"]), bool(given["ask_the_out"])
+            switches = bool(given["one_loser"]), bool(given["ask_the_out"]), bool(given["narrated"])
             return given["title"], range(fewest, most + 1), given["lie"], *switches
     raise mistake(
         call,

@@ -53,6 +53,8 @@ class Script:
     lie: str
     one_loser: bool
     asks_the_out: bool
+    narrated: bool
+    """Its own `say` lines are the whole of a replay."""
     settings: tuple[ScriptSetting, ...]
     cooperative: bool
     """Its only way to win is `win(players)`, with nobody ever out, or as the side "everyone"."""

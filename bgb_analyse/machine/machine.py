@@ -23,11 +23,12 @@ from bgb_analyse.machine.interpreter import run
 from bgb_analyse.machine.memory import Memory, MistakeError, Rows, begin_match
 from bgb_analyse.machine.reading import Reader
 
-_AUDIENCES = {
+_KNOWN_WORDS = {
     "all": memory.ALL_WORD,
     "nobody": memory.NOBODY_WORD,
     "owner": memory.OWNER_WORD,
     "others": memory.OTHERS_WORD,
+    "challenge": memory.CHALLENGE_WORD,
 }
 _ANY_MATCH = Which()
 
@@ -86,14 +87,14 @@ class Machine:
     def words(self) -> list[str]:
         """In order, so that words compare as their numbers do, and only 0 is empty."""
         words = {value for value in self._given.values() if isinstance(value, str)}
-        return sorted(words | {"", *_AUDIENCES})
+        return sorted(words | {"", *_KNOWN_WORDS})
 
     def new_memory(self, stops: int = 0) -> tuple[Memory, Streams]:
         """A memory in which a match can begin, and its random streams."""
         size = memory.SIZE + sum(map(len, self.lists.values()))
         mem, streams = np.zeros(size, np.int64), np.zeros(memory.LANES, np.uint64)
         mem[list(self._given)] = self._encoded(self._given.values())
-        mem[list(_AUDIENCES.values())] = self._encoded(_AUDIENCES)
+        mem[list(_KNOWN_WORDS.values())] = self._encoded(_KNOWN_WORDS)
         mem[memory.LIVE_LISTS :][: len(self.program.live)] = self.program.live
         mem[memory.SEATS], mem[memory.SECRETIVE] = self.players, self.program.secretive
         mem[memory.FIELDS], mem[memory.FLOOR] = len(self.program.draft.fields), memory.HEAP

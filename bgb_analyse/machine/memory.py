@@ -58,6 +58,7 @@ _REGISTERS = 2 * limits.SCRIPT_LETTERS
     NOBODY_WORD,
     OWNER_WORD,
     OTHERS_WORD,
+    CHALLENGE_WORD,
     FLOOR,  # below it lies what no match changes
     MATCH_STARTS,
     # The heap, and work done
@@ -90,7 +91,7 @@ _REGISTERS = 2 * limits.SCRIPT_LETTERS
     LIES,
     MOVES,
     TALLIES,
-) = range(_REGISTERS, _REGISTERS + 47)
+) = range(_REGISTERS, _REGISTERS + 48)
 
 ENDED, LOOPED = -1, -2
 

@@ -29,21 +29,11 @@ _SENTENCES = {
 }
 
 
-def tell(
-    machine: Machine,
-    which: Which,
-    seat: int | None = None,
-    *,
-    stop: bool = False,
-    only_said: bool = False,
-) -> Told:
-    """With a `seat`, counting from 0, only what it saw. With `stop`, only the given moves.
-
-    `only_said` is for a script that tells the whole match itself.
-    """
+def tell(machine: Machine, which: Which, seat: int | None = None, *, stop: bool = False) -> Told:
+    """With a `seat`, counting from 0, only what it saw. With `stop`, only the given moves."""
     machine = replace(machine, telling=True)
     mem, streams = machine.new_memory(memory.AT_MOVES | memory.AT_NOTES)
-    teller, given = _Teller(machine, mem, seat, only_said), iter(which.moves or which.choices)
+    teller, given = _Teller(machine, mem, seat), iter(which.moves or which.choices)
     start(mem, streams, which.seed, which.number)
     try:
         with machine.blaming(mem, which):
@@ -76,8 +66,8 @@ def _checked(move: int, options: int) -> int:
 
 
 class _Teller:
-    def __init__(self, machine: Machine, mem: Memory, seat: int | None, only_said: bool) -> None:
-        self._machine, self._mem, self._seat, self._only_said = machine, mem, seat, only_said
+    def __init__(self, machine: Machine, mem: Memory, seat: int | None) -> None:
+        self._machine, self._mem, self._seat = machine, mem, seat
         self._reader = Reader(machine.words, machine.program.draft.fields, mem, seat)
         self._moves: list[Move] = []
         self._values: list[int] = []
@@ -103,7 +93,7 @@ class _Teller:
         if mem[memory.ROUNDS] != self._rounds:
             self._rounds = int(mem[memory.ROUNDS])
             self._add(Move(f"Round {self._rounds}", heading=True))
-        wanted = note.event == "say" if self._only_said else note.event != "round"
+        wanted = note.event == "say" if self._machine.script.narrated else note.event != "round"
         if wanted and not self._reader.hides(mem[SHADOW]):
             self._tell(note, values)
 

@@ -48,8 +48,6 @@ class MachineGame(Game[Player]):
     """In the order of the machine's `CLOCK`. Without a third, `seconds=` counts real seconds."""
     lie_rate: float | None = None
     """What learnt typical players are made to keep to."""
-    tells_itself = False
-    """Whether the script's own `say` lines are the whole of a replay."""
     work_for_length, work_for_a_trial = 250, 100
     """Millions of units of work for one figure, at normal effort."""
 
@@ -162,7 +160,7 @@ class MachineGame(Game[Player]):
                 machine, [which] = self.to_follow(seats, which.seed, numbers)
             except MatchError as error:
                 which = error.which  # told up to the mistake
-        return tell(machine, which, seat, only_said=self.tells_itself)
+        return tell(machine, which, seat)
 
     def seconds(self, totals: Totals, clock: int = memory.THROWS) -> NDArray[Any]:
         """As `Matches` gives a time, from the counts of a `CLOCK` that start at this address."""

@@ -1,7 +1,7 @@
 """What the options of a choice are: claims, lies or challenges, and as a network's inputs.
 
 A *challenge* is an answer to another player's claim that has a secret shown at once, where other
-answers do not. No script says which those are. Random play finds them.
+answers do not. Random play finds those. So is any move that is called "challenge".
 """
 
 import numpy as np
@@ -74,7 +74,9 @@ def sort_options(mem: Memory, code: Rows, mind: Record, view: Record, choice: Re
     answers = view.claimant not in (NO_ONE, mem[memory.MOVER])
     answers = answers and not _shows(mind, mixed(_ANSWERS, mem[PC]))
     for option in range(claims, mem[OPTIONS]):
-        choice.sorts[option] = CHALLENGE * (answers and _shows(mind, _key(mem, view, option)))
+        by_name = mem[MENU + option] >> 16 == mem[memory.CHALLENGE_WORD] >> 16
+        shows = answers and _shows(mind, _key(mem, view, option))
+        choice.sorts[option] = CHALLENGE * (by_name or shows)
 
 
 @inlined

@@ -108,7 +108,8 @@ class Table:
         )
         stage = choices / (sitting.desk.roots + matches) if self.machine.program.secretive else 1
         stall = max(_FEWEST_FOR_A_STALL, round(10 * played.totals[memory.TURNS].mean()))
-        return Survey(mind, any_challenge(mind), choices / matches, stage, stall)
+        by_name = (str, "challenge") in self.machine.program.draft.constants
+        return Survey(mind, by_name or any_challenge(mind), choices / matches, stage, stall)
 
     def sit(self, seats: Sequence[Player]) -> "Sitting":
         """Match m is played by each player's training m, counting round."""

@@ -11,7 +11,7 @@ HEADINGS = [
     ("# A note\n\nx = 1", 3, "must start with", "game("),
     ("game(3, players=2)", 1, "title", "in quotes"),
     ('game("A", players=2, lie=1)', 1, "lie", "in quotes"),
-    ('game("A")', 1, "`players` is missing", "game(title, players, lie, one_loser, ask_the_out)"),
+    ('game("A")', 1, "`players` is missing", "game(title, players, lie, one_loser, "),
     ('game("A", players=0)', 1, "from 1 to 12", "players=(2, 4)"),
     ('game("A", players=13)', 1, "from 1 to 12", "players=(2, 4)"),
     ('game("A", players=(4, 2))', 1, "the fewest and the most", "players=(2, 4)"),

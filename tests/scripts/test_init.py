@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from bgb_analyse import InputError, Options, explain, init
+from bgb_analyse import InputError, Options, explain, init, replay
 from bgb_analyse.api.understand import analyst_for
 from bgb_analyse.design import Design, Step
 from bgb_analyse.language.script import read_script
@@ -91,6 +91,16 @@ def test_a_track_game_is_written_out_and_plays_the_same_matches(examples, tmp_pa
     _, before = played()
     init(design, options, script=True)
     assert played() == ("script", pytest.approx(before))
+
+
+def test_a_written_out_game_is_told_as_before_and_has_its_challenges(examples, tmp_path):
+    (design := tmp_path / "canvas.md").write_bytes((examples / "canvas.md").read_bytes())
+    options = Options(players=3, effort="quick")
+    before = replay(design, options).moves
+    init(design, options, script=True)
+    assert replay(design, options).moves == before
+    rules = explain(design, options)
+    assert not analyst_for(rules, options).game(rules, 3).insights().findings
 
 
 def test_a_board_too_long_to_write_out_is_refused(design):

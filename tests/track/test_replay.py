@@ -34,7 +34,10 @@ def test_a_designers_words_stay_words():
     settings = {"length": 4, "throw": [2], "legend": {name: "miss a go"}, "squares": {"2": name}}
     story, _ = told(settings | {"counters": {"if {": 1}})
     texts = [move.text for move in story.moves]
-    assert texts[1:5:3] == ["Seat 1's go (on square 0; if {: 1).", f"The square: {name}."]
+    assert texts[1:5:3] == [
+        "Seat 1's go (on square 0; if {: 1).",
+        f"The square ({name}): miss a go.",
+    ]
 
 
 def test_it_can_be_checked_by_hand():
@@ -46,7 +49,7 @@ def test_it_can_be_checked_by_hand():
         "Seat 1's go (on square 0; coins: 0).",
         "Seat 1 throws 2.",
         "Seat 1 moves to square 2.",
-        "The square: gain a coin, miss a go.",
+        "The square: gain a coin and miss a go.",
         "Seat 1 gains 1 (coins: 1).",
         "Seat 1 will miss 1 go.",
         "Seat 2's go (on square 1; coins: 0).",

@@ -40,7 +40,6 @@ class TrackGame(MachineGame):
     """Its rules and its everyday players are written as a script, when they are first needed."""
 
     challenge_rates = (0.0, 0.25, 0.5, 1.0)
-    tells_itself = True
     timed = frozenset({"chain"})
     work_for_length, work_for_a_trial = 1_000, 50
 

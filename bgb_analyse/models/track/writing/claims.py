@@ -63,7 +63,8 @@ class ClaimWriter:
 
     def _outcomes(self, lied: str, after: dict[str, Lines]) -> Lines:
         def heard(what: str) -> Lines:
-            challenged, believed = after[f"{what}_challenged"], after[f"{what}_believed"]
+            challenged = [say(f"It was a {what}."), *after[f"{what}_challenged"]]
+            believed = after[f"{what}_believed"]
             return branches([('answer == "challenge"', challenged), ("", believed)])
 
         return branches(

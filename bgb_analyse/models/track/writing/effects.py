@@ -286,7 +286,9 @@ class EffectWriter:
         start, to_go = ["total = 0", "pushing = True"], f"{goal} - {context.standing('player')}"
         if context.caps_the_total:
             start, to_go = [*start, f"needed = {to_go}"], "needed"
-            body += block("if total > needed", ["total = needed"])
+            body += block(
+                "if total > needed", [say("Only {needed} of {total} is needed."), "total = needed"]
+            )
         wants = f"total < hold(player){f' and total < {to_go}' * bool(goal)}"
         usually = f'usually="push" if {wants} else "bank"'
         decision = [

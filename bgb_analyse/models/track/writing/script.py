@@ -11,7 +11,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
 
-from bgb_analyse.models.track.describe import spelt_out
+from bgb_analyse.models.track.describe import spelt_out, told
 from bgb_analyse.models.track.phrases import Line, Phrase
 from bgb_analyse.models.track.writing.claims import Question
 from bgb_analyse.models.track.writing.context import (
@@ -87,6 +87,7 @@ def write_script(
     heading += ['lie="a false claim, where the truth or silence was open"'] * bool(
         context.usage.lies
     )
+    heading += ["narrated=True"]
     heading += ["ask_the_out=True"] * context.usage.asks_the_out
     lines = [f"game({', '.join(heading)})", ""]
     for name, part in parts.items():
@@ -196,22 +197,26 @@ def _go(context: Context, writer: EffectWriter) -> Lines:
     if usage.has("again"):
         still_in = " and player in players" * usage.knocks_out
         body = ["again = True", *block(f"while again{still_in}", body)]
-    return ["turn(player)", _opening(context), *["asked = pile()"] * usage.has("nominate"), *body]
+    return ["turn(player)", *_opening(context), *["asked = pile()"] * usage.has("nominate"), *body]
 
 
 def _begins_by_setting(body: Lines, name: str) -> bool:
     return name in body[0].partition(" = ")[0].split(", ") if body else False
 
 
-def _opening(context: Context) -> str:
+def _opening(context: Context) -> Lines:
     counters, layout = context.rules.counters, context.rules.layout
-    where = "on square {square[player]}"
-    if layout.starts[1:]:
-        level = "LEVEL[square[player]]"
-        where = f"on square {{square[player] - STARTS[{level}]}} of level {{{level} + 1}}"
-    parts = [where] * bool(layout.length)
-    parts += [f"%s: {{{context.name(counter)}[player]}}" for counter in counters]
-    return say(f"{{player}}'s go ({'; '.join(parts)}).", *(counter.name for counter in counters))
+
+    def on(where: str) -> Lines:
+        parts = [f"on {where}"] * bool(layout.length)
+        parts += [f"%s: {{{context.name(counter)}[player]}}" for counter in counters]
+        return [say(f"{{player}}'s go ({'; '.join(parts)}).", *(each.name for each in counters))]
+
+    if not layout.starts[1:]:
+        return on("square {square[player]}")
+    level = "LEVEL[square[player]]"
+    where = f"square {{square[player] - STARTS[{level}]}} of level {{{level} + 1}}"
+    return branches([(f"square[player] == {layout.length}", on("the top")), ("", on(where))])
 
 
 def _settled(context: Context, writer: EffectWriter, turn: Lines) -> Lines:
@@ -247,7 +252,8 @@ def _kinds(context: Context, writer: EffectWriter) -> list[tuple[list[str], Line
     by_ending: dict[Phrase, list[tuple[list[str], Lines]]] = defaultdict(list)
     for kind in sorted(set(layout.kind_of) & context.labels.keys()):
         effects, label = spelt_out(rules, kind), [context.labels[kind]]
-        told = [say("The square: {kind}.")]
+        name = "" if effects is layout.kinds[kind] else " ({kind})"
+        square = [say(f"The square{name}: %s.", told(effects))]
         line = effects.lines[-1] if effects else Line(())
         last = (
             line.effects[-1] if line.effects and not (line.conditions or line.otherwise) else None
@@ -255,12 +261,12 @@ def _kinds(context: Context, writer: EffectWriter) -> list[tuple[list[str], Line
         if last and last.kind in ("claim", "draw"):
             rest = (*effects.lines[:-1], Line(line.effects[:-1]))
             before = writer.effects(replace(effects, lines=rest))
-            own = (told + before) * bool(before) + writer.facing(last)
+            own = (square + before) * bool(before) + writer.facing(last)
             by_ending[Phrase(last.kind, "", name=last.name)].append((label, own))
         else:
-            kinds.append((label, told + writer.effects(effects)))
+            kinds.append((label, square + writer.effects(effects)))
     for last, squares in by_ending.items():
-        own = [case for case in squares if case[1]]
-        lines = one_of("kind", own, complete=own == squares) + writer.effect(last)
+        doing = [case for case in squares if case[1]]
+        lines = one_of("kind", doing, complete=doing == squares) + writer.effect(last)
         kinds.append(([label for [label], _ in squares], lines))
     return kinds + [([top_label(context)], writer.effects(rules.top))] * bool(rules.top)
