@@ -23,6 +23,8 @@ class Budget:
     """For each figure; by default the model chooses, to suit the effort."""
     cache: bool = field(default=True, repr=False)
     """Whether work may be kept on disk and taken from there. It changes no figure."""
+    for_variants: bool = False
+    """Dozens of games are then measured, each only for its length and at a typical table."""
 
     def __post_init__(self) -> None:
         if self.effort not in EFFORTS:

@@ -195,7 +195,7 @@ def _measure(
     budget = analyst.budget
     effort: Effort = budget.by_effort("quick", "quick", "normal")
     matches = budget.matches and max(budget.matches // 5, BATCHES)
-    budget = replace(budget, effort=effort, matches=matches)
+    budget = replace(budget, effort=effort, matches=matches, for_variants=True)
 
     def measure(pair: Variant) -> Metrics:
         lighter, variant = replace(pair[0], budget=budget), pair[1]

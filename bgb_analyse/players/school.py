@@ -88,7 +88,7 @@ class School:
         trainings = range(self._budget.by_effort(1, 2, 4))
         minds = [newborn(self.table.survey().mind, self.seed(_EXPERT.label, k)) for k in trainings]
         kinds = [SHARP, HONEST] if self.table.machine.script.claims else [SHARP]
-        effort = self._budget.by_effort(0.75, 0.75, 3)
+        effort = self._budget.by_effort(0.75, 0.75, 3) / (3 if self._budget.for_variants else 1)
         return self._reply(_EXPERT, Player(tuple(minds)), tables, kinds, effort)
 
     @once

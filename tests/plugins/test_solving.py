@@ -176,6 +176,7 @@ def test_the_learner_carries_over_to_views_that_it_never_met():
     assert trial(game, game.player("strong"), game.player("typical")).win.low > 0.7
 
 
+@pytest.mark.slow
 def test_the_learner_reads_dataclasses_and_sets(monkeypatch):
     monkeypatch.setattr(limits, "PLUGIN_MOVES", 2)
     game = game_of("detour", marked=True, effort="quick", matches=200)

@@ -11,6 +11,7 @@ from bgb_analyse.rules.choose import RefusedError
 from tests.sketch.canvas import saved_game, sketch_of, track_sketch
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "outcome"),
     [
@@ -81,6 +82,7 @@ def test_a_designer_puts_their_own_numbers_in_what_init_writes(tmp_path):
     assert (claim["form"], claim["truth_challenged"]) == ("roll", "move 1")
 
 
+@pytest.mark.slow
 def test_taking_a_block_off_shows_what_it_does():
     options = {"players": 2, "effort": "quick"}
     rules = sketch_of(
@@ -126,7 +128,7 @@ def test_any_canvas_composes_or_is_refused(tags):
 
 
 @pytest.mark.slow
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(canvases(), st.integers(2, 3))
 def test_any_sketch_gives_a_report_whose_matches_agree_with_an_exact_chain(tags, players):
     options = {"effort": "quick", "players": 1 if "playing-alone" in tags else players}

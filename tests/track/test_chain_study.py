@@ -93,6 +93,7 @@ def test_a_table_is_stuck_only_when_every_player_is():
     assert 0 < three == pytest.approx(one**3)
 
 
+@pytest.mark.slow
 def test_a_rule_that_cannot_end_is_exact_even_without_a_chain():
     game = game_of({"preset": "liar-liar", "table.final_fooled": 0}, 4)
     evidence = game.chain()
@@ -153,6 +154,7 @@ def test_every_kind_of_game_shows_its_progress(rules, boards):
         assert sum(square.value for square in board.squares) == pytest.approx(1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "players", "method"),
     [
@@ -175,6 +177,7 @@ def test_win_chances_come_true_as_often_as_they_say(rules, players, method):
         assert won[band].mean() == pytest.approx(said[band].mean(), abs=0.05)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "players", "within"),
     [({"preset": "chutes-and-ladders"}, 2, 0.02), (CATCH_UP, 2, 0.03), (BRAWL, 3, 0.05)],

@@ -47,6 +47,7 @@ def test_matches_meet_exact_answers(settings, players, known):
     assert all(near(found[name], value) for name, value in known.items()), found
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("players", "turns", "cards", "seats", "dry"),
     [

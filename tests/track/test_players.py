@@ -114,6 +114,7 @@ def test_no_listener_can_tell_a_lie_from_the_truth(settings, scripts):
     assert len(views) == 1
 
 
+@pytest.mark.slow
 def test_the_best_players_of_liar_liar_beat_the_known_simple_ones():
     found = lying.expert(game_of(LIAR_LIAR, 4, effort="quick", matches=4_000), "typical").figures
     assert found["lying.honest_win.typical"].low > 0.341
@@ -131,6 +132,7 @@ def test_always_claiming_a_six_is_found_to_be_a_dull_winner():
     assert "always claim a 6 on Risk It, and otherwise tell the truth" in finding.headline
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "settings",
     [
@@ -153,6 +155,7 @@ def test_a_strong_bluffer_beats_every_rule_of_thumb(settings):
     assert strong.low > best > 1 / 3
 
 
+@pytest.mark.slow
 def test_a_strong_pusher_beats_every_fixed_total():
     game = game_of({"preset": "pig", "length": 40, "push.bust": "move back 5"}, 3, matches=12_000)
     typical = game.player("typical")

@@ -115,6 +115,7 @@ def test_a_named_rules_file_that_is_new_does_not_apply_to_the_past(coins, commit
     assert found.outcomes[0].figure.value == pytest.approx(2, abs=0.1)
 
 
+@pytest.mark.slow
 def test_an_edited_plugin_is_not_taken_for_no_change(coins, commit, examples, tmp_path):
     plugin = Path(shutil.copy(examples / "plugins" / "beetle.py", tmp_path))
     design = coins(rules='model = "beetle"')

@@ -101,7 +101,8 @@ class TrackGame(MachineGame):
         """Such tables never change, so a mind that starts from nothing soon learns them."""
         if not self._can_be_learnt():
             return [self.player("honest" if honest else "typical")]
-        tables = [self.player(style) for style in self.tables or ["typical"]]
+        styles = self.tables if self.tables and not self.budget.for_variants else [table]
+        tables = [self.player(style) for style in styles]
         expert = self.school.expert_from_scratch(*tables)
         return [self.known_as_honest(expert) if honest else expert]
 
