@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any, Literal
 
+from msgspec import structs
+
 from bgb_analyse.analysis.analyst import Analyst
 from bgb_analyse.analysis.budget import Budget
 from bgb_analyse.analysis.executor import executor
@@ -170,7 +172,9 @@ def measure_points(
     done = executor().map(lambda job: analyst.table(job[1], job[2], studies), jobs)
     tables: list[dict[int, Table]] = [{} for _ in points]
     for (index, _, size), table in zip(jobs, tracked(done, len(jobs), "Sweeping"), strict=True):
-        tables[index][size] = table
+        # A sweep draws no point's own pictures, and hundreds of them would add up.
+        bare = {n: structs.replace(e, exhibits=(), clock=None) for n, e in table.studies.items()}
+        tables[index][size] = replace(table, studies=bare)
     return [replace(point, tables=own) for point, own in zip(points, tables, strict=True)]
 
 
