@@ -18,6 +18,8 @@ HOUSE_RULES = {
     "uneven calza": {"exact_call": "calza", "dice": [3, 1, 2]},
     "winner sheds": {"loss": "winner", "next_opener": "rotation"},
     "face first": {"raise_order": "face", "next_opener": "rotation", "faces": 4},
+    "neither falls": {"raise_order": "both"},
+    "perudo, neither falls": PERUDO | {"dice": 3, "raise_order": "both"},
     "strict openings": {"lie": "unsure", "min_opening": "players"},
 }
 

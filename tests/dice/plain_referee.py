@@ -36,6 +36,12 @@ def record(rules, seats, seed, number):
     return rounds, sitting.scores[0]
 
 
+def bluff_track(bid):
+    """A bid's field on Bluff's board, where every third is of stars: 1, 1*, 2, 3, 2*, 4, 5, 3*."""
+    fields = [field for n in range(1, 121) for field in (2 * n - 1, f"{n}*", 2 * n)]
+    return fields.index(f"{bid[0]}*" if bid[1] == 1 else bid[0])
+
+
 class Referee:
     """Follows one match, and fails on anything that the rules do not allow."""
 
@@ -69,8 +75,19 @@ class Referee:
             return face == last[1] and quantity > last[0]
         if ones == "perudo" and (face == 1) != (last[1] == 1):
             return quantity >= ((last[0] + 1) // 2 if face == 1 else 2 * last[0] + 1)
+        if ones == "bluff" and (face == 1) != (last[1] == 1):
+            return bluff_track(bid) > bluff_track(last)
         old, new = ((q, 99 if f == 1 and ones == "highest" else f) for q, f in (last, bid))
+        if rules.raise_order == "both":
+            return new != old and new[0] >= old[0] and new[1] >= old[1]
         return new > old if rules.raise_order == "quantity" else new[::-1] > old[::-1]
+
+    def allows_exact(self):
+        if self.palifico and not self.rules.exact_call_in_palifico:
+            return False
+        if len(self.players) == 2 and not self.rules.exact_call_with_two:
+            return False
+        return self.rules.exact_call != "none"
 
     def count(self, hand, face, earlier):
         ended = self.rules.wilds_end and any(bid[1] == 1 for bid in earlier)
@@ -140,7 +157,9 @@ class Referee:
         return openers[self.rules.next_opener]
 
     def exact(self, caller, spare):
-        assert self.rules.exact_call != "none"
+        assert self.allows_exact()
+        self.seen["exact in palifico"] += self.palifico
+        self.seen["exact with two"] += len(self.players) == 2
         if spare:
             self.dice[caller] -= 1
         elif self.rules.exact_call == "spot-on":

@@ -68,6 +68,11 @@ def test_calza_puts_cycles_in_the_chain():
     assert max(chain.distributions["length.rounds"].values) > 10
 
 
+def test_two_players_who_may_not_call_calza_play_the_game_without_it():
+    barred, without = (game_of(2, PERUDO, dice=2, exact_call=call) for call in ("calza", "none"))
+    assert barred.chain().figures == without.chain().figures
+
+
 def test_a_table_too_large_falls_back_to_matches_and_says_so():
     game = game_of(12, dice=10)
     chain = game.chain()

@@ -15,6 +15,7 @@ from bgb_analyse.models.dice_bidding.rulebook import (
     CALL,
     EXACT,
     FACE,
+    WILD,
     compile_rules,
     face_of,
     legal_bids,
@@ -68,11 +69,25 @@ def test_rare_events_come_up_and_are_refereed(rules, event):
     assert check_matches(game.rules, mixed_table(game), 40)[event] > 0
 
 
+@pytest.mark.parametrize(("in_palifico", "with_two"), list(product([False, True], repeat=2)))
+def test_each_limit_on_exact_calls_bars_those_calls_and_no_others(in_palifico, with_two):
+    limits = {"exact_call_in_palifico": in_palifico, "exact_call_with_two": with_two}
+    game = game_of(3, PERUDO | limits, dice=2)
+    for style in ("random", "typical"):
+        seen = check_matches(game.rules, [game.player(style)] * 3, 40)
+        assert (seen["exact in palifico"] > 0, seen["exact with two"] > 0) == (
+            in_palifico,
+            with_two,
+        )
+        assert seen["exact"] > seen["exact in palifico"] + seen["exact with two"]
+
+
+FLAGS = [s.name for s in SPEC.settings if isinstance(s.default, bool)]
 CHOICES = {s.name: s.schema["enum"] for s in SPEC.settings if "enum" in s.schema}
 ANY_RULES = st.fixed_dictionaries(
     {
         **{name: st.sampled_from(words) for name, words in CHOICES.items()},
-        **{name: st.booleans() for name in ("wild_ones", "wilds_end", "palifico")},
+        **{name: st.booleans() for name in FLAGS},
         "dice": st.lists(st.integers(1, 4), min_size=2, max_size=6),
         "faces": st.integers(2, 8),
         "min_opening": st.sampled_from([1, 2, 7, "players"]),
@@ -110,12 +125,20 @@ def test_the_random_player_is_offered_exactly_the_legal_moves(name):
         bids = product(range(1, 8), range(1, game.rules.faces + 1))
         assert sorted(offered) == [other for other in bids if referee.legal(last, other)]
         assert (call > 0) == bool(history)
-        assert (exact > 0) == (bool(history) and game.rules.exact_call != "none")
+        assert (exact > 0) == (bool(history) and referee.allows_exact())
 
 
 def test_the_smallest_raise_and_more_of_a_lower_face_are_legal():
     least = compile_rules(game_of(2).rules).least[bid(2, 4)]
     assert least[1:7].tolist() == [bid(3, 1), bid(3, 2), bid(3, 3), bid(3, 4), bid(2, 5), bid(2, 6)]
+
+
+def test_four_stars_lie_between_seven_and_eight_of_a_face_and_may_open():
+    book = compile_rules(game_of(2, BLUFF).rules)
+    least = book.least
+    assert [quantity_of(least[bid(n, 6) + WILD, 1]) for n in (6, 7, 8)] == [4, 4, 5]
+    assert {quantity_of(each) for each in least[bid(4, 1), 2:7]} == {8}
+    assert least[book.opening[2, 10], 1] == bid(1, 1)
 
 
 def test_bids_reach_every_die_of_a_large_table_and_the_top_bid_forces_a_call():

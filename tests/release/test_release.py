@@ -27,6 +27,12 @@ TRAINING_LUCK = {
 # Whether these lists hold anything depends on the random numbers.
 MAY_BE_EMPTY = ("findings[]", "rivals[]")
 
+# Presets that had a published game's rules wrong, with the settings that play them as they were.
+CORRECTED = {
+    "preset bluff": {"ones_bids": "perudo"},
+    "preset perudo": {"exact_call_in_palifico": True, "exact_call_with_two": True},
+}
+
 
 def agrees(metric, old, new):
     """Whether a figure, as [method, value, low, high], could be the one that was recorded."""
@@ -74,13 +80,17 @@ def among(old, new):
 def test_a_design_is_read_as_it_was(name, examples):
     old, new = RECORDED["cases"][name], record.rules_of(record.CASES[name], examples)
     assert (new["model"], new["basis"]) == (old["model"], old["basis"])
-    assert changed(old["settings"], new["settings"]) == {}
+    corrected = CORRECTED.get(name, {}).keys() & old["settings"].keys()
+    assert changed(old["settings"], new["settings"]).keys() == corrected
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", RECORDED["cases"])
 def test_the_figures_agree(name, examples):
-    tables = record.figures_of(record.CASES[name], examples)
+    case = record.CASES[name]
+    if name in CORRECTED:
+        case = case | {"options": case["options"] | {"settings": CORRECTED[name]}}
+    tables = record.figures_of(case, examples)
     wrong = [
         f"{metric} for {size}: was {old}, is {new or 'gone'}"
         for size, figures in RECORDED["cases"][name]["tables"].items()

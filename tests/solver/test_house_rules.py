@@ -16,6 +16,8 @@ HOUSE_RULES = [
     {},
     {"lie": "unsure"},
     {"raise_order": "face"},
+    {"raise_order": "both"},
+    {"exact_call": "calza", "exact_call_with_two": False},
     {"min_opening": "players", "lie": "unsure"},
     {"min_opening": 3},
     {"next_opener": "winner"},
@@ -29,6 +31,8 @@ HOUSE_RULES = [
     WILD | {"ones_bids": "barred"},
     WILD | {"ones_bids": "highest"},
     WILD | {"ones_bids": "perudo"},
+    WILD | {"ones_bids": "bluff"},
+    WILD | {"ones_bids": "perudo", "raise_order": "both"},
     WILD | {"wilds_end": True},
     WILD | {"wilds_end": True, "ones_bids": "perudo", "lie": "unsure", "min_opening": 2},
 ]
@@ -70,11 +74,11 @@ def tiny_rules(draw):
         faces=faces,
         wild_ones=wild,
         wilds_end=wild and draw(st.booleans()),
-        ones_bids=draw(st.sampled_from(["lowest", "barred", "highest", "perudo"])),
+        ones_bids=draw(st.sampled_from(["lowest", "barred", "highest", "perudo", "bluff"])),
         lie=draw(st.sampled_from(["unheld", "unsure"])),
         loss=draw(st.sampled_from(["loser", "winner"])),
         next_opener=draw(st.sampled_from(["loser", "winner", "rotation"])),
-        raise_order=draw(st.sampled_from(["quantity", "face"])),
+        raise_order=draw(st.sampled_from(["quantity", "face", "both"])),
         min_opening=draw(st.sampled_from([1, 2, 4, "players"])),
     )
 

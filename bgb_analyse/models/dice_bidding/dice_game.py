@@ -246,4 +246,5 @@ def _parts(counts: Floats) -> Floats:
 def _always_ends(rules: DiceRules) -> bool:
     """Whether even a match of every possible bid in every round stays within the cap on turns."""
     longest = sum(dice * rules.faces + 1 for dice in range(2, sum(rules.dice) + 1))
-    return rules.exact_call != "calza" and longest <= limits.TURNS
+    regains = rules.exact_call == "calza" and rules.has_exact_calls
+    return not regains and longest <= limits.TURNS

@@ -6,12 +6,18 @@ from bgb_analyse.models.dice_bidding.rulebook import (
     CALL,
     EXACT,
     NO_BID,
-    NO_EXACT_CALL,
     at_least,
     quantity_of,
     wild_in,
 )
-from bgb_analyse.models.dice_bidding.view import chance_true, is_lie, offer, support, unseen
+from bgb_analyse.models.dice_bidding.view import (
+    chance_true,
+    is_lie,
+    may_call_exact,
+    offer,
+    support,
+    unseen,
+)
 
 NOISE = 0.1
 """The chance below which a player calls wanders this far either way from turn to turn."""
@@ -27,7 +33,7 @@ def at_random(book: Record, view: Record, menu: Record) -> None:
             offer(menu, least + more, 1.0)
     if view.turn > 0:
         offer(menu, CALL, 1.0)
-        if book.exact_call != NO_EXACT_CALL:
+        if may_call_exact(book, view):
             offer(menu, EXACT, 1.0)
 
 
@@ -56,7 +62,7 @@ def _doubt(belief: float, call_below: float) -> float:
 
 @inlined
 def _exact_beats(book: Record, view: Record, hand: Ints, chance: float) -> bool:
-    if book.exact_call == NO_EXACT_CALL:
+    if not may_call_exact(book, view):
         return False
     bid = view.bids[view.turn]
     return chance_true(book, view, hand, bid) - chance_true(book, view, hand, bid + 1) > chance

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bgb_analyse.models.dice_bidding.rules import DiceRules
+from bgb_analyse.models.dice_bidding.rules import DOUBLE_ONES, DiceRules
 
 OPENING = -1
 """The row of `Ladder.legal` that applies before anyone has bid."""
@@ -40,6 +40,8 @@ def build_ladder(rules: DiceRules, dice: int, players: int, *, palifico: bool = 
     opens = quantities >= least_opening(rules, dice, players)
     if ones_bids == "perudo":
         opens &= faces > 1
+    if rules.raise_order == "both":
+        raises &= _keeps_the_face_up(rules, ones_bids, faces)
     if palifico:
         raises &= faces[:, None] == faces
     if len(wilds) == 2:
@@ -54,12 +56,25 @@ def least_opening(rules: DiceRules, dice: int, players: int) -> int:
 
 
 def _rank(rules: DiceRules, ones_bids: str, quantity: int, face: int) -> int:
-    if face == 1 and ones_bids in ("highest", "perudo"):
-        face = rules.faces + 1
-        # q ones sit just above 2q of any face, which gives both of Perudo's conversions.
-        quantity *= 2 if ones_bids == "perudo" else 1
-    major, minor = (quantity, face) if rules.raise_order == "quantity" else (face, quantity)
+    if face == 1:
+        # Ones sit just above so many of any face, which gives the switch to them and the one back.
+        quantity = {"perudo": 2 * quantity, "bluff": 2 * quantity - 1}.get(ones_bids, quantity)
+        face = _rank_of_ones(rules, ones_bids)
+    major, minor = (face, quantity) if rules.raise_order == "face" else (quantity, face)
     return major * 1000 + minor
+
+
+def _rank_of_ones(rules: DiceRules, ones_bids: str) -> int:
+    return 1 if ones_bids == "lowest" else rules.faces + 1
+
+
+def _keeps_the_face_up(
+    rules: DiceRules, ones_bids: str, faces: NDArray[np.int64]
+) -> NDArray[np.bool_]:
+    """`[last, next]`. Ones that count double are left by quantity alone, for any face."""
+    ranks = np.where(faces == 1, _rank_of_ones(rules, ones_bids), faces)
+    leaves_ones = (faces == 1) & (ones_bids in DOUBLE_ONES)
+    return np.asarray((ranks[:, None] <= ranks) | leaves_ones[:, None])
 
 
 def count_hands(dice: int, faces: int) -> int:

@@ -42,6 +42,7 @@ RULEBOOK = np.dtype(
         ("strict", "i8"),  # only a bid that the hand alone makes true is honest
         ("palifico", "i8"),
         ("exact_call", "i8"),
+        ("allows_exact", "i8", (limits.PLAYERS + 1, 2)),  # by players and whether it is palifico
         ("loss", "i8"),
         ("next_opener", "i8"),
         ("opening", "i8", (limits.PLAYERS + 1, MOST_DICE + 1)),  # by players and dice
@@ -87,6 +88,9 @@ def compile_rules(rules: DiceRules) -> Record:
     book, dice = blank(RULEBOOK), sum(rules.dice)
     book.faces, book.strict, book.palifico = rules.faces, rules.lie == "unsure", rules.palifico
     book.exact_call = get_args(ExactCall).index(rules.exact_call)
+    book.allows_exact[:] = book.exact_call != NO_EXACT_CALL
+    book.allows_exact[2, :] &= rules.exact_call_with_two
+    book.allows_exact[:, 1] &= rules.exact_call_in_palifico
     book.loss = get_args(Loss).index(rules.loss)
     book.next_opener = get_args(NextOpener).index(rules.next_opener)
     for players, left in np.ndindex(len(rules.dice) + 1, dice + 1):

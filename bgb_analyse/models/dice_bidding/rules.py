@@ -6,11 +6,14 @@ from typing import Literal
 from bgb_analyse.rules.setting import Values
 
 Lie = Literal["unheld", "unsure"]
-OnesBids = Literal["lowest", "barred", "highest", "perudo"]
+OnesBids = Literal["lowest", "barred", "highest", "perudo", "bluff"]
 ExactCall = Literal["none", "calza", "spot-on"]
 Loss = Literal["loser", "winner", "difference"]
 NextOpener = Literal["loser", "winner", "rotation"]
-RaiseOrder = Literal["quantity", "face"]
+RaiseOrder = Literal["quantity", "face", "both"]
+
+DOUBLE_ONES = ("perudo", "bluff")
+"""The `ones_bids` under which a bid of ones is worth about twice as many of another face."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,13 @@ class DiceRules:
     next_opener: NextOpener = "loser"
     raise_order: RaiseOrder = "quantity"
     min_opening: int | Literal["players"] = 1
+    exact_call_in_palifico: bool = True
+    exact_call_with_two: bool = True
+
+    @property
+    def has_exact_calls(self) -> bool:
+        """Whether any round of a match at this table size may have one."""
+        return self.exact_call != "none" and (self.exact_call_with_two or len(self.dice) > 2)
 
 
 def rules_from(values: Values, players: int) -> DiceRules:

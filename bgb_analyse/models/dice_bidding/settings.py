@@ -8,6 +8,7 @@ from bgb_analyse.common import limits
 from bgb_analyse.common.toml import as_toml
 from bgb_analyse.models.dice_bidding.reading import BLOCKS, read, sketch
 from bgb_analyse.models.dice_bidding.rules import (
+    DOUBLE_ONES,
     ExactCall,
     Lie,
     Loss,
@@ -45,7 +46,8 @@ _SETTINGS = (
         one_of(*get_args(OnesBids)),
         "lowest",
         "How a bid of ones ranks: as the lowest face, barred, as the highest face, "
-        "or at half the quantity as in Perudo",
+        "or at about half the quantity: q ones lie just above 2q of a face (perudo) "
+        "or just below (bluff)",
     ),
     Setting("wilds_end", FLAG, False, "Whether a bid of ones makes them plain for that round"),
     Setting(
@@ -61,6 +63,18 @@ _SETTINGS = (
         "Calling a bid exactly right regains a die (calza) or costs the others one each (spot-on)",
     ),
     Setting(
+        "exact_call_in_palifico",
+        FLAG,
+        True,
+        "Whether calza or spot-on may be called in a palifico round",
+    ),
+    Setting(
+        "exact_call_with_two",
+        FLAG,
+        True,
+        "Whether calza or spot-on may be called when only two players are in",
+    ),
+    Setting(
         "loss",
         one_of(*get_args(Loss)),
         "loser",
@@ -72,7 +86,7 @@ _SETTINGS = (
         "raise_order",
         one_of(*get_args(RaiseOrder)),
         "quantity",
-        "What a raise may never lower: the quantity or the face",
+        "What a raise may never lower: the quantity, the face, or both",
     ),
     Setting(
         "min_opening",
@@ -109,14 +123,14 @@ _SETTINGS = (
 def _clashes(values: Values) -> Iterator[tuple[str, str, str]]:
     """Pairs of settings that cannot go together, and why."""
     ones, wild = values["ones_bids"], values["wild_ones"]
-    if not wild and ones in ("barred", "perudo"):
+    if not wild and ones in ("barred", *DOUBLE_ONES):
         yield "ones_bids", "wild_ones", "that rule is for wild ones"
     if not wild and values["wilds_end"]:
         yield "wilds_end", "wild_ones", "there are no wilds to end"
     if ones == "barred" and values["wilds_end"]:
         yield "wilds_end", "ones_bids", "wilds end on a bid of ones, which nobody may make"
-    if ones == "perudo" and values["raise_order"] == "face":
-        yield "ones_bids", "raise_order", "Perudo's switch to and from ones goes by quantity"
+    if ones in DOUBLE_ONES and values["raise_order"] == "face":
+        yield "ones_bids", "raise_order", "that switch to and from ones goes by quantity"
     if values["loss"] == "winner" and values["exact_call"] != "none":
         yield "exact_call", "loss", "an exact call counts dice as good to have, not to shed"
 

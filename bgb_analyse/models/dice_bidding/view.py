@@ -11,6 +11,7 @@ from bgb_analyse.common.arrays import Ints, Record
 from bgb_analyse.common.kernels import inlined
 from bgb_analyse.models.dice_bidding.rulebook import (
     MOST_BIDS,
+    PALIFICO,
     at_least,
     face_of,
     quantity_of,
@@ -59,6 +60,12 @@ def shortfall(hand: Ints, bid: int) -> int:
 def unseen(view: Record) -> int:
     """How many dice the mover cannot see."""
     return int(view.total - view.dice[view.movers[view.turn]])
+
+
+@inlined
+def may_call_exact(book: Record, view: Record) -> bool:
+    """Whether this round allows an exact call."""
+    return bool(book.allows_exact[view.players, int(view.bids[0] >= PALIFICO)])
 
 
 @inlined

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from bgb_analyse.models.dice_bidding.rules import DOUBLE_ONES
 from bgb_analyse.rules.setting import Values
 
 _TEMPER = 0.15
@@ -10,6 +11,7 @@ _TEMPER = 0.15
 _RAISES = {
     "quantity": "more dice of any face, or as many of a higher face",
     "face": "more dice of the same face, or any number of a higher face",
+    "both": "more dice, a higher face or both, with neither ever lower",
 }
 _ONES_BIDS = {
     "lowest": "Ones may be bid, and are the lowest face.",
@@ -17,6 +19,8 @@ _ONES_BIDS = {
     "highest": "Ones may be bid, and are the highest face.",
     "perudo": "Nobody may open on ones. A switch to ones needs at least half the quantity, "
     "rounded up; a switch back needs double and one more.",
+    "bluff": "Ones may be bid, even to open. A switch to ones needs more than half the quantity; "
+    "a switch back needs at least double.",
 }
 _LOSSES = {
     "loser": "The loser gives up a die.",
@@ -52,6 +56,8 @@ def _bidding(values: Values) -> Iterator[str]:
     yield "Ones are wild: they count as any face." if values["wild_ones"] else "Nothing is wild."
     if values["wild_ones"] or values["ones_bids"] != "lowest":
         yield _ONES_BIDS[values["ones_bids"]]
+    if values["raise_order"] == "both" and values["ones_bids"] in DOUBLE_ONES:
+        yield "Only such a switch may lower a number, and the switch back may be to any face."
     if values["wilds_end"]:
         yield "Once ones have been bid, they are not wild for the rest of the round."
     if least == "players":
@@ -76,10 +82,14 @@ def _settling(values: Values) -> Iterator[str]:
             f"{_EXACT_REWARDS[values['exact_call']]}; if not, they give up a die. "
             "Either way they open the next round."
         )
+        if values["palifico"] and not values["exact_call_in_palifico"]:
+            yield "Nobody may call a bid exactly right in a palifico round."
+        if not values["exact_call_with_two"]:
+            yield "Nobody may call a bid exactly right when only two players are in."
     if values["palifico"]:
         yield (
             "Whenever a player drops to one die and more than two are still in, that player opens "
-            "the next round, in which ones are plain and nobody may change the face."
+            "a palifico round, in which ones are plain and nobody may change the face."
         )
     if values["loss"] == "winner":
         yield "The first player to have no dice wins."

@@ -97,7 +97,7 @@ def why_unsolved(rules: DiceRules) -> str | None:
     """Why perfect play cannot be found under these rules, or None if it can."""
     if len(rules.dice) != 2:
         return "Perfect play is solved only for two players."
-    if rules.exact_call != "none":
+    if rules.has_exact_calls:
         return (
             "Perfect play is not solved with exact calls: a round then has more than two outcomes, "
             "so it cannot be solved apart from the rest of the match."

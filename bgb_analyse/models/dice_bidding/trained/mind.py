@@ -13,7 +13,6 @@ from bgb_analyse.common.vectors import Singles, blank_row, larger, load, store, 
 from bgb_analyse.models.dice_bidding.rulebook import (
     CALL,
     EXACT,
-    NO_EXACT_CALL,
     PALIFICO,
     at_least,
     face_of,
@@ -28,7 +27,14 @@ from bgb_analyse.models.dice_bidding.trained.beliefs import (
     call_chance,
     rest_hold,
 )
-from bgb_analyse.models.dice_bidding.view import chance_true, is_lie, offer, shortfall, support
+from bgb_analyse.models.dice_bidding.view import (
+    chance_true,
+    is_lie,
+    may_call_exact,
+    offer,
+    shortfall,
+    support,
+)
 from bgb_analyse.players.network import add_pull
 
 FEATURES, UNITS = 28, 32
@@ -97,7 +103,7 @@ def by_training(
         first = menu.length
         if answering:
             offer(menu, CALL, 0.0)
-            if book.exact_call != NO_EXACT_CALL:
+            if may_call_exact(book, view):
                 offer(menu, EXACT, 0.0)
         _offer_bids(book, view, hand, player, least, menu)
         for item in range(first, menu.length):
@@ -218,7 +224,7 @@ def _describe(
         2 / view.dice[mover] - 1,
         2 / view.dice[following] - 1,
         2 * view.players / view.total - 1,
-        1.0 * (view.dice[mover] == view.full[mover] and book.exact_call != NO_EXACT_CALL),
+        1.0 * (view.dice[mover] == view.full[mover] and may_call_exact(book, view)),
     )
     for feature in range(FEATURES):
         features[feature] = described[feature]
