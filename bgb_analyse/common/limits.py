@@ -6,6 +6,8 @@ DESIGN_LINES = 10_000
 """Lines of text in a design. More is refused."""
 RULE_TEXT = 20_000
 """Characters of a design's prose that are read for rules. The rest is listed as not read."""
+LISTED = 200
+"""Items, such as jumps, in one list of a design's sentence. More need another sentence."""
 NESTING = 32
 """Depth of JSON or TOML. More is refused."""
 PLAYERS = 12

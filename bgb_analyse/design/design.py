@@ -65,8 +65,9 @@ class Design:
     """The rule script inside a `bgb-rules` fence, or the whole file if it is one."""
     link: str = ""
     """The share link that it came from. `path` is then only a name."""
-    margins: tuple[Passage, ...] = field(default=(), compare=False)
-    """The rest: the builder's own paragraph and other sections, and headings with no text."""
+    margins: tuple[Step, ...] = field(default=(), compare=False)
+    """The rest: the builder's own paragraph, headings with no text, and the builder's other
+    sections, each piece titled by the plain name of its heading."""
 
     @property
     def as_typed(self) -> str:

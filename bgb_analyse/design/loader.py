@@ -124,10 +124,15 @@ def _on_one_line(passages: Iterable[Passage]) -> tuple[Passage, ...]:
 
 
 def _with_prose(design: Design, sections: Sequence[Section]) -> Design:
-    header, introduction, margins = _split_top(sections[0].items)
-    margins += _under(sections, *BUILDER_HEADINGS - {"what you need", "how to play"})
+    header, introduction, builders = _split_top(sections[0].items)
+    margins = [Step("", each.text, each.line) for each in builders]
     margins += [
-        Passage(section.heading, section.line)
+        Step(name, item.text, item.line)
+        for name in sorted(BUILDER_HEADINGS - {"what you need", "how to play"})
+        for item in _under(sections, name)
+    ]
+    margins += [
+        Step("", section.heading, section.line)
         for section in sections[1:]
         if not section.items and section.name not in BUILDER_HEADINGS
     ]

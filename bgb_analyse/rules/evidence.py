@@ -5,28 +5,26 @@ words are left over. What a match says is *firm* when it is a whole clause and n
 qualify it: "ones are wild" is not firm in "if you like, ones are wild". A match that is not firm
 shows that a step is there, and settles nothing.
 
-A grammar names what must not be passed over outside the steps: `RuleWord` in the "This version"
-row and in added sections, and the narrower `Alarm` in the introduction and "What you need".
-"This version" is there to say what differs, so its odd words must also be plainly `Cosmetic`.
-Titles settle nothing, but one that says what the text does not is listed.
+Outside the steps, what is left over must be plainly flavour (`flavour.py`). "This version" is there
+to say what differs, so its odd words must also be `Cosmetic`. Titles and asides settle nothing, but
+one that says what the text does not is listed.
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Literal
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 
 from bgb_analyse.common import limits
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.common.text import shortened
 from bgb_analyse.design.design import Design, Step
-from bgb_analyse.rules.grammar import Grammar, Text, Value, is_break, sentences
+from bgb_analyse.rules.digests import sentences_of
+from bgb_analyse.rules.flavour import Place
+from bgb_analyse.rules.grammar import Grammar, Sentence, Text, Value, is_break, sentences
+from bgb_analyse.rules.outside import Outside, Part, Piece, why_listed
 from bgb_analyse.rules.spec import Basis, Mismatch, Omission, Settled
 from bgb_analyse.rules.words import words_of
 
-Part = Literal["step", "version", "needs", "introduction", "added", "title"]
-
-_WATCHED = {"version": "RuleWord", "added": "RuleWord", "needs": "Alarm", "introduction": "Alarm"}
 _LEAD_IN = re.compile(r"\*\*.{1,200}\*\*|[^.]{1,200}:[*_]*")
 _LONGEST_LABEL = 6
 _MOST_QUOTED = 4
@@ -100,7 +98,10 @@ class Evidence:
                 continue
             if first and other.firm:
                 raise self.contradiction(topic, first, other)
-            self.leave_out(other, f"It speaks of {topic} in a way that was not understood.")
+            reason = f"It speaks of {topic} in a way that was not understood."
+            if first and other.part == "aside":
+                reason = f"It disagrees about {topic} with line {first.line}, which is played."
+            self.leave_out(other, reason)
         return first
 
     def contradiction(self, topic: str, *statements: Statement) -> InputError:
@@ -140,85 +141,105 @@ class Evidence:
         return Mismatch(reason, tuple(details), is_near=2 * len(missing) <= len(found))
 
 
-def gather(design: Design, grammar: Grammar) -> Evidence:
-    """Read every part of a design that can state a rule."""
-    evidence, room = Evidence(design), limits.RULE_TEXT
-    for part, steps in _parts(design).items():
-        for step, lead_in in _with_lead_ins(steps, part):
-            size = len(lead_in) + len(str(step))
-            if size > room:
-                reason = f"It takes the rules over the limit of {limits.RULE_TEXT:,} characters."
-                evidence.unread[step.line] = Omission(shortened(str(step)), reason, step.line)
-            else:
-                room -= size
-                _read(evidence, grammar, step, part, lead_in)
-    line = design.text.count("\n", 0, max(design.text.find(design.title), 0)) + 1
-    evidence.statements += _in_title(grammar, design.title, line)
+def gather(design: Design, grammar: Grammar, known: Collection[str] = ()) -> Evidence:
+    """Read all of a design's prose, but for the builder's own sentences, whose digests are `known`."""
+    evidence, outside, room = Evidence(design), Outside(design), limits.RULE_TEXT
+    steps = [Piece(step, "step", None if step.text else "heading") for step in design.steps]
+    for piece, lead_in in _with_lead_ins([*steps, *outside]):
+        step = piece.step
+        size = len(lead_in) + len(str(step))
+        if size > room:
+            reason = f"It takes the rules over the limit of {limits.RULE_TEXT:,} characters."
+            evidence.unread[step.line] = Omission(shortened(str(step)), reason, step.line)
+            continue
+        room -= size
+        text = step.text
+        for sentence in sentences_of(text) if piece.place and known else ():
+            text = text.replace(sentence.quote, "") if sentence.digest in known else text
+        reader = _Reader(grammar, outside, replace(piece, step=replace(step, text=text)), lead_in)
+        said, reason = reader.read()
+        evidence.statements += said
+        if reason:
+            evidence.unread.setdefault(step.line, Omission(str(step), reason, step.line))
     return evidence
 
 
-def _parts(design: Design) -> dict[Part, Sequence[Step]]:
-    version = [design.header["this version"]] if "this version" in design.header else []
-    narrative = [design.narrative] if design.narrative else []
-    return {
-        "step": design.steps,
-        "version": [Step("", each.text, each.line) for each in version],
-        "needs": [Step("", each.text, each.line) for each in design.needs],
-        "introduction": [Step("", each.text, each.line) for each in design.introduction],
-        "added": [*design.added, *(Step("", each.text, each.line) for each in narrative)],
-    }
-
-
-def _with_lead_ins(steps: Sequence[Step], part: Part) -> Iterator[tuple[Step, str]]:
-    """Pair each step with the line that stands over it, such as "Ladders:" or a lesser heading."""
-    lead_in = section = ""
-    for step in steps:
-        if part == "added" and step.title != section:
-            lead_in, section = "", step.title
+def _with_lead_ins(pieces: Iterable[Piece]) -> Iterator[tuple[Piece, str]]:
+    """Pair each piece with the line that stands over it, such as "Ladders:" or a lesser heading."""
+    lead_in, section = "", ("", "")
+    for piece in pieces:
+        step = piece.step
+        here = (piece.part, step.title if piece.part == "added" else "")
+        if here != section or piece.part in ("aside", "title"):
+            lead_in, section = "", here
         if not step.text:
             lead_in = step.title[:200]
-        elif step.title == section and _LEAD_IN.fullmatch(step.text):
+        elif step.title == here[1] and _LEAD_IN.fullmatch(step.text):
             lead_in = step.text
-        yield step, lead_in
+        yield piece, lead_in
 
 
-def _read(evidence: Evidence, grammar: Grammar, step: Step, part: Part, lead_in: str) -> None:
-    is_label = part == "added" or _is_label(grammar, step.title)
-    text = grammar.text(step.text if is_label and step.text else str(step))
-    watched = "Alarm" if is_label and not step.text else _WATCHED.get(part)
-    heading = f"{lead_in}. {step.title}"
-    titles = grammar.text(heading)
-    qualified = optional = not _is_binding(grammar, titles, part)
-    advises = _is_all(grammar, "Advice", grammar.text(step.title))
-    said: list[Statement] = []
-    doubts = []
-    for sentence in sentences(grammar, text):
-        quote = _sentence_around(text, sentence.span)
-        qualifies = any(_qualifies(grammar, text, gap, part) for gap in sentence.gaps)
-        qualified = qualifies or optional or (qualified and part == "step")
-        firm = not qualified and not quote.endswith("?")
-        said += [
-            Statement(name, value, quote, step.line, part, firm and match.whole, heading)
-            for match in sentence.matches
-            for name, value in match.facts
-        ]
-        is_tip = advises or grammar.ends("Tip", text, sentence.span.start)
-        alarm = "Caveat" if is_tip else watched
-        doubts += [
-            text.quote(gap)
-            for gap in sentence.gaps
-            if not alarm
-            or grammar.finds(alarm, text, gap.start, gap.stop)
-            or (part == "version" and not _is_cosmetic(grammar, text, gap))
-        ]
-    if is_label and step.text:
-        # "Wild ones" may well head a step which says that there are none.
-        answered = {each.name for each in said if isinstance(each.value, bool)}
-        said += [e for e in _in_title(grammar, step.title, step.line) if e.name not in answered]
-    evidence.statements += said
-    if doubts:
-        words = shortened(", ".join(f"“{doubt}”" for doubt in doubts))
-        evidence.unread[step.line] = Omission(str(step), f"Not understood: {words}", step.line)
+@dataclass
+class _Reader:
+    """Reads one piece."""
+
+    grammar: Grammar
+    outside: Outside
+    piece: Piece
+    lead_in: str
+
+    def read(self) -> tuple[list[Statement], str]:
+        """Its statements, and why it is listed, if it is."""
+        grammar, step, part = self.grammar, self.piece.step, self.piece.part
+        is_label = part == "added" or _is_label(grammar, step.title)
+        text = grammar.text(step.text if is_label and step.text else str(step))
+        heading = f"{self.lead_in}. {step.title}"
+        qualified = optional = not _is_binding(grammar, grammar.text(heading), part)
+        advises = _is_all(grammar, "Advice", grammar.text(step.title))
+        said: list[Statement] = []
+        doubts: list[str] = []
+        for sentence in sentences(grammar, text):
+            quote = _sentence_around(text, sentence.span)
+            qualifies = any(_qualifies(grammar, text, gap, part) for gap in sentence.gaps)
+            qualified = qualifies or optional or (qualified and part == "step")
+            sure = not qualified and not quote.endswith("?")
+            firm = sure and part not in ("aside", "title")
+            is_mere_talk = part == "aside" and not sure
+            said += [
+                Statement(name, value, quote, step.line, part, firm and match.whole, heading)
+                for match in sentence.matches
+                for name, value in match.facts
+                if not is_mere_talk and (match.whole or part != "aside")
+            ]
+            is_tip = advises or grammar.ends("Tip", text, sentence.span.start)
+            place = "commentary" if is_tip else self.piece.place if is_label else None
+            doubts += self._doubts(text, sentence, place, sure=sure)
+        if is_label and step.text:
+            # "Wild ones" may well head a step which says that there are none.
+            answered = {each.name for each in said if isinstance(each.value, bool)}
+            said += [e for e in _in_title(grammar, step.title, step.line) if e.name not in answered]
+        if doubts and text.has_long_list:
+            return said, f"A list in it is over the limit of {limits.LISTED}. Make it two sentences."
+        return said, why_listed(doubts, self.piece.place)
+
+    def _doubts(self, text: Text, sentence: Sentence, place: Place | None, sure: bool) -> list[str]:
+        """The words of a sentence that are neither understood nor plainly flavour."""
+        gaps = sentence.gaps
+        if self.piece.part == "version":
+            gaps = [gap for gap in gaps if not _is_cosmetic(self.grammar, text, gap)]
+        if gaps and (not place or self.piece.part == "version"):
+            return [text.quote(gap) for gap in gaps]
+        heads_rules = place == "heading" and _is_all(self.grammar, "Binding", text)
+        if not place or heads_rules or (sure and not gaps):
+            return []
+        words, span = text.words, sentence.span
+        at = words[span.start - 1].end if span.start else 0
+        stop = words[span.stop - 1].end if span.stop < len(words) else len(text.typed)
+        rest = []
+        for match in (each for each in sentence.matches if each.whole and sure):
+            rest.append(text.typed[at : words[match.start].start])
+            at = words[match.end - 1].end
+        return self.outside.words_of_play(", ".join([*rest, text.typed[at:stop]]), place)
 
 
 def _in_title(grammar: Grammar, title: str, line: int) -> list[Statement]:
@@ -257,7 +278,7 @@ def _qualifies(grammar: Grammar, text: Text, gap: range, part: Part) -> bool:
     """Whether words that were not understood may turn the meaning of the rest of the sentence."""
     if part == "version" and _is_cosmetic(grammar, text, gap):
         return False
-    if part not in ("step", "needs"):
+    if part not in ("step", "needs", "aside"):
         # Here odd words may go unlisted, so a remark as in "Wild ones: scrapped" must cast doubt.
         around = text.before(gap.start) + text.before(gap.stop)
         if len(gap) == 1 or set(around) & set(":(–—"):

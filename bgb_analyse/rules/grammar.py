@@ -16,6 +16,7 @@ In a pattern:
     ^         a sentence starts    $         a sentence ends
     :         a colon was typed    '         a quotation opens
     !         no "a" was typed, as it is in "on a 6", which is a throw and not a square
+    &         "that", "the" or "their" was typed, and so not "your"
 
 A pattern is matched at a position by listing every position where it could end. There is no
 backtracking, and repeats are capped, so the time is linear in the length of the text.
@@ -27,6 +28,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
 
+from bgb_analyse.common import limits
 from bgb_analyse.rules.words import STOP, Word, words_of
 
 Value = int | str | bool
@@ -34,7 +36,6 @@ Facts = tuple[tuple[str, Value], ...]
 Ends = dict[int, Facts]
 """Each position where a match can end, with the facts of the first way found to get there."""
 
-_MOST_REPEATS = 60
 _SYMBOL = re.compile(r"<[^>]*>|[()\[\]{}|]|[^\s()\[\]{}|<]+")
 _ENDINGS = (("s", ""), ("es", ""), ("ed", "e"), ("ed", ""), ("ing", "e"), ("ing", ""))
 _JOINING = frozenset({STOP, "and", "so", "but"})
@@ -47,6 +48,8 @@ class Text:
     typed: str
     words: Sequence[Word]
     found: dict[tuple[str, int], Ends] = field(default_factory=dict)
+    has_long_list: bool = False
+    """Some pattern was repeated up to the limit."""
 
     def before(self, at: int) -> str:
         """What was typed between the word at a position and the one before it."""
@@ -62,14 +65,14 @@ Pattern = Callable[[Text, int], Ends]
 
 
 class Grammar:
-    """The patterns of some grammar files, on top of those of plain English."""
+    """The patterns of some grammar files, as a rule on top of those of plain English."""
 
-    def __init__(self, *paths: Path) -> None:
+    def __init__(self, *paths: Path, english: bool = True) -> None:
         self.terms: set[str] = set()
         """The words that the patterns use."""
         self._patterns: dict[str, Pattern] = {}
         self._synonyms: dict[tuple[str, ...], list[str]] = {}
-        for path in (Path(__file__).with_name("english.grammar"), *paths):
+        for path in (*[Path(__file__).with_name("english.grammar")] * english, *paths):
             source = re.sub(r"(?m)^ *//.*\n", "", path.read_text(encoding="utf-8"))
             for entry in filter(None, re.split(r"\n+(?=\S)", source.strip())):
                 self._add(entry)
@@ -127,7 +130,7 @@ class Grammar:
             case "[":
                 return _repeated(self._choice(symbols), 1)
             case "{":
-                return _repeated(self._choice(symbols), _MOST_REPEATS)
+                return _repeated(self._choice(symbols), limits.LISTED)
             case "<":
                 return _fact(*symbol[1:-1].split("="))
             case "#":
@@ -206,6 +209,7 @@ _PLACES: dict[str, Pattern] = {
     "$": _sentence_end,
     ":": _after(":"),
     "'": _after(r"(?<!\w)['\"‘“]"),
+    "&": _after(r"(?i)\b(?:that|the|their)\s+$"),
     "!": _after(r"(?is)^(?!.*\ban?\b)"),
 }
 
@@ -253,6 +257,8 @@ def _repeated(pattern: Pattern, most: int) -> Pattern:
             if not newest:
                 break
             ends = ends | newest
+        else:
+            text.has_long_list |= most > 1
         return ends
 
     return match

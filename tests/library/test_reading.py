@@ -16,10 +16,10 @@ from bgb_analyse.common.text import bare_words
 from bgb_analyse.design import load_design, parse_design
 from bgb_analyse.models.script.library import reading
 from bgb_analyse.models.script.library.__main__ import data_file
-from bgb_analyse.models.script.library.digests import sentences_of
 from bgb_analyse.models.script.library.download import Download, KnownStep, playable
 from bgb_analyse.models.script.spec import script_spec
 from bgb_analyse.rules.choose import RefusedError
+from bgb_analyse.rules.digests import sentences_of
 from bgb_analyse.rules.spec import Reading
 from tests.cli.conftest import bgb as bgb
 

@@ -28,6 +28,8 @@ BLOCKS = {
 """The rule that a sketch gives each block, in a few words."""
 
 _DEFINING_BLOCKS = ("bidding", "bluffing", "last-standing")
+_DOWNLOAD = ("10657853fea0", "00c4aa048607", "df455dcbea41", "0135cbe1eb10")
+"""Digests of what the builder's download of this game says of it, outside its steps."""
 _TURN = "In turn, each player raises the bid or calls."
 _LOSS = "If the bid is false, the bidder loses a die; otherwise the caller loses a die."
 REQUIRED = {
@@ -75,7 +77,7 @@ def read(design: Design) -> Reading | Mismatch | None:
     """Confirm from the steps that a design tagged with bidding is dice bidding."""
     if not design.steps or not {"bidding", "bluffing"} & set(design.blocks):
         return None
-    evidence = gather(design, _grammar())
+    evidence = gather(design, _grammar(), _DOWNLOAD)
     if not all(map(evidence.in_steps, REQUIRED)):
         if "bidding" not in design.blocks:
             return None
@@ -109,10 +111,12 @@ def _name_the_opener(evidence: Evidence) -> None:
 
 def _count_loose_dice(evidence: Evidence) -> None:
     """A bare "five dice" is each player's, unless it could be the whole box's."""
-    each_has = next((int(each.value) for each in evidence.all("dice") if each.part != "title"), 0)
+    counts = (each for each in evidence.all("dice") if each.part not in ("title", "aside"))
+    each_has = next((int(each.value) for each in counts), 0)
     for loose in evidence.all("loose_dice"):
         least_total = 2 * each_has if loose.part == "needs" else limits.DICE_EACH + 1
-        if (loose.firm or loose.part in ("version", "title")) and int(loose.value) < least_total:
+        is_meant = loose.firm or loose.part in ("version", "title", "aside")
+        if is_meant and int(loose.value) < least_total:
             evidence.statements.append(replace(loose, name="dice"))
 
 

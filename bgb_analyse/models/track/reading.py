@@ -121,13 +121,13 @@ def _read_race(evidence: Evidence) -> Reading | Mismatch:
     settings |= _throw(dice, faces)
     settings |= _jump_table(evidence, jumps) | _extras(evidence)
     finish, notes = _finish(evidence)
-    _leave_out(evidence, "add", "bust", "bank", "push")
+    _leave_out(evidence, "add", "bust", "bank", "push", "pieces")
     return Reading(evidence.basis, settings | finish, None, evidence.omissions, notes)
 
 
 def _unplayable(evidence: Evidence) -> Mismatch | None:
     for name, reason in (("pieces", _PIECES), ("no_chance", _NO_CHANCE)):
-        said = [each for each in evidence.all(name) if each.part != "title"]
+        said = [each for each in evidence.all(name) if each.part not in ("title", "aside")]
         if name == "no_chance" and evidence.in_steps("throw"):
             said = [each for each in said if each.firm]
         if said:
@@ -271,5 +271,5 @@ def _as(statement: Statement, value: Any) -> Settled:
 def _leave_out(evidence: Evidence, *names: str) -> None:
     """List the facts that belong to the other kind of track game."""
     for each in evidence.all(*names):
-        if each.firm or each.part == "step":
+        if each.firm or each.part in ("step", "aside"):
             evidence.leave_out(each, _OTHER_GAME)

@@ -14,7 +14,8 @@ from tomlkit.items import Array
 
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.design import Design, load_design
-from bgb_analyse.models.script.library.digests import other_passages, sentences_of
+from bgb_analyse.rules.digests import sentences_of
+from bgb_analyse.rules.outside import Outside
 
 
 def data_file(design: Design) -> str:
@@ -23,7 +24,7 @@ def data_file(design: Design) -> str:
         {"says": "", "title": _known(step.title), "sentences": _known(step.text)}
         for step in design.steps
     ]
-    outside = _known(*(passage.text for passage in other_passages(design)))
+    outside = _known(*(piece.step.text for piece in Outside(design)))
     return tomlkit.dumps(
         {"summary": "", "notes": [], "outside": outside, "guesses": {}, "steps": steps}
     )

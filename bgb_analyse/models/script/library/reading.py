@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from bgb_analyse.common.text import shortened
 from bgb_analyse.design.design import Design, Passage
-from bgb_analyse.models.script.library.digests import Sentence, other_passages, sentences_of
 from bgb_analyse.models.script.library.download import Download, KnownStep, downloads_with
-from bgb_analyse.rules.evidence import Evidence, Part, Statement
+from bgb_analyse.rules.digests import Sentence, sentences_of
+from bgb_analyse.rules.evidence import Evidence, Statement
 from bgb_analyse.rules.header import read_header
+from bgb_analyse.rules.outside import Outside, Part, why_listed
 from bgb_analyse.rules.shared import table_sizes
 from bgb_analyse.rules.spec import Basis, Mismatch, ModelSpec, Omission, Reading, Settled
 
@@ -68,15 +69,9 @@ class _Edits:
     """Numbers that follow from a setting, each with its factor."""
 
     def reading(self, steps: Sequence[_Step]) -> Reading:
-        design, spec = self.evidence.design, self.game.spec
+        spec = self.game.spec
         missing = self._read_steps(steps)
-        known = list(self.game.outside)
-        for passage in other_passages(design):
-            if not self._read(passage, sentences_of(passage.text), known, "introduction"):
-                self._leave_out(passage, "The download does not say this, and it may be a rule.")
-        added = [Passage(str(step), step.line) for step in design.added]
-        for passage in filter(None, [*added, design.narrative]):
-            self._leave_out(passage, "The download has no such section, and it may hold rules.")
+        self._read_outside(Outside(self.evidence.design))
         self._check_players(spec)
         stated = self._stated(spec)
         reason = "This step of the download is missing here, and is played all the same."
@@ -107,14 +102,27 @@ class _Edits:
             self._read(step.passage, sentences, whole, "step")
         return list(waiting.values())
 
+    def _read_outside(self, outside: Outside) -> None:
+        """What the download does not say must be plainly flavour."""
+        known = list(self.game.outside)
+        for piece in outside:
+            passage, place = Passage(str(piece.step), piece.step.line), piece.place
+            if place in ("figure", "credit") and not outside.words_of_play(passage.text, place):
+                continue  # whose numbers are free to change
+            new = self._read(passage, sentences_of(piece.step.text), known, piece.part)
+            if new and (not place or piece.part == "version"):
+                self._leave_out(passage, "The download does not say this, and it counts as rules.")
+            elif place and (doubts := outside.words_of_play(" ".join(new), place)):
+                self._leave_out(passage, why_listed(doubts, place))
+
     def _read(
         self, passage: Passage, sentences: Sequence[Sentence], known: list[str], part: Part
-    ) -> bool:
-        """Take the numbers of the sentences that are `known`, and say whether all are."""
-        all_known = True
+    ) -> list[str]:
+        """Take the numbers of the sentences that are `known`, and give the others."""
+        new = []
         for sentence in sentences:
             if sentence.digest not in (digests := _digests(known)):
-                all_known = False
+                new.append(sentence.quote + sentence.stop)
                 continue
             _, *meanings = known.pop(digests.index(sentence.digest)).split()
             for number, meaning in zip(sentence.numbers, meanings, strict=True):
@@ -128,7 +136,7 @@ class _Edits:
                 elif number != int(name):
                     reason = f"No setting follows this {number}, where the download has {name}."
                     self._leave_out(passage, reason)
-        return all_known
+        return new
 
     def _stated(self, spec: ModelSpec) -> dict[str, Settled]:
         """The steps decide, and must agree. A number elsewhere that disagrees is quoted."""

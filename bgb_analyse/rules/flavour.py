@@ -1,0 +1,127 @@
+"""Whether text that was not understood is plainly no rule.
+
+The burden is on the text. Each number, piece and word of play in `flavour.grammar` counts against
+its sentence, by a weight that depends on where it stands: a title may name the game's own pieces,
+and commentary is there to speak of play.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import groupby
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from bgb_analyse.rules.grammar import Grammar, Text
+from bgb_analyse.rules.words import STOP
+
+Place = Literal["prose", "commentary", "discussion", "name", "credit", "figure", "heading"]
+
+_ENOUGH = 4
+
+
+class _Weights(NamedTuple):
+    """What a word counts. A sentence is doubted once its words come to `_ENOUGH`."""
+
+    twist: int = _ENOUGH
+    """A number, or a word such as "instead"."""
+    foreign: int = _ENOUGH
+    """A piece, act or role that the steps do not have."""
+    familiar: int = _ENOUGH
+    loose: int = 1
+
+
+_WEIGHTS: dict[Place, _Weights] = {
+    "prose": _Weights(),
+    "figure": _Weights(),
+    "commentary": _Weights(familiar=2),
+    "discussion": _Weights(familiar=2),
+    "name": _Weights(familiar=2),
+    "credit": _Weights(familiar=2),
+    "heading": _Weights(foreign=1, familiar=0, loose=0),
+}
+_ASKING_OR_TEACHING = _Weights(foreign=2, familiar=0, loose=0)
+
+_LINK_OR_DATE = re.compile(
+    r"https?://\S+|www\.\S+|\S{1,64}@\S+|\bv?\d+\.\d+[.\w+-]*+"
+    r"|\b\d{1,4}[-/]\d{1,2}[-/]\d{1,4}\b"
+    r"|\b(?:\d{1,2}(?:st|nd|rd|th)? )?(?:January|February|March|April|May|June|July|August"
+    r"|September|October|November|December)(?: \d{1,2}(?:st|nd|rd|th)?)?,? \d{4}"
+    r"|(?<!to )\b(?:1[1-9]|20)\d\ds?\b|\bpp?\. ?\d+(?:[-–]\d+)?"
+)
+_PROPER_NAME = re.compile(r"[A-Z][\w’']*+(?! (?!(?:and|or|of|the|from|in|by|for|at)\b)[a-z])")
+_LEAST_FOREIGN = 4
+
+
+@cache
+def _grammar() -> Grammar:
+    return Grammar(Path(__file__).with_suffix(".grammar"), english=False)
+
+
+def is_harmless(heading: str) -> bool:
+    """Whether a heading or a label, such as "Story" or "Age", promises that no rule follows."""
+    text = _grammar().text(heading[:200])
+    return len(text.words) in _grammar().ends("Harmless", text, 0)
+
+
+def terms_of(texts: Iterable[str]) -> frozenset[str]:
+    """The words that some texts use, in the form in which `words_of_play` takes them."""
+    return frozenset(word.text for text in texts for word in _grammar().text(text).words)
+
+
+def words_of_play(typed: str, place: Place, familiar: frozenset[str]) -> list[str]:
+    """The words for which some sentence of a text may be a rule. None, if it is plainly not."""
+    text = _grammar().text(_LINK_OR_DATE.sub(",", typed))
+    runs = groupby(range(len(text.words)), lambda at: text.words[at].text == STOP)
+    spans = (list(run) for stops, run in runs if not stops)
+    found = (_against(text, range(span[0], span[-1] + 1), place, familiar) for span in spans)
+    return list(dict.fromkeys(word for words in found for word in words))
+
+
+def _against(text: Text, span: range, place: Place, familiar: frozenset[str]) -> list[str]:
+    asks = span.stop < len(text.words) and text.quote(range(span.stop, span.stop + 1)) == "?"
+    if asks and place == "discussion":
+        return []
+    if place != "credit" and _is_another_language(text, span):
+        return [text.quote(span)]
+    teaches = place == "commentary" and _grammar().ends("Lesson", text, span.start)
+    weights = _ASKING_OR_TEACHING if asks or teaches else _WEIGHTS[place]
+    if _grammar().finds("Builder", text, span.start, span.stop):
+        weights = weights._replace(loose=0)
+    counted = {}
+    for kind, words in _marked(text, span, place):
+        if kind != "Number" and place == "credit" and _is_proper_name(text, words):
+            continue
+        is_familiar = all(text.words[at].text in familiar for at in words)
+        in_play = weights.familiar if is_familiar else weights.foreign
+        weight = {"Play": in_play, "Loose": weights.loose}.get(kind, weights.twist)
+        counted[text.quote(words)] = weight
+    if sum(counted.values()) < _ENOUGH:
+        return []
+    weighty = [words for words, weight in counted.items() if weight > 1]
+    return weighty or [text.quote(span)]
+
+
+def _marked(text: Text, span: range, place: Place) -> Iterator[tuple[str, range]]:
+    """Each run of words that counts, with its kind. The longest run wins, and then the first kind."""
+    passed_over = ("Saying", "Figure") if place == "figure" else ("Saying",)
+    kinds, at = (*passed_over, "Number", "Twist", "Play", "Loose"), span.start
+    while at < span.stop:
+        ends = ((kind, max(_grammar().ends(kind, text, at), default=at)) for kind in kinds)
+        kind, end = max(ends, key=lambda pair: pair[1])
+        if end > at and kind not in passed_over:
+            yield kind, range(at, end)
+        at = max(end, at + 1)
+
+
+def _is_proper_name(text: Text, words: range) -> bool:
+    return bool(_PROPER_NAME.match(text.typed, text.words[words.start].start))
+
+
+def _is_another_language(text: Text, span: range) -> bool:
+    """Nothing can be plain in words that we do not know at all."""
+    typed = [text.quote(range(at, at + 1)) for at in span]
+    if any(ord(word[0]) > ord("ɏ") and word[0].isalpha() for word in typed):  # past Latin letters
+        return True
+    is_known = any(_grammar().knows(text.words[at]) for at in span)
+    return not is_known and sum(word.islower() for word in typed) >= _LEAST_FOREIGN
