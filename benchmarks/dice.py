@@ -18,9 +18,10 @@ from benchmarks.best_response import match_value
 from benchmarks.measuring import EXAMPLES, Row
 from bgb_analyse import Options, explain
 from bgb_analyse.analysis.adapted import WEAKNESS, WORTH, adapted
+from bgb_analyse.analysis.chunks import chunks
 from bgb_analyse.analysis.figure import exact
 from bgb_analyse.analysis.interface import Game
-from bgb_analyse.analysis.tally import Tally, chunks
+from bgb_analyse.analysis.tally import Tally
 from bgb_analyse.analysis.trial import trial
 from bgb_analyse.analysis.wording import show, show_range
 from bgb_analyse.api.understand import analyst_for
@@ -59,7 +60,7 @@ def rounds_per_second(matches: int = 100_000) -> float:
     seats = [game.player("typical")] * 2
     game.play(seats, 1, range(1))
     start = time.process_time()
-    parts = (game.play(seats, 1, numbers) for numbers in chunks(range(matches), game.chunk))
+    parts = (game.play(seats, 1, numbers) for numbers in chunks([range(matches)], game.chunk))
     rounds = sum(int(played.lengths["rounds"].sum()) for played in parts)
     return rounds / (time.process_time() - start)
 

@@ -4,11 +4,9 @@ Only the names in `__all__`, and those of `bgb_analyse.plugin`, are public. Each
 so that the command starts at once.
 """
 
-from pkgutil import resolve_name
-from typing import TYPE_CHECKING
-
 from bgb_analyse.version import __version__
 
+TYPE_CHECKING = False  # `typing` is slow to import, and until `cli.main` runs Ctrl-C is unguarded
 if TYPE_CHECKING:
     from bgb_analyse.analysis.checking import Check
     from bgb_analyse.analysis.comparison import Comparison
@@ -74,6 +72,8 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> object:
+    from pkgutil import resolve_name
+
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return resolve_name(f"{__name__}.{_HOMES[name]}:{name}")

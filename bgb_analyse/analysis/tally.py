@@ -6,7 +6,7 @@ the pace comes in last, so a study's `Clock` gives to the last digit what playin
 
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import permutations
 from math import comb, hypot, sqrt
 from typing import Any
@@ -16,6 +16,7 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 from scipy.special import betaincinv, stdtrit
 
+from bgb_analyse.analysis.chunks import in_chunks
 from bgb_analyse.analysis.evidence import Clock, Distribution, Evidence
 from bgb_analyse.analysis.figure import (
     BATCHES,
@@ -31,7 +32,6 @@ from bgb_analyse.analysis.figure import (
 from bgb_analyse.analysis.interface import Game, Matches, Player
 from bgb_analyse.analysis.lengths import QUANTILES, distribution, quantile
 from bgb_analyse.common.arrays import Floats
-from bgb_analyse.common.threads import in_parallel
 
 WORKINGS = ("won", "capped", "lies", "false")
 """What a table's tally holds beside metrics."""
@@ -208,11 +208,6 @@ def for_all_pairs(players: int) -> float:
     return float(stdtrit(BATCHES - 1, 1 - 0.025 / comb(players, 2))) / T_95
 
 
-def chunks(numbers: range, size: int) -> Iterator[range]:
-    """Split a range of match numbers."""
-    return (numbers[start : start + size] for start in range(0, len(numbers), size))
-
-
 def tally_table(
     game: Game[Player], seats: Sequence[Player], seed: int, matches: int, *, keep: bool = False
 ) -> Tally:
@@ -225,7 +220,7 @@ def tally_table(
         return _tally(game.play(seats, seed, numbers), numbers, _pace(game), keep)
 
     total = Tally(pace=_pace(game))
-    for part in in_parallel(play, chunks(range(matches), game.chunk_for(seats))):
+    for part in in_chunks(play, [range(matches)], game.chunk_for(seats)):
         total.merge(part)
     return total
 

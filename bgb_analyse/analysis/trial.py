@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import ceil
 
+from bgb_analyse.analysis.chunks import in_chunks
 from bgb_analyse.analysis.figure import BATCHES, Figure
 from bgb_analyse.analysis.interface import Game, Player
-from bgb_analyse.analysis.tally import Tally, chunks
-from bgb_analyse.common.threads import in_parallel
+from bgb_analyse.analysis.tally import Tally
 
 Seating = Callable[[int], Sequence[Player]]
 """Who sits in each seat, given the seat that is on trial."""
@@ -63,10 +63,9 @@ def trial_by_seat(
             tally.add_claims(numbers, played.claims[:, seat])
         return tally
 
-    by_seat = (range(seat * each, (seat + 1) * each) for seat in range(game.players))
+    by_seat = [range(seat * each, (seat + 1) * each) for seat in range(game.players)]
     total = Tally()
-    size = game.chunk_for(tables[0])
-    for part in in_parallel(play, (c for numbers in by_seat for c in chunks(numbers, size))):
+    for part in in_chunks(play, by_seat, game.chunk_for(tables[0])):
         total.merge(part)
     lies, false = (total.chance(name) if total.count(name) else None for name in ("lies", "false"))
     return Trial(total.chance("win"), lies, false, total.chance("capped"))

@@ -35,7 +35,7 @@ from bgb_analyse.api.repository import (
 )
 from bgb_analyse.api.understand import analyst_for, explain, on_one_model
 from bgb_analyse.common.errors import InputError
-from bgb_analyse.common.progress import tracked, watcher
+from bgb_analyse.common.progress import tracked
 from bgb_analyse.common.text import read_text, shortened
 from bgb_analyse.design.links import is_link, place_of
 from bgb_analyse.design.scripts import holds_script, is_script_name, scripts_beside
@@ -119,7 +119,6 @@ def files_to_check(paths: StrPath | Iterable[StrPath]) -> dict[Path, bool]:
 
 
 def _check_file(job: _Job) -> DesignCheck | None:
-    watcher.set(None)  # this thread's own setting: the bar counts files, and not their studies
     try:
         if job.named or _is_design(_without_flags(job)):
             return _check_rules(job, explain(job.given, job.options))

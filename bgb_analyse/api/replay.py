@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import chain, compress
 from typing import get_args
 
+from bgb_analyse.analysis.chunks import in_chunks
 from bgb_analyse.analysis.interface import Game, Player
 from bgb_analyse.analysis.result import featured_size
 from bgb_analyse.analysis.story import MatchError, Pick, Story, Told, Which
-from bgb_analyse.analysis.tally import chunks, tally_table
+from bgb_analyse.analysis.tally import tally_table
 from bgb_analyse.api.options import DEFAULTS, Options, StrPath
 from bgb_analyse.api.understand import analyst_for, explain
 from bgb_analyse.common import limits
@@ -76,9 +78,10 @@ def pick_match(game: Game[Player], pick: Pick) -> int:
         raise InputError(f"No match finishes, so there is no {pick} one. Leave out --{pick}.")
     median = tally.quantiles("length.turns")["length.turns.median"].value
     wanted = max(lengths)[0] if pick == "longest" else median
-    return next(
-        numbers[int(index)]
-        for numbers in chunks(range(game.matches), game.chunk_for(seats))
-        for played in [game.play(seats, seed, numbers)]
-        for index in ((played.lengths["turns"] == wanted) & played.finished).nonzero()[0]
-    )
+
+    def fitting(numbers: range) -> list[int]:
+        played = game.play(seats, seed, numbers)
+        return list(compress(numbers, (played.lengths["turns"] == wanted) & played.finished))
+
+    found = in_chunks(fitting, [range(game.matches)], game.chunk_for(seats))
+    return next(chain.from_iterable(found))

@@ -25,11 +25,11 @@ class Bars:
         self._lines: dict[str, TaskID] = {}
         self._shown: Progress | None = None
 
-    def tell(self, label: str, done: int, total: int) -> None:
+    def tell(self, label: str, done: int, added: int) -> None:
         """A `Watcher`. Each piece of work tells of its start, and then of every step."""
         with self._lock:
             steps, of = self._counts.get(label, (0, 0))
-            self._counts[label] = (steps + 1, of) if done else (steps, of + total)
+            self._counts[label] = (steps + done, of + added)
             self._draw(label)
 
     def start(self) -> None:

@@ -41,14 +41,20 @@ def replay(
 
     shared.guard_outputs([output, json_path], shared.input_files([file], options))
     given = {"moves": _numbers("--moves", moves), "choices": _numbers("--choices", choices)}
-    text_path = output or (shared.STANDARD_OUTPUT if json_path != shared.STANDARD_OUTPUT else None)
+
+    def tell(text: str) -> None:
+        shared.deliver(output, text)
+        if not output and json_path != shared.STANDARD_OUTPUT:
+            print(text, end="")
+
     try:
-        story = replay(file, options, pick=pick or "first", match=match, seat=seat, **given)
+        with shared.progress_bar():
+            story = replay(file, options, pick=pick or "first", match=match, seat=seat, **given)
     except MatchError as error:
         if error.story:
-            shared.deliver(text_path, telling(error.story, broken=True))
+            tell(telling(error.story, broken=True))
         raise
-    shared.deliver(text_path, telling(story))
+    tell(telling(story))
     shared.deliver(json_path, to_json(story_document(story)))
 
 

@@ -67,8 +67,9 @@ _SHARED = (
     click.option(
         "--no-cache",
         "cache",
-        flag_value=False,
-        default=True,
+        is_flag=True,
+        # Not `flag_value=False, default=True`, which click 8.3.0 to 8.3.2 take as always given.
+        callback=lambda context, option, given: not given,
         help="Neither read nor write cached results.",
     ),
     click.option(
@@ -119,9 +120,9 @@ def complain(error: InputError) -> None:
     from bgb_analyse.report.text import for_terminal
 
     cause = InputError(error.message, path=error.path, line=error.line)
-    click.echo(f"error: {for_terminal(str(cause))}", err=True)
+    print(f"error: {for_terminal(str(cause))}", file=sys.stderr)
     for detail in error.details:
-        click.echo(f"  - {for_terminal(detail)}", err=True)
+        print(f"  - {for_terminal(detail)}", file=sys.stderr)
 
 
 @contextmanager
@@ -172,8 +173,8 @@ def guard_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path]) -> Non
 
 
 def deliver(path: Path | None, text: str) -> None:
-    """Write to a file, or for `-` to standard output."""
+    """Write a file, or for `-` send it to standard output: in UTF-8, whatever that is set to."""
     if path == STANDARD_OUTPUT:
-        click.echo(text, nl=False)
+        click.echo(text if text.isascii() else text.encode("utf-8", "replace"), nl=False)
     elif path:
         write_output(path, text)

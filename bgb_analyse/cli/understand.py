@@ -21,7 +21,7 @@ def explain(file: Path, options: Options, json_path: Path | None) -> None:
     shared.guard_outputs([json_path], shared.input_files([file], options))
     rules = understand.explain(file, options)
     if json_path != shared.STANDARD_OUTPUT:
-        click.echo(explanation(rules))
+        print(explanation(rules))
     shared.deliver(json_path, to_json(rules_document(rules)))
 
 
@@ -43,7 +43,7 @@ def init(file: Path, script: bool, options: Options, output: Path | None) -> Non
         shared.deliver(output, new_file(file, options, script=script).text)
     else:
         target, advice = write_new(file, options, output, script=script)
-        click.echo("\n".join(map(for_terminal, (f"Wrote {target}", *advice))))
+        print("\n".join(map(for_terminal, (f"Wrote {target}", *advice))))
 
 
 @click.command("list")
@@ -66,7 +66,7 @@ def list_(topic: str, plugins: tuple[Path, ...], json_path: Path | None) -> None
     shared.guard_outputs([json_path], plugins)
     rows = catalogue(topic, Options(plugins=plugins))
     if json_path != shared.STANDARD_OUTPUT:
-        click.echo(
+        print(
             "\n".join(columns([[key.upper() for key in rows[0]], *(row.values() for row in rows)]))
         )
     shared.deliver(json_path, to_json({"schema_version": SCHEMA_VERSION, topic: rows}))

@@ -1,8 +1,12 @@
 """The error that users are meant to read."""
 
+import re
 from collections.abc import Iterable
-from difflib import get_close_matches
+from itertools import product
 from pathlib import Path
+
+_WORD = re.compile(r"[^\W_]+")
+_LETTERS_FOR_A_SLIP = 3
 
 
 class InputError(Exception):
@@ -27,8 +31,49 @@ class InputError(Exception):
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> str:
-    """Say that `name` is no known `kind`, and offer the nearest one."""
+    """Say that `name` is no known `kind`, and offer one that is near, or else the choice."""
     names = sorted(known)
-    nearest = get_close_matches(name[:80], names, n=1, cutoff=0.5)
-    way_out = f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {', '.join(names)}."
-    return f"Unknown {kind} '{name[:80]}'. {way_out}"
+    if meant := nearest(name, names):
+        return f"Unknown {kind} '{name[:80]}'. Did you mean '{meant}'?"
+    family = [each for each in names if each.startswith(f"{name.partition('.')[0]}.")]
+    return f"Unknown {kind} '{name[:80]}'. Choose from: {', '.join(family or names)}."
+
+
+def nearest(name: str, known: Iterable[str]) -> str | None:
+    """The known name of which this is a slip or a part, if there is one."""
+    typed = name[:80].lower()
+
+    def distance(each: str) -> int:
+        return min(_slips(typed, part[:80].lower()) for part in (each, each.rpartition(".")[2]))
+
+    near = (each for each in sorted(known) if _is_near(typed, each[:80].lower()))
+    return min(near, key=distance, default=None)
+
+
+def _is_near(typed: str, known: str) -> bool:
+    """Words in common are set aside, or `table.pizza` would be near every `table.*`."""
+    if len(known) > 2 and _slips(typed, known) <= 1:
+        return True
+    ours, theirs = _WORD.findall(typed), _WORD.findall(known)
+    left = [word for word in ours if word not in theirs]
+    right = [word for word in theirs if word not in ours]
+    if not left:
+        return bool(ours)
+    if not right:  # a word too many, as in `num_dice`
+        return len(left) == 1 and bool(theirs)
+    # With no family named, as in `lie_rat`, only the last part of a dotted name can be meant.
+    last = [word for word in _WORD.findall(known.rpartition(".")[2]) if word in right]
+    meanings = [right] if "." in typed else [right, last]
+    pairs = (("".join(left), "".join(words)) for words in meanings)
+    return any(_slips(*pair) <= max(map(len, pair)) // _LETTERS_FOR_A_SLIP for pair in pairs)
+
+
+def _slips(one: str, other: str) -> int:
+    """The fewest letters dropped, added, mistyped or swapped that turn one into the other."""
+    costs = [[i + j for j in range(len(other) + 1)] for i in range(len(one) + 1)]
+    for i, j in product(range(len(one)), range(len(other))):
+        ways = [costs[i][j] + (one[i] != other[j]), costs[i][j + 1] + 1, costs[i + 1][j] + 1]
+        if i and j and (one[i - 1], one[i]) == (other[j], other[j - 1]):
+            ways.append(costs[i - 1][j - 1] + 1)
+        costs[i + 1][j + 1] = min(ways)
+    return costs[-1][-1]

@@ -33,6 +33,11 @@ def for_terminal(text: str, encoding: str = "utf-8") -> str:
     return line
 
 
+def in_ascii(text: str) -> str:
+    """Plain stand-ins for our own signs, and escapes for other letters."""
+    return text.translate(_PLAIN).encode("ascii", "backslashreplace").decode()
+
+
 def for_markdown(text: str) -> str:
     """Inline Markdown, safe in a table's cell or at the start of a line."""
     return _MARKDOWN.sub(r"\\\g<0>", visible(text).strip())

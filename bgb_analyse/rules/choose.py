@@ -121,7 +121,8 @@ def _named_model(
     known = {"model": [s.name for s in specs], "preset": [p for s in specs for p in s.presets]}
     for key, name in names.items():
         if name not in known[key]:
-            raise given[key].error(unknown(key, name, dict.fromkeys(known[key])), key)
+            reason = "".join(spec.why_no_preset(name) for spec in specs if key == "preset")
+            raise given[key].error(reason or unknown(key, name, dict.fromkeys(known[key])), key)
     for spec in specs:
         has_preset = "preset" not in names or names["preset"] in spec.presets
         if has_preset and names.get("model", spec.name) == spec.name:

@@ -124,6 +124,8 @@ class ModelSpec:
     sketch: Reader = lambda design: None
     presets: Mapping[str, Preset] = field(default_factory=dict)
     read_preset: Callable[[str], Reading] = lambda name: Reading("configured")
+    why_no_preset: Callable[[str], str] = lambda name: ""
+    """For a game that it knows by this name and cannot play: the reason, and the way out."""
     check: Callable[[Values], object] = lambda values: None
     """Raises `ConflictError` for values that cannot be played."""
     sizes: Callable[[Values], range] = lambda values: range(1, limits.PLAYERS + 1)

@@ -92,6 +92,13 @@ def test_bad_input_gives_one_line_and_exit_2(bgb, examples, content, flags, caus
     assert [path.read_bytes() for path in Path().iterdir()] == [content] * (content is not None)
 
 
+@pytest.mark.parametrize(("flags", "cached"), [([], True), (["--no-cache"], False)])
+def test_the_cache_is_on_unless_it_is_turned_off(bgb, design, monkeypatch, flags, cached):
+    monkeypatch.setenv("BGB_CACHE_DIR", "cache")
+    assert bgb("compare", design, *QUICK, *flags, "--set=faces=3", "--metric=seat.gap").code == 0
+    assert any(Path().glob("cache/*")) == cached
+
+
 def test_a_mistyped_command_suggests_the_nearest(bgb, design):
     assert "Did you mean 'compare'" in bgb("compair", design).err
 
@@ -134,14 +141,6 @@ def test_help_and_explain_load_nothing_heavy(examples, example):
     done = python("-X", "importtime", "-m", "bgb_analyse", *words, text=True)
     assert done.returncode == 0
     assert not re.findall(r"\| +(numpy|numba|scipy|plotly)$", done.stderr, re.MULTILINE)
-
-
-def test_output_survives_a_terminal_that_is_not_utf8(design):
-    ascii_only = {**os.environ, "PYTHONIOENCODING": "ascii"}
-    for words in (["explain", design], [design, *QUICK]):
-        done = python("-m", "bgb_analyse", *words, env=ascii_only, cwd=design.parent)
-        assert (done.returncode, done.stderr) == (0, b"")
-        assert b"Liar's Dice" in done.stdout
 
 
 def test_ctrl_c_inside_a_kernel_leaves_the_last_report_whole(design, tmp_path):

@@ -17,6 +17,7 @@ import sys
 import tempfile
 from contextlib import chdir, redirect_stdout
 from pathlib import Path
+from pkgutil import resolve_name
 
 import click
 
@@ -229,9 +230,11 @@ def _parameters(function):
 
 def flags():
     """For each command, its arguments by position and every spelling of its options."""
-    context = click.Context(cli.commands, **cli.commands.context_settings)
-    names = cli.commands.list_commands(context)
-    commands = {"": cli.commands, **{n: cli.commands.get_command(context, n) for n in names}}
+    # The release kept its commands in `cli` itself.
+    group = getattr(cli, "commands", None) or resolve_name("bgb_analyse.cli.group:commands")
+    context = click.Context(group, **group.context_settings)
+    names = group.list_commands(context)
+    commands = {"": group, **{n: group.get_command(context, n) for n in names}}
     found = {}
     for name, command in commands.items():
         own = found[f"bgb-analyse {name}".strip()] = {}

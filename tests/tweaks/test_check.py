@@ -42,7 +42,7 @@ def dice(examples, tmp_path):
         (["--require", ON_THE_LINE, "--strict"], 1, "after 6,400 matches"),
         (["--require", "unfinished==0"], 0, "allow a little"),
         (["--require", "seat.gpa<=0.1"], 2, "Did you mean 'seat.gap'"),
-        (["--require", "length.cards.mean<=9"], 2, "Did you mean 'length.turns.mean'"),
+        (["--require", "length.cards.mean<=9"], 2, "Choose from: length.minutes.mean, "),
         (["--require", "change(seat.gap)<=0.1"], 2, "--against"),
         (["--set", "head=0.1"], 2, "Did you mean 'heads'"),
         (["--set", "heads=0", "--require", MET], 1, "no match ends"),

@@ -61,7 +61,7 @@ def test_a_rules_file_is_the_tweak_when_there_is_no_other(coins, tmp_path):
         (["--set", "heads=0.2", "--metric", "seat.gpa"], "Did you mean 'seat.gap'"),
         (
             ["--set", "heads=0.2", "--metric", "length.cards.mean"],
-            "Did you mean 'length.turns.mean'",
+            "Choose from: length.minutes.mean, ",
         ),
         (["--set", "heads=0.2", "-o", "coins.md"], "never overwritten"),
         (["other.md"], "no table size in common"),

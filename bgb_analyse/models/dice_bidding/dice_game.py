@@ -7,12 +7,12 @@ from functools import partial
 import numpy as np
 
 from bgb_analyse.analysis.budget import Budget
+from bgb_analyse.analysis.chunks import in_chunks
 from bgb_analyse.analysis.evidence import Evidence
 from bgb_analyse.analysis.figure import exact
 from bgb_analyse.analysis.interface import Game, Matches, WinChances
 from bgb_analyse.analysis.metrics import TABLES
 from bgb_analyse.analysis.story import Move
-from bgb_analyse.analysis.tally import chunks
 from bgb_analyse.analysis.wording import count_of
 from bgb_analyse.common import limits
 from bgb_analyse.common.arrays import Floats, Ints, Records
@@ -185,10 +185,8 @@ class DiceGame(Game[Player]):
             return sitting.census
 
         trainings, watched = len(self._schools), range(self.matches // 3)
-        parts = (c for t in range(trainings) for c in chunks(watched[t::trainings], self.chunk))
-        return which_lies(
-            Moves(sum(in_parallel(count, parts), blank_census()), self.players, trainings)
-        )
+        counts = in_chunks(count, [watched[t::trainings] for t in range(trainings)], self.chunk)
+        return which_lies(Moves(sum(counts, blank_census()), self.players, trainings))
 
     def win_chances(self, seed: int, numbers: range) -> WinChances:
         sitting = Sitting(self.rules, [self.player(self.style)] * self.players, seed, numbers)

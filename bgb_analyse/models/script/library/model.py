@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bgb_analyse.analysis.model import Model
 from bgb_analyse.common.lazy import LazyDict
-from bgb_analyse.models.script.library.download import download, playable
+from bgb_analyse.models.script.library.download import download, downloads, playable
 from bgb_analyse.models.script.library.reading import read
 from bgb_analyse.models.script.spec import counted_metrics, script_of, table_and_pace
 from bgb_analyse.rules.presets import Preset
@@ -20,6 +20,14 @@ def _read_preset(name: str) -> Reading:
     return Reading("configured", spec=replace(spec, presets={name: preset}))
 
 
+def _why_no_preset(name: str) -> str:
+    return "".join(
+        f"The builder's {name}.md cannot be analysed. {game.refused} What to do: {game.instead}"
+        for game in downloads()
+        if game.id == name and game.refused
+    )
+
+
 SPEC = ModelSpec(
     name=SCRIPT,
     summary="A rule script: the designer's, or the library's",
@@ -28,6 +36,7 @@ SPEC = ModelSpec(
     describe=lambda values: (),
     presets=LazyDict(lambda: {game.id: Preset(game.id, {}, game.summary) for game in playable()}),
     read_preset=_read_preset,
+    why_no_preset=_why_no_preset,
 )
 
 MODEL = Model(
