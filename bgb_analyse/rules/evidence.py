@@ -17,11 +17,11 @@ from dataclasses import dataclass, field, replace
 from bgb_analyse.common import limits
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.common.text import shortened
-from bgb_analyse.design.design import Design, Step
+from bgb_analyse.design.design import Design
 from bgb_analyse.rules.digests import sentences_of
-from bgb_analyse.rules.flavour import Place
+from bgb_analyse.rules.flavour import Place, is_harmless
 from bgb_analyse.rules.grammar import Grammar, Sentence, Text, Value, is_break, sentences
-from bgb_analyse.rules.outside import Outside, Part, Piece, why_listed
+from bgb_analyse.rules.outside import OVER_THE_LIMIT, Outside, Part, Piece, why_listed
 from bgb_analyse.rules.spec import Basis, Mismatch, Omission, Settled
 from bgb_analyse.rules.words import words_of
 
@@ -142,15 +142,14 @@ class Evidence:
 
 
 def gather(design: Design, grammar: Grammar, known: Collection[str] = ()) -> Evidence:
-    """Read all of a design's prose, but for the builder's own sentences, whose digests are `known`."""
+    """Read all of a design's prose, but for remarks of the builder's whose digests are `known`."""
     evidence, outside, room = Evidence(design), Outside(design), limits.RULE_TEXT
     steps = [Piece(step, "step", None if step.text else "heading") for step in design.steps]
     for piece, lead_in in _with_lead_ins([*steps, *outside]):
         step = piece.step
         size = len(lead_in) + len(str(step))
         if size > room:
-            reason = f"It takes the rules over the limit of {limits.RULE_TEXT:,} characters."
-            evidence.unread[step.line] = Omission(shortened(str(step)), reason, step.line)
+            evidence.unread[step.line] = Omission(shortened(str(step)), OVER_THE_LIMIT, step.line)
             continue
         room -= size
         text = step.text
@@ -203,8 +202,8 @@ class _Reader:
             qualifies = any(_qualifies(grammar, text, gap, part) for gap in sentence.gaps)
             qualified = qualifies or optional or (qualified and part == "step")
             sure = not qualified and not quote.endswith("?")
-            firm = sure and part not in ("aside", "title")
-            is_mere_talk = part == "aside" and not sure
+            firm = sure and part != "aside"
+            is_mere_talk = part == "title" or (part == "aside" and not sure)
             said += [
                 Statement(name, value, quote, step.line, part, firm and match.whole, heading)
                 for match in sentence.matches
@@ -219,7 +218,7 @@ class _Reader:
             answered = {each.name for each in said if isinstance(each.value, bool)}
             said += [e for e in _in_title(grammar, step.title, step.line) if e.name not in answered]
         if doubts and text.has_long_list:
-            return said, f"A list in it is over the limit of {limits.LISTED}. Make it two sentences."
+            return said, f"It lists more than the limit of {limits.LISTED}. Split the sentence."
         return said, why_listed(doubts, self.piece.place)
 
     def _doubts(self, text: Text, sentence: Sentence, place: Place | None, sure: bool) -> list[str]:
@@ -229,7 +228,7 @@ class _Reader:
             gaps = [gap for gap in gaps if not _is_cosmetic(self.grammar, text, gap)]
         if gaps and (not place or self.piece.part == "version"):
             return [text.quote(gap) for gap in gaps]
-        heads_rules = place == "heading" and _is_all(self.grammar, "Binding", text)
+        heads_rules = self.piece.part == "title" and _is_all(self.grammar, "Binding", text)
         if not place or heads_rules or (sure and not gaps):
             return []
         words, span = text.words, sentence.span
@@ -271,7 +270,7 @@ def _is_all(grammar: Grammar, pattern: str, text: Text) -> bool:
 
 
 def _is_cosmetic(grammar: Grammar, text: Text, gap: range) -> bool:
-    return gap.stop in grammar.ends("Cosmetic", text, gap.start)
+    return gap.stop in grammar.ends("Cosmetic", text, gap.start) or is_harmless(text.quote(gap))
 
 
 def _qualifies(grammar: Grammar, text: Text, gap: range, part: Part) -> bool:

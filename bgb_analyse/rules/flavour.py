@@ -6,6 +6,7 @@ and commentary is there to speak of play.
 """
 
 import re
+from calendar import month_abbr, month_name
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import groupby
@@ -21,10 +22,9 @@ _ENOUGH = 4
 
 
 class _Weights(NamedTuple):
-    """What a word counts. A sentence is doubted once its words come to `_ENOUGH`."""
+    """What a word counts. A sentence is doubted once they come to `_ENOUGH`, as any twist does."""
 
-    twist: int = _ENOUGH
-    """A number, or a word such as "instead"."""
+    number: int = _ENOUGH
     foreign: int = _ENOUGH
     """A piece, act or role that the steps do not have."""
     familiar: int = _ENOUGH
@@ -40,17 +40,20 @@ _WEIGHTS: dict[Place, _Weights] = {
     "credit": _Weights(familiar=2),
     "heading": _Weights(foreign=1, familiar=0, loose=0),
 }
+_EXPECTED: dict[Place, list[str]] = {"figure": ["Figure"], "heading": ["Heading"]}
 _ASKING_OR_TEACHING = _Weights(foreign=2, familiar=0, loose=0)
 
-_LINK_OR_DATE = re.compile(
-    r"https?://\S+|www\.\S+|\S{1,64}@\S+|\bv?\d+\.\d+[.\w+-]*+"
-    r"|\b\d{1,4}[-/]\d{1,2}[-/]\d{1,4}\b"
-    r"|\b(?:\d{1,2}(?:st|nd|rd|th)? )?(?:January|February|March|April|May|June|July|August"
-    r"|September|October|November|December)(?: \d{1,2}(?:st|nd|rd|th)?)?,? \d{4}"
-    r"|(?<!to )\b(?:1[1-9]|20)\d\ds?\b|\bpp?\. ?\d+(?:[-–]\d+)?"
+_MONTH = "|".join([*month_name[1:], *month_abbr[1:]])
+_DAY = r"\d{1,2}(?:st|nd|rd|th)?"
+_REFERENCE = re.compile(
+    r"https?://\S+|www\.\S+|\S{1,64}@\S+|\bv?\d+\.\d[.\w+-]*+|\bpp?\. ?\d+(?:[-–]\d+)?"
+    rf"|\b(?:{_DAY} (?:{_MONTH})|(?:{_MONTH}) {_DAY}|\d+[-/]\d+[-/]\d+)\b"
+    r"|(?<!to )\b(?:1[1-9]|20)\d\ds?\b"
 )
+"""Links, versions, pages, dates and years: their numbers are not those of play."""
 _PROPER_NAME = re.compile(r"[A-Z][\w’']*+(?! (?!(?:and|or|of|the|from|in|by|for|at)\b)[a-z])")
 _LEAST_FOREIGN = 4
+_LONGEST_HEADING = 80
 
 
 @cache
@@ -60,8 +63,10 @@ def _grammar() -> Grammar:
 
 def is_harmless(heading: str) -> bool:
     """Whether a heading or a label, such as "Story" or "Age", promises that no rule follows."""
-    text = _grammar().text(heading[:200])
-    return len(text.words) in _grammar().ends("Harmless", text, 0)
+    is_topic = len(heading) <= _LONGEST_HEADING and _grammar().finds(
+        "Topic", _grammar().text(heading)
+    )
+    return is_topic and not words_of_play(heading, "prose", frozenset())
 
 
 def terms_of(texts: Iterable[str]) -> frozenset[str]:
@@ -71,7 +76,7 @@ def terms_of(texts: Iterable[str]) -> frozenset[str]:
 
 def words_of_play(typed: str, place: Place, familiar: frozenset[str]) -> list[str]:
     """The words for which some sentence of a text may be a rule. None, if it is plainly not."""
-    text = _grammar().text(_LINK_OR_DATE.sub(",", typed))
+    text = _grammar().text(_REFERENCE.sub(",", typed))
     runs = groupby(range(len(text.words)), lambda at: text.words[at].text == STOP)
     spans = (list(run) for stops, run in runs if not stops)
     found = (_against(text, range(span[0], span[-1] + 1), place, familiar) for span in spans)
@@ -80,7 +85,7 @@ def words_of_play(typed: str, place: Place, familiar: frozenset[str]) -> list[st
 
 def _against(text: Text, span: range, place: Place, familiar: frozenset[str]) -> list[str]:
     asks = span.stop < len(text.words) and text.quote(range(span.stop, span.stop + 1)) == "?"
-    if asks and place == "discussion":
+    if asks and _grammar().finds("Supposing", text, span.start, span.stop):
         return []
     if place != "credit" and _is_another_language(text, span):
         return [text.quote(span)]
@@ -88,14 +93,16 @@ def _against(text: Text, span: range, place: Place, familiar: frozenset[str]) ->
     weights = _ASKING_OR_TEACHING if asks or teaches else _WEIGHTS[place]
     if _grammar().finds("Builder", text, span.start, span.stop):
         weights = weights._replace(loose=0)
+    if asks and place == "discussion":
+        weights = weights._replace(number=1)
     counted = {}
     for kind, words in _marked(text, span, place):
         if kind != "Number" and place == "credit" and _is_proper_name(text, words):
             continue
         is_familiar = all(text.words[at].text in familiar for at in words)
         in_play = weights.familiar if is_familiar else weights.foreign
-        weight = {"Play": in_play, "Loose": weights.loose}.get(kind, weights.twist)
-        counted[text.quote(words)] = weight
+        weight = {"Number": weights.number, "Play": in_play, "Loose": weights.loose}
+        counted[text.quote(words).lower()] = weight.get(kind, _ENOUGH)
     if sum(counted.values()) < _ENOUGH:
         return []
     weighty = [words for words, weight in counted.items() if weight > 1]
@@ -103,9 +110,10 @@ def _against(text: Text, span: range, place: Place, familiar: frozenset[str]) ->
 
 
 def _marked(text: Text, span: range, place: Place) -> Iterator[tuple[str, range]]:
-    """Each run of words that counts, with its kind. The longest run wins, and then the first kind."""
-    passed_over = ("Saying", "Figure") if place == "figure" else ("Saying",)
-    kinds, at = (*passed_over, "Number", "Twist", "Play", "Loose"), span.start
+    """Each run of words that counts, with its kind. The longest wins, and then the first kind."""
+    passed_over = ("Saying", *_EXPECTED.get(place, ()))
+    twists = ("Twist", "Granted") if place == "discussion" else ("Twist",)
+    kinds, at = (*passed_over, "Number", *twists, "Play", "Loose"), span.start
     while at < span.stop:
         ends = ((kind, max(_grammar().ends(kind, text, at), default=at)) for kind in kinds)
         kind, end = max(ends, key=lambda pair: pair[1])

@@ -17,6 +17,7 @@ In a pattern:
     :         a colon was typed    '         a quotation opens
     !         no "a" was typed, as it is in "on a 6", which is a throw and not a square
     &         "that", "the" or "their" was typed, and so not "your"
+    _         no comma, semicolon or bracket was typed
 
 A pattern is matched at a position by listing every position where it could end. There is no
 backtracking, and repeats are capped, so the time is linear in the length of the text.
@@ -209,7 +210,8 @@ _PLACES: dict[str, Pattern] = {
     "$": _sentence_end,
     ":": _after(":"),
     "'": _after(r"(?<!\w)['\"‘“]"),
-    "&": _after(r"(?i)\b(?:that|the|their)\s+$"),
+    "&": _after(r"(?i)\b(?:that|the|this|their)\s+$"),
+    "_": _after(r"^[^,;(]*$"),
     "!": _after(r"(?is)^(?!.*\ban?\b)"),
 }
 
@@ -330,13 +332,20 @@ def _cover(grammar: Grammar, text: Text, starts: set[int]) -> list[Match]:
             length = sum(word.text not in _JOINING for word in text.words[start:end])
             in_whole, in_any, pieces = scores[end]
             score = (in_whole + length * whole, in_any + length, pieces - 1)
-            if length and score >= scores[start]:
-                scores[start], choices[start] = score, Match(start, end, facts, whole)
+            if length and score >= scores[start] and _is_one_person(facts):
+                said = tuple(fact for fact in facts if fact[0] != "who")
+                scores[start], choices[start] = score, Match(start, end, said, whole)
     matches: list[Match] = []
     for match in filter(None, choices):
         if not matches or match.start >= matches[-1].end:
             matches.append(match)
     return matches
+
+
+def _is_one_person(facts: Facts) -> bool:
+    """It is another rule if the subject changes, as in "If you roll a 6, anyone rolls again"."""
+    first, *others = [value for name, value in facts if name == "who"] or [""]
+    return all(other == ("you" if first == "you" else "same") for other in others)
 
 
 def _gaps(text: Text, span: range, covered: set[int]) -> Iterator[range]:

@@ -15,6 +15,8 @@ from bgb_analyse.rules.flavour import Place, is_harmless, terms_of, words_of_pla
 Part = Literal["step", "title", "version", "needs", "introduction", "added", "aside"]
 """A step's `title` and an `aside`, such as the game's name or commentary, settle nothing."""
 
+OVER_THE_LIMIT = f"It takes the rules over the limit of {limits.RULE_TEXT:,} characters."
+
 _SUBTITLE = re.compile(r"\s-+\s|[–—:;,(]")
 _ROW = re.compile(r"[*_]*((?:[^\s:.,*_]{1,30} ?){1,3})[*_]*:")
 _VERSION_OR_LINK = re.compile(r"(?<=boardgameBuilder)\s+v?\d(?:[.+-]?\w)*|https?://\S+", re.I)
@@ -25,7 +27,7 @@ _SECTIONS: dict[str, Place] = {
 }
 _FROM_THE_STATE = (
     *("what we want our game to feel like", "our game", "how our blocks work"),
-    *("what we tested", "feedback"),
+    *("how our game plays", "what we tested", "feedback"),
 )
 
 
@@ -53,10 +55,12 @@ class Outside:
             yield _piece(version, "version", "prose")
         yield from (_piece(each, "needs", "prose") for each in design.needs)
         for each in design.introduction:
-            is_row = (row := _ROW.match(each.text)) and not is_harmless(row[1])
-            yield _piece(each, "introduction", None if is_row else "prose")
+            if row := _ROW.match(each.text):
+                yield _piece(each, "introduction", "credit" if is_harmless(row[1]) else None)
+            else:
+                yield _piece(each, "introduction", "prose")
         for step in design.added:
-            yield Piece(step, "added", "commentary" if is_harmless(step.title) else None)
+            yield Piece(step, "added", "prose" if is_harmless(step.title) else None)
         if design.narrative:
             yield _piece(design.narrative, "added", None)
         yield from self._names()

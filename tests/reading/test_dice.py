@@ -252,6 +252,21 @@ def test_a_canvas_is_a_sketch_that_names_what_it_leaves_out():
     assert sketch(replace(canvas, blocks=blocks[:-1])) is None
 
 
+@pytest.mark.parametrize(
+    ("description", "quoted"),
+    [
+        ("Shake the cup. Claim a higher throw and pass the cup on.", "Claim a higher throw"),
+        ("Five dice each. If you are caught, you lose a life.", "you lose a life"),
+        ("Five dice each. On your turn, raise the bid or call.", None),
+        ("A noisy evening in a harbour inn.", None),
+    ],
+)
+def test_a_canvas_whose_description_is_another_game_is_warned_of(description, quoted):
+    blocks = ("bidding", "last-standing", "bluffing")
+    reading = sketch(replace(game(), steps=(), blocks=blocks, narrative=Passage(description, 9)))
+    assert ["Liar's Dice" in w and quoted in w for w in reading.warnings] == [True] * bool(quoted)
+
+
 WORDS = sorted({word for text in (*STEPS.values(), *HOUSE_RULES) for word in text.split()})
 
 

@@ -14,7 +14,8 @@ PACKAGE = Path(bgb_analyse.__file__).parent
 def test_the_notation(tmp_path):
     path = tmp_path / "toy.grammar"
     path.write_text(
-        "// Toy\nhop ~ jump, leap over\nRule = ^ [Player] hop #far {and #far}\n  | rest <far=0>\n"
+        "// Toy\nhop ~ jump, leap over\nRule = ^ [Hopper] hop #far {and #far}\n  | rest <far=0>\n"
+        "Hopper = player\n"
     )
     grammar = Grammar(path)
     text = grammar.text("The player leaps over two and 3, resting")
@@ -30,6 +31,8 @@ def test_the_notation(tmp_path):
         ("hop ' *", "Hop 'Wheee'", "Hop it's wheee"),
         ("hop *", "Hop madly", "Hop hop"),
         ("hop ! #", "Hop 2", "Hop a 2"),
+        ("hop & player", "Hop that player", "Hop your player"),
+        ("hop _ #", "Hop 2", "Hop, 2"),
         ("hop $", "Hop. Rest.", "Hop, rest."),
     ],
 )
@@ -51,6 +54,12 @@ def test_a_grammar_defines_what_it_uses_and_can_meet_its_words(path):
     assert sorted(defined) == sorted(set(re.findall(r"\b[A-Z]\w*", source)))
     grammar = Grammar(path)
     for term in grammar.terms - {".", *re.findall(r"(?m)^(\S+) ~", source)}:
+        assert [word.text for word in grammar.text(term).words] == [term]
+
+
+def test_the_grammar_of_flavour_can_meet_its_words():
+    grammar = Grammar(PACKAGE / "rules" / "flavour.grammar", english=False)
+    for term in grammar.terms:
         assert [word.text for word in grammar.text(term).words] == [term]
 
 

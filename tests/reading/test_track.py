@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bgb_analyse.common import limits
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.design import load_design
 from bgb_analyse.models.dice_bidding import reading as dice_bidding
@@ -171,6 +172,58 @@ def test_a_rule_of_a_race_is_read(text, stated):
 )
 def test_a_race_that_cannot_be_read_whole_is_refused(text, reason):
     assert reason in race(text).reason
+
+
+@pytest.mark.parametrize(
+    ("effect", "is_the_others"),
+    [
+        ("they go back to the start", True),
+        ("that player returns to the start", True),
+        ("their counter goes back to the start", True),
+        ("knock the other piece back to the start", True),
+        ("go back to the start", False),
+        ("you go back to the start", False),
+        ("your piece goes back to the start", False),
+        ("send your piece back to the start", False),
+    ],
+)
+@pytest.mark.parametrize("other", ["another player,", "another player", "an opponent's piece,"])
+def test_only_the_other_piece_is_read_as_sent_back(other, effect, is_the_others):
+    reading = race(f"If you land on {other} {effect}.")
+    expected = ("as-written", PLAIN | {"landing": "send-back"}) if is_the_others else None
+    assert (reading.basis, values(reading)) == (expected or ("partial", PLAIN))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "If you roll a 6, anyone may roll again.",
+        "If anyone rolls a 6, you roll again.",
+        "If a player lands on another player, they go back to the start.",
+        "If you land on 13, one player misses a turn.",
+        "If someone lands on 13, you miss a turn.",
+        "If you land on 4, any player moves forward 3.",
+        "If you overshoot, a player wins.",
+    ],
+)
+def test_a_known_rule_that_befalls_someone_else_is_not_read(text):
+    outcome = race(text)
+    assert isinstance(outcome, Mismatch) or (outcome.basis, values(outcome)) == ("partial", PLAIN)
+
+
+@pytest.mark.parametrize("jump", ["{} to {}", "a ladder from {} to {}", "{} → {} (ladder)"])
+def test_a_long_list_of_jumps_is_read_or_the_limit_is_named(jump):
+    def board(count):
+        jumps = ", ".join(jump.format(n, n + 500) for n in range(1, count + 1))
+        lead_in = "Ladders: " * ("ladder" not in jump)
+        return race(f"{lead_in}{jumps}.", steps=["The board has 999 squares.", *RACE[1:]])
+
+    assert len(values(board(limits.LISTED))["jumps"]) == limits.LISTED
+    longer = board(limits.LISTED + 50)
+    if "ladder" in jump:  # each is a list of its own
+        assert len(values(longer)["jumps"]) == limits.LISTED + 50
+    else:
+        assert f"limit of {limits.LISTED}. Split the sentence" in longer.details[0]
 
 
 def test_a_race_without_chance_is_refused():

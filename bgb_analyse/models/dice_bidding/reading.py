@@ -8,11 +8,14 @@ from functools import cache
 from pathlib import Path
 
 from bgb_analyse.common import limits
+from bgb_analyse.common.text import shortened
 from bgb_analyse.design.design import Design
 from bgb_analyse.rules.blocks import left_out_of_sketch
+from bgb_analyse.rules.digests import sentences_of
 from bgb_analyse.rules.evidence import Evidence, Required, Statement, gather
-from bgb_analyse.rules.grammar import Grammar
-from bgb_analyse.rules.narrative import Quantity, read_narrative, table_quantities
+from bgb_analyse.rules.grammar import Grammar, sentences
+from bgb_analyse.rules.narrative import TO_PLAY_IT, Quantity, read_narrative, table_quantities
+from bgb_analyse.rules.outside import Outside
 from bgb_analyse.rules.setting import Setting, whole
 from bgb_analyse.rules.spec import Mismatch, Reading, Settled
 
@@ -158,10 +161,12 @@ def _completed_rules(evidence: Evidence, stated: dict[str, Statement]) -> list[s
     return notes
 
 
-def sketch(design: Design) -> Reading | None:
+def sketch(design: Design) -> Reading | Mismatch:
     """Bidding with bluffing and last standing is dice bidding."""
     if not set(_DEFINING_BLOCKS) <= set(design.blocks):
-        return None
+        return Mismatch(
+            "The model dice-bidding needs the blocks bidding, bluffing and last standing."
+        )
     wild = "wild-cards" in design.blocks
     settings = {"wild_ones": Settled(True, "answer", origin="the block wild cards")} if wild else {}
     dice = Quantity(Setting("dice", whole(1, limits.DICE_EACH), None, ""))
@@ -173,4 +178,21 @@ def sketch(design: Design) -> Reading | None:
         settings | narrated.settings,
         not_modelled=(*left_out_of_sketch(design, BLOCKS), *narrated.unread),
         optional_blocks=("wild-cards",) if wild else (),
+        warnings=tuple(filter(None, (_other_game(design, each.text) for each in narrated.unread))),
     )
+
+
+def _other_game(design: Design, unread: str) -> str:
+    """Many games have these three blocks, and only a description can tell them apart."""
+    outside = Outside(design)
+    for sentence in sentences_of(unread[: limits.RULE_TEXT]):
+        is_ours = not any(
+            each.gaps for each in sentences(_grammar(), _grammar().text(sentence.quote))
+        )
+        if not is_ours and outside.words_of_play(sentence.quote + sentence.stop, "prose"):
+            return (
+                "These blocks are played as Liar's Dice, but your description says otherwise, or "
+                f"more: “{shortened(sentence.quote)}”. The figures may be those of another game. "
+                + TO_PLAY_IT
+            )
+    return ""

@@ -160,7 +160,10 @@ def _board_is_unread(evidence: Evidence, jumps: list[tuple[Statement, int]]) -> 
     spoken_of = [e for e in evidence.all("jump") if e.part == "step" and e.value in absent]
     for each in spoken_of:
         evidence.leave_out(each, f"No {each.value}'s squares were found.")
-    return bool(spoken_of) or any(_mentions("Named", each.text) for each in evidence.omissions)
+    lines = {each.line for part in (design.steps, design.added) for each in part}
+    lines |= {each.line for each in design.introduction}
+    unread = (each.text for each in evidence.omissions if each.line in lines)
+    return bool(spoken_of) or any(_mentions("Named", text) for text in unread)
 
 
 def _kind_of(start: Statement, end: int) -> str:

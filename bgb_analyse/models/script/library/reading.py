@@ -1,16 +1,18 @@
 """Recognise a download, read its numbers, and account for every edit to it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from bgb_analyse.common import limits
 from bgb_analyse.common.text import shortened
 from bgb_analyse.design.design import Design, Passage
 from bgb_analyse.models.script.library.download import Download, KnownStep, downloads_with
 from bgb_analyse.rules.digests import Sentence, sentences_of
 from bgb_analyse.rules.evidence import Evidence, Statement
+from bgb_analyse.rules.flavour import is_harmless
 from bgb_analyse.rules.header import read_header
-from bgb_analyse.rules.outside import Outside, Part, why_listed
+from bgb_analyse.rules.outside import OVER_THE_LIMIT, Outside, Part, why_listed
 from bgb_analyse.rules.shared import table_sizes
 from bgb_analyse.rules.spec import Basis, Mismatch, ModelSpec, Omission, Reading, Settled
 
@@ -104,13 +106,18 @@ class _Edits:
 
     def _read_outside(self, outside: Outside) -> None:
         """What the download does not say must be plainly flavour."""
-        known = list(self.game.outside)
+        known, room = list(self.game.outside), limits.RULE_TEXT
         for piece in outside:
             passage, place = Passage(str(piece.step), piece.step.line), piece.place
+            if len(passage.text) > room:
+                self._leave_out(replace(passage, text=shortened(passage.text)), OVER_THE_LIMIT)
+                continue
+            room -= len(passage.text)
             if place in ("figure", "credit") and not outside.words_of_play(passage.text, place):
                 continue  # whose numbers are free to change
             new = self._read(passage, sentences_of(piece.step.text), known, piece.part)
-            if new and (not place or piece.part == "version"):
+            says_what_differs = piece.part == "version" and not all(map(is_harmless, new))
+            if says_what_differs or (new and not place):
                 self._leave_out(passage, "The download does not say this, and it counts as rules.")
             elif place and (doubts := outside.words_of_play(" ".join(new), place)):
                 self._leave_out(passage, why_listed(doubts, place))
