@@ -3,8 +3,9 @@
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from difflib import get_close_matches
+from functools import cache, partial
 
+from bgb_analyse.models.track.near_misses import meant
 from bgb_analyse.rules.spec import ConflictError
 
 LONGEST = 500
@@ -149,6 +150,8 @@ _CONDITIONS = (
     ("last", "last", r"last"),
     ("holds", "you have no cards", r"(?:have|has|holds?) BOUND(?:COUNT )?COUNTER"),
 )
+OF_COUNTERS = ("gain", "lose", "take", "re-roll", "holds")
+"""The kinds of phrase whose name is a counter's."""
 _Forms = tuple[tuple[str, str, str], ...]
 
 
@@ -169,19 +172,23 @@ def singular(name: str) -> str:
     return re.sub(r"(ie|y|e)$", "", word.removesuffix("s")).replace("liv", "lif")
 
 
-def read_effects(where: str, written: object, names: Collection[str]) -> Effects:
+def read_effects(
+    where: str, written: object, names: Collection[str], counters: Collection[str] = ()
+) -> Effects:
     """Read a phrase or a list of them. `names` are the designer's own effects, in plain form."""
     texts = [written] if isinstance(written, str) else written
     if not isinstance(texts, list | tuple) or not all(isinstance(text, str) for text in texts):
         raise BoardError(where, 'write an effect in quotes, such as "move 3", or a list of them.')
-    lines = [_line(where, text, names) for text in texts if text.strip()]
+    lines = [
+        _line(where, text, names, {*map(singular, counters)}) for text in texts if text.strip()
+    ]
     for before, line in zip([Line(()), *lines], lines, strict=False):
         if line.otherwise and not before.conditions:
             raise BoardError(where, "'otherwise' must follow a line that starts with 'if'.")
     return Effects(where, tuple(line for line in lines if line.effects or line.conditions))
 
 
-def _line(where: str, text: str, names: Collection[str]) -> Line:
+def _line(where: str, text: str, names: Collection[str], held: set[str]) -> Line:
     if len(text) > LONGEST:
         raise BoardError(where, f"an effect is over {LONGEST} letters long. Make it a list.")
     head, colon, tail = plain(text).rpartition(":")
@@ -189,38 +196,52 @@ def _line(where: str, text: str, names: Collection[str]) -> Line:
     if colon and not (opening and head):
         raise BoardError(where, f"'{text}' must start with 'if' or 'otherwise', as it has a colon.")
     otherwise, tests = opening.groups() if opening else (None, None)
-    effects = [_effect(where, part.strip(), names) for part in tail.split(",")]
+    effects = [_phrase(where, "effect", part.strip(), names, held) for part in tail.split(",")]
     return Line(
         tuple(effect for effect in effects if effect.kind != "nothing"),
-        tuple(_condition(where, part) for part in tests.split(" and ")) if tests else (),
+        tuple(_phrase(where, "condition", part, (), held) for part in tests.split(" and "))
+        if tests
+        else (),
         bool(otherwise),
     )
 
 
-def _effect(where: str, text: str, names: Collection[str]) -> Phrase:
+def _phrase(where: str, kind: str, text: str, names: Collection[str], held: set[str]) -> Phrase:
+    """An effect or a condition. An unknown counter is left to whoever checks the names, unless
+    the phrase is a near miss of another, as "lose a turn" is."""
+    read = partial(_as_effect, names=names) if kind == "effect" else _as_condition
+
+    def reads(text: str) -> bool:
+        found = read(text)
+        return bool(found and (found.kind not in OF_COUNTERS or singular(found.name) in held))
+
+    found = read(text)
+    if found and (found.name not in ("go", "goes", "turn", "turns") or reads(text)):
+        return found
+    forms = _FOR_ANYONE + _FOR_THE_MOVER if kind == "effect" else _CONDITIONS
+    known = " ".join([*names, *_SUBJECTS, *_COUNTS, *(example for _, example, _ in forms)])
+    spelt = {*known.split(), *re.findall("[a-z]{3,}", " ".join(form for *_, form in forms))}
+    nearest = meant(text, spelt, reads)
+    way_out = f"Did you mean '{nearest}'?" if nearest else "See docs/your-own-game.md."
+    raise BoardError(where, f"unknown {kind} '{text[:80]}'. {way_out}")
+
+
+def _as_effect(text: str, names: Collection[str]) -> Phrase | None:
     if text in names:
         return Phrase("named", text, name=text)
     who, rest = _subject(re.sub(r"^(?:and |then )+|(?<=.)\.$", "", text))
     if rest in names and who == YOU:
         return Phrase("named", rest, name=rest)
     forms = _FOR_ANYONE + _FOR_THE_MOVER if who == YOU else _FOR_ANYONE
-    found = _fit(forms, text, rest, who)
-    if found is None:
-        examples = [*names, *(example for _, example, _ in _FOR_ANYONE + _FOR_THE_MOVER)]
-        raise BoardError(where, _unknown("effect", text, examples))
-    return found
+    return _fit(forms, text, rest, who)
 
 
-def _condition(where: str, text: str) -> Phrase:
+def _as_condition(text: str) -> Phrase | None:
     who, rest = _subject(text)
     rest, negations = re.subn(r"\bnot ", "", rest, count=1)
     rest = re.sub(r"^(?:is|are|do|does) ", "", rest)
     rest = re.sub(r"^(?=throw|total|claim)", "the ", rest)
-    found = _fit(_CONDITIONS, text, rest, who, bool(negations))
-    if found is None or who not in (YOU, TARGET):
-        examples = [example for _, example, _ in _CONDITIONS]
-        raise BoardError(where, _unknown("condition", text, examples))
-    return found
+    return _fit(_CONDITIONS, text, rest, who, bool(negations)) if who in (YOU, TARGET) else None
 
 
 def _subject(text: str) -> tuple[int, str]:
@@ -230,7 +251,7 @@ def _subject(text: str) -> tuple[int, str]:
 
 def _fit(forms: _Forms, text: str, rest: str, who: int, negated: bool = False) -> Phrase | None:
     for kind, _, form in forms:
-        found = re.fullmatch(re.sub("|".join(sorted(_GAPS, key=len)[::-1]), _gap, form), rest)
+        found = _pattern(form).fullmatch(rest)
         if found:
             parts = {key: value for key, value in found.groupdict().items() if value}
             amount = parts.get("amount", "1")
@@ -247,11 +268,7 @@ def _fit(forms: _Forms, text: str, rest: str, who: int, negated: bool = False) -
     return None
 
 
-def _gap(found: re.Match[str]) -> str:
-    return _GAPS[found[0]]
-
-
-def _unknown(kind: str, text: str, examples: list[str]) -> str:
-    nearest = get_close_matches(text, examples, n=1, cutoff=0.4)
-    way_out = f"Did you mean '{nearest[0]}'?" if nearest else "See docs/your-own-game.md."
-    return f"unknown {kind} '{text[:80]}'. {way_out}"
+@cache
+def _pattern(form: str) -> re.Pattern[str]:
+    gaps = "|".join(sorted(_GAPS, key=len, reverse=True))
+    return re.compile(re.sub(gaps, lambda found: _GAPS[found[0]], form))

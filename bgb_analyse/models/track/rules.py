@@ -133,10 +133,13 @@ def read_rules(values: Values) -> TrackRules:
     for name in own["legend"].keys() & own["effects"].keys():
         raise BoardError("legend", f"'{name}' is in effects too. Keep one.")
 
-    def read(where: str, written: object) -> Effects:
-        return read_effects(where, [] if written is None else written, names)
-
     counters = _counters(values)
+
+    def read(where: str, written: object) -> Effects:
+        return read_effects(
+            where, [] if written is None else written, names, [c.name for c in counters]
+        )
+
     gate = _find(counters, values["gate"]) if values["gate"] else None
     if values["gate"] and not gate:
         raise BoardError("gate", no_such_counter(values["gate"], counters))

@@ -14,6 +14,7 @@ from bgb_analyse.models.track.phrases import (
     EVERYONE,
     MOST,
     NUMBERS,
+    OF_COUNTERS,
     YOU,
     BoardError,
     Effects,
@@ -85,6 +86,11 @@ class Usage:
     def lies(self) -> list[Claim]:
         """The claims on which a player may choose to lie."""
         return [claim for claim in self.claims.values() if claim.optional]
+
+    @property
+    def can_be_lost(self) -> bool:
+        """By a lone player."""
+        return bool(self.rules.rounds or self.has("drop out") or self.rules.counter("lives"))
 
     @property
     def counters_that_matter(self) -> list[Counter]:
@@ -159,9 +165,7 @@ class Usage:
             raise self._fault(f"'{text}' leads off the board. Use squares 0 to {last}.")
         if kind == "miss" and phrase.amount > _MOST_MISSED:
             raise self._fault(f"a player can miss at most {_MOST_MISSED} goes at a time.")
-        if kind in ("gain", "lose", "take", "re-roll", "holds") and not self.rules.counter(
-            phrase.name
-        ):
+        if kind in OF_COUNTERS and not self.rules.counter(phrase.name):
             raise self._fault(no_such_counter(phrase.name, self.rules.counters))
 
     def _effect(self, phrase: Phrase) -> None:
@@ -331,7 +335,7 @@ def _refuse_idle_rules(usage: Usage) -> None:
 def _check_unused(usage: Usage) -> None:
     """A name that nothing uses must still make sense, and be no slip or misplaced setting."""
     rules, spare = usage.rules, None
-    counters = [*usage.counters("gain", "lose", "take", "re-roll", "holds"), rules.gate]
+    counters = [*usage.counters(*OF_COUNTERS), rules.gate]
     counters += [rules.counter("points"), rules.counter("lives")]
     settings = {*rules.values, *(setting.name for setting in SHARED_SETTINGS)}
     tables = (
