@@ -38,7 +38,7 @@ def choose_model(
         return reading.spec or named, reading
     is_canvas = bool(design.blocks or design.shape == "saved") and not design.steps
     if sketch or (named.name == PLAY if named else is_canvas):
-        return _sketch(design, [named] if named else specs, layers)
+        return _sketch(design, specs, named, layers)
     mismatches = []
     for spec in [named] if named else specs:
         if isinstance(outcome := spec.read(design), Reading):
@@ -59,8 +59,11 @@ def choose_model(
     raise _refusal(design, mismatches, "use --sketch for a rough game from its blocks" * rough)
 
 
-def _sketch(design: Design, specs: Sequence[ModelSpec], layers: Sequence[Layer]) -> Choice:
+def _sketch(
+    design: Design, every: Sequence[ModelSpec], named: ModelSpec | None, layers: Sequence[Layer]
+) -> Choice:
     """Play's sketch where it plays more of the canvas's heart, and otherwise the older one."""
+    specs = [named] if named else every
     outcomes = [(spec, spec.sketch(design)) for spec in specs]
     readings = [(spec, each) for spec, each in outcomes if isinstance(each, Reading)]
     play = next((pair for pair in readings if pair[0].name == PLAY), None)
@@ -81,6 +84,9 @@ def _sketch(design: Design, specs: Sequence[ModelSpec], layers: Sequence[Layer])
     if play:
         mismatches = [(play[0], Mismatch(play[1].too_bare))]
     hint = f"add --set model={PLAY} to analyse those plain rolls all the same" * bool(play)
+    for spec in every if named else ():
+        if isinstance(each := spec.sketch(design), Reading) and not (hint or each.too_bare):
+            hint = f"use --sketch --set model={spec.name}, which can sketch this design"
     raise _refusal(design, mismatches[:1], hint)
 
 

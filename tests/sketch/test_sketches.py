@@ -37,13 +37,20 @@ def test_an_empty_canvas_is_refused_with_the_reason(corpus):
     ("tags", "reason"),
     [
         ("roll-and-move", "no victory condition"),
-        ("roll-and-move fewest-points", r"\(fewest points\) has no rule"),
+        ("roll-and-move fewest-points", r"\(fewest points\) is not one that it plays"),
         ("roll-and-move last-standing playing-alone", "does not go with its other blocks"),
     ],
 )
 def test_a_track_sketch_needs_a_victory_condition_with_a_rule(tags, reason):
     with pytest.raises(RefusedError, match=reason):
         track_sketch(tags)
+
+
+@pytest.mark.parametrize("model", ["track", "dice-bidding"])
+def test_a_refusal_points_to_the_sketch_that_plays_the_block(model):
+    with pytest.raises(RefusedError, match=f"(?s)model {model}.* --set model=play") as refusal:
+        sketch_of("bidding most-points", settings={"model": model}, sketch=True)
+    assert "no rule" not in str(refusal.value)
 
 
 def test_wild_cards_in_dice_bidding_are_wild_ones():

@@ -140,10 +140,12 @@ def _mismatch(design: Design, slot: str) -> Mismatch:
     elif BLOCKS.keys() & placed:
         cause = f"its {kind} ({names}) does not go with its other blocks"
     else:
-        cause = f"its {kind} ({names}) has no rule yet"
+        cause = f"its {kind} ({names}) is not one that it plays"
     choices = (
-        f"{vocabulary.SLOTS[each].name} blocks with a rule: "
+        f"{vocabulary.SLOTS[each].name} blocks that it plays: "
         + ", ".join(map(in_words, _in_slot(each, BLOCKS)))
         for each in ESSENTIAL_SLOTS
     )
-    return Mismatch(f"No game can be sketched from this design: {cause}.", tuple(choices))
+    return Mismatch(
+        f"No game can be sketched from this design by the model track: {cause}.", tuple(choices)
+    )
