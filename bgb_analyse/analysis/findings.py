@@ -25,9 +25,8 @@ def gather_findings(result: Result) -> tuple[Finding, ...]:
 
 def _of_length(result: Result, table: Table) -> Iterator[Finding]:
     metrics, size = table.metrics, count_of(table.players, "player")
-    played = table.studies.get("matches", Evidence()).figures
-    lost = None if result.rules.spec.script else played.get("lost")
-    if lost and 0 < lost.value == played["unfinished"].value:
+    lost = None if result.rules.spec.script else metrics.get("lost")
+    if lost and 0 < lost.value == metrics["unfinished"].value:
         yield Finding(
             "unfinished",
             f"With {size}, the goal can be missed.",
@@ -35,14 +34,16 @@ def _of_length(result: Result, table: Table) -> Iterator[Finding]:
         )
     elif (unfinished := metrics.get("unfinished")) and unfinished.value > 1e-9:
         some = "some matches " + ("do not finish" if unfinished.sampled else "never end")
-        ending = "no match ends" if table.never_won else some
+        ending = table.none_ends if table.never_won else some
         # Whether trained players stall through the game's doing is for their audit to say.
         trained = table.adapts and result.rules.values.get("table.style") == "strong"
         yield Finding(
             "unfinished",
             f"With {size}, {ending}{', which may be a fault of the training' * trained}.",
             f"The chance that a match is stuck, or still going after {limits.TURNS:,} turns, is "
-            f"{show_fully(unfinished, 'chance')}. Lengths count only matches that finish.",
+            f"{show_fully(unfinished, 'chance')}. Lengths count only matches that finish."
+            + " The game may be only very long."
+            * (table.never_won and unfinished.sampled),
             serious=not trained,
         )
     minutes, stated = metrics.get("length.minutes.mean"), result.rules.minutes

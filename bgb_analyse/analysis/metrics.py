@@ -14,17 +14,19 @@ TABLES = ("typical", "trusting", "suspicious")
 
 @dataclass(frozen=True)
 class Metric:
-    """A metric or a family of them: in `id`, N stands for a seat and T for a kind of table."""
+    """A metric or a family of them: in `id`, N stands for a number and T for a kind of table."""
 
     id: str
     unit: Unit
     label: str
-    """A short noun phrase. `{}` is filled with the seat or the table."""
+    """A short noun phrase. `{}` is filled with the number or the table."""
     studies: Sequence[str] = ("matches",)
     """Keys of `studies.STUDIES`. `{}` is filled with the table."""
+    numbers: range = range(1, limits.PLAYERS + 1)
+    """What N may be: the seats, unless it says otherwise."""
 
     def filled(self, word: str) -> "Metric":
-        """The member of this family for one seat or table."""
+        """The member of this family for one number or table."""
         name = re.sub(r"\b[NT]\b", word, self.id)
         studies = ["perfect"] if word == "perfect" else [s.format(word) for s in self.studies]
         return Metric(name, self.unit, self.label.format(word), studies)
@@ -51,6 +53,8 @@ _LENGTHS: dict[str, Unit] = {
     "minutes": "minutes",
     "cards": "count",
 }
+LEAST = ("turns", "rounds")
+"""The lengths of which the least is given too."""
 _STATISTICS = {
     "mean": "average {} in a match",
     "median": "{} that half of matches stay within",
@@ -65,11 +69,16 @@ METRICS = (
         Metric(f"length.{length}.{statistic}", unit, label.format(length).capitalize(), _BOTH)
         for (length, unit), (statistic, label) in product(_LENGTHS.items(), _STATISTICS.items())
     ),
+    *(
+        Metric(f"length.{length}.min", "count", f"{length.title()} in the shortest match", _BOTH)
+        for length in LEAST
+    ),
+    Metric("length.throws.mean", "count", "Average throws and draws in a match", _BOTH),
     Metric("unfinished", "chance", "Chance that a match does not finish", _BOTH),
     Metric("lost", "chance", "Chance that a match is lost by all", _BOTH),
     Metric("success", "chance", "Chance that a cooperative game is won", _BOTH),
     Metric("no_winner", "chance", "Chance that a match ends with no winner or loser", _BOTH),
-    Metric("stuck", "chance", "Chance that a lone player neither wins nor loses"),
+    Metric("stuck", "chance", "Chance that a lone player neither wins nor loses", _BOTH),
     Metric("seat.N.win", "chance", "Win chance of seat {}", _BOTH),
     Metric("seat.gap", "points", "Gap between the best seat and the worst", _BOTH),
     Metric("seat.N.win.perfect", "chance", "Win chance of seat {} in perfect play", ["perfect"]),
@@ -132,6 +141,11 @@ def is_side(metric: str) -> bool:
     return metric.startswith("side.") and metric.endswith(".win")
 
 
+def is_of_a_square(metric: str) -> bool:
+    """A board has too many of these to list beside other metrics."""
+    return metric.startswith("square.")
+
+
 def side_name(metric: str) -> str:
     """Such as "the odd seats"."""
     return metric.split(".")[1].replace("_", " ")
@@ -139,19 +153,27 @@ def side_name(metric: str) -> str:
 
 def expand(metrics: Iterable[Metric]) -> dict[str, Metric]:
     """Every member of these families, by id."""
-    seats = [str(seat) for seat in range(1, limits.PLAYERS + 1)]
     members = (
-        metric.filled(word)
+        metric.filled(str(word))
         for metric in metrics
         for word in (
-            seats if ".N" in metric.id else (*TABLES, "perfect") if ".T" in metric.id else [""]
+            metric.numbers
+            if ".N" in metric.id
+            else (*TABLES, "perfect")
+            if ".T" in metric.id
+            else [""]
         )
     )
     return {member.id: member for member in members}
 
 
+def alike(name: str, known: Iterable[str]) -> list[str]:
+    """The metrics to offer for one that is not known. Of the squares, only any that it numbers."""
+    return [each for each in known if not is_of_a_square(each) or f".{each.split('.')[1]}." in name]
+
+
 def find_metric(name: str, known: dict[str, Metric]) -> Metric:
     """Look a metric up, or suggest the nearest."""
     if name not in known:
-        raise InputError(unknown("metric", name, known))
+        raise InputError(unknown("metric", name, alike(name, known)))
     return known[name]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
@@ -28,7 +29,7 @@ class Model:
     version: str = ""
     """For code outside this package: changes whenever the rules do. It is part of cache keys."""
 
-    @property
+    @cached_property
     def declared(self) -> dict[str, Metric]:
         """Every metric that this model may give, by id."""
         return expand((*METRICS, *self.metrics))

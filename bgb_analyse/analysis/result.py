@@ -14,6 +14,9 @@ Aim = Literal["win", "sides", "together", "escape", "none"]
 """What the players are after: to win alone, for a side or all together; not to be the one loser; or
 nothing at all."""
 
+NONE_SEEN_TO_END = "no match was seen to end"
+"""Played matches are cut off, so they cannot tell a game that never ends from a very long one."""
+
 
 @dataclass(frozen=True)
 class Table:
@@ -41,6 +44,11 @@ class Table:
     def never_won(self) -> bool:
         """Whether no match was found to finish."""
         return "unfinished" in self.metrics and self.metrics["unfinished"].value > 1 - 1e-9
+
+    @property
+    def none_ends(self) -> str:
+        """`never_won` in words."""
+        return NONE_SEEN_TO_END if self.metrics["unfinished"].sampled else "no match ends"
 
     def distribution(self, length: str, study: str = "matches") -> Distribution | None:
         """The distribution of a length such as `length.minutes`, as one study found it."""

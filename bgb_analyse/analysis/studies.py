@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from bgb_analyse.analysis import adapted, drama, lying
 from bgb_analyse.analysis.evidence import Evidence
-from bgb_analyse.analysis.figure import exact
+from bgb_analyse.analysis.figure import Figure, exact
 from bgb_analyse.analysis.interface import Game, Player
-from bgb_analyse.analysis.metrics import TABLES
+from bgb_analyse.analysis.metrics import LEAST, TABLES
 from bgb_analyse.analysis.result import featured_size
 from bgb_analyse.analysis.tally import WORKINGS, Tally, seat_gap, tally_table
 
@@ -23,6 +23,11 @@ def matches(game: Game[Player]) -> Evidence:
     lengths = [name for name, histogram in tally.histograms.items() if histogram]
     quantiles = {id_: f for name in lengths for id_, f in tally.quantiles(name).items()}
     shapes = {name: tally.distribution(name) for name in lengths}
+    for name in (f"length.{each}" for each in LEAST if f"length.{each}" in lengths):
+        # A shorter match may have been missed, so the range runs from nothing to the least seen.
+        least = min(value for value, _ in tally.histograms[name])
+        if found.figures[f"{name}.mean"].sampled:  # and not from a mere handful of matches
+            quantiles[f"{name}.min"] = Figure(least, 0, least, "simulated")
     *averages, gap = found.figures.items()
     return replace(found, figures=dict([*averages, *quantiles.items(), gap]), distributions=shapes)
 

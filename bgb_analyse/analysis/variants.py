@@ -15,6 +15,7 @@ from bgb_analyse.analysis.evidence import Cell, Evidence, Finding, Listing
 from bgb_analyse.analysis.executor import executor
 from bgb_analyse.analysis.figure import BATCHES, Figure, Unit
 from bgb_analyse.analysis.judgement import fits_time, seats_fair, sign_of
+from bgb_analyse.analysis.result import NONE_SEEN_TO_END
 from bgb_analyse.analysis.wording import METHOD_WORDS, count_of, listed, show, show_fully
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.common.progress import tracked
@@ -150,7 +151,7 @@ def blocks(
     def cell(verdict: _Verdict, move: Figure | None) -> str | Cell:
         if move:
             return Cell(move, unit_of_change(verdict.unit), signed=True)
-        absent = {"lying": "nothing to lie about", "length": "no match ends"}
+        absent = {"lying": "nothing to lie about", "length": NONE_SEEN_TO_END}
         return absent.get(verdict.metric.partition(".")[0], "does not apply")
 
     lengths = _moves(_VERDICTS[0], base, others)

@@ -75,7 +75,9 @@ def pick_match(game: Game[Player], pick: Pick) -> int:
     seats, seed = [game.player(game.style)] * game.players, game.budget.seed
     tally = tally_table(game, seats, seed, game.matches)
     if not (lengths := tally.histograms["length.turns"]):
-        raise InputError(f"No match finishes, so there is no {pick} one. Leave out --{pick}.")
+        raise InputError(
+            f"No match was seen to end, so there is no {pick} one. Leave out --{pick}."
+        )
     median = tally.quantiles("length.turns")["length.turns.median"].value
     wanted = max(lengths)[0] if pick == "longest" else median
 

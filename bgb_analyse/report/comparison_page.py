@@ -9,7 +9,7 @@ from bgb_analyse.analysis.checking import widened
 from bgb_analyse.analysis.comparison import Comparison
 from bgb_analyse.analysis.evidence import Cell, Chart, Mark, Section
 from bgb_analyse.analysis.figure import METHODS, Figure, Unit
-from bgb_analyse.analysis.metrics import TABLES
+from bgb_analyse.analysis.metrics import TABLES, is_of_a_square
 from bgb_analyse.analysis.result import Result
 from bgb_analyse.analysis.wording import count_of, show
 from bgb_analyse.common.toml import as_toml
@@ -53,7 +53,10 @@ def render_comparison(comparison: Comparison) -> str:
             *_own_charts(comparison),
         ],
         headlines={n: _rows(comparison, n, headlines) for n in comparison.changes},
-        everything={n: _rows(comparison, n, comparison.declared) for n in comparison.changes},
+        everything={
+            n: _rows(comparison, n, [m for m in comparison.declared if not is_of_a_square(m)])
+            for n in comparison.changes
+        },
     )
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from bgb_analyse.analysis.evidence import Cell, Distribution, Evidence, Exhibit, Mark
 from bgb_analyse.analysis.figure import METHODS, Figure, Unit
 from bgb_analyse.analysis.judgement import agree, fits_time
@@ -18,7 +20,7 @@ _COMPARED = ("By the chain", "By matches", "Difference", "Check")
 
 def length_exhibits(result: Result) -> list[Exhibit]:
     """Those that lead the section."""
-    return [*_lengths(result), *_waiting(result), *_cross_check(result)]
+    return [*_lengths(result), *_shortest(result), *_waiting(result), *_cross_check(result)]
 
 
 def _lengths(result: Result) -> Iterator[Exhibit]:
@@ -54,6 +56,34 @@ def _lengths(result: Result) -> Iterator[Exhibit]:
     title = f"A match averages {spread}" if means else "How matches end"
     caption = "Counts are averages over a whole match, all seats together."
     yield from by_size(result, "length", title, caption, columns)
+
+
+def _shortest(result: Result) -> Iterator[Exhibit]:
+    """The shortest match that was played is only a bound, and is worded as one."""
+
+    def column(metric: str) -> Column:
+        return {
+            n: f"{least.value:,.0f} or fewer (sampled)" if least.sampled else Cell(least, "count")
+            for n, least in across(result, metric).items()
+        }
+
+    metrics = result.featured.metrics
+    if "length.throws.mean" in metrics and (least := metrics.get("length.rounds.min")):
+        which = "that was played" if least.sampled else "possible"
+        title = (
+            f"With {count_of(result.featured.players, 'player')}, the shortest match {which} "
+            f"ends in round {least.value:,.0f}"
+        )
+        style = result.rules.in_force.get("table.style")
+        caption = f"Among {style.value} players. " if style else ""
+        columns: dict[str, Column] = {
+            "Fewest rounds": column("length.rounds.min"),
+            "Fewest turns": column("length.turns.min"),
+            "Throws and draws, on average": "length.throws.mean",
+        }
+        caption += "Counts are over a whole match, all seats together."
+        for exhibit in by_size(result, "length", title, caption, columns):
+            yield replace(exhibit, method=least.method) if least.sampled else exhibit
 
 
 def _spread(table: Table) -> Distribution | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import filterfalse
 
 from msgspec import structs
 
@@ -9,7 +10,7 @@ from bgb_analyse.analysis import audit
 from bgb_analyse.analysis.adapted import WEAKNESS, WORTH
 from bgb_analyse.analysis.evidence import Cell, Evidence, Exhibit, Section
 from bgb_analyse.analysis.judgement import fairness, sign_of
-from bgb_analyse.analysis.metrics import METRICS, TABLES, expand
+from bgb_analyse.analysis.metrics import METRICS, TABLES, expand, is_of_a_square
 from bgb_analyse.analysis.result import Result
 from bgb_analyse.analysis.wording import count_of, sizes_of
 from bgb_analyse.report.charts import win_bars
@@ -84,8 +85,8 @@ def parts(result: Result) -> list[Part]:
 
 
 def every_figure(result: Result) -> Rows:
-    """A row for each metric that was measured, and a column for each table size."""
-    return by_metric(result, result.declared, ids=True)
+    """A row for each metric that was measured, but those of squares, which the board shows."""
+    return by_metric(result, filterfalse(is_of_a_square, result.declared), ids=True)
 
 
 def method_notes(result: Result) -> list[str]:
@@ -292,7 +293,7 @@ def _models_own(result: Result) -> Iterator[Exhibit]:
     homes = {
         name: _HOMES.get(name.partition(".")[0], "progress")
         for name in result.declared
-        if name not in shared and not name.startswith("side.")
+        if name not in shared and not name.startswith("side.") and not is_of_a_square(name)
     }
     for section in _HEADINGS:
         rows = by_metric(result, [name for name, home in homes.items() if home == section])

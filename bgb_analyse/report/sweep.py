@@ -190,7 +190,7 @@ def _cautions(sweep: Sweep) -> Iterator[str]:
     ]
     if endless:
         yield (
-            f"Some matches never end in {count_of(len(endless), 'variant')}, such as "
+            f"Some matches do not finish in {count_of(len(endless), 'variant')}, such as "
             f"{_settings(endless[0])}. Lengths count only those that finish; "
             "--metric unfinished shows the rest."
         )

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from scipy.sparse.csgraph import breadth_first_order
+from scipy.sparse.csgraph import breadth_first_order, dijkstra
 
 from bgb_analyse.common.arrays import Floats, Ints
 from bgb_analyse.common.threads import stop_if_abandoned
@@ -91,7 +91,18 @@ class Chain:
 
     def mean(self, costs: NDArray[Any] | float = 1) -> float:
         """The mean total of the steps' costs, in matches that finish."""
-        return float((self._taken * costs).sum())
+        return float((self.taken * costs).sum())
+
+    def least(self, costs: NDArray[Any]) -> float:
+        """The least total of the steps' costs with which a match can finish, however unlikely."""
+        end = self.states
+        (steps,) = np.nonzero((self.chances > 0) & ((self.targets >= 0) | self._finishing))
+        steps = steps[self.sources[steps].argsort(kind="stable")]
+        into = np.where(self.targets < 0, end, self.targets)[steps].astype(np.int32)
+        first = self.sources[steps].searchsorted(np.arange(end + 2)).astype(np.int32)
+        # Given row by row, steps between the same two states are not added up, and free ones stay.
+        graph = sparse.csr_array((costs[steps].astype(float), into, first), (end + 1, end + 1))
+        return float(dijkstra(graph, indices=0)[end])
 
     def distribution(self, costs: Ints, longest: int, tail: float = 1e-10) -> Floats:
         """The chance of each total cost from 0 up, in matches that finish. Costs may be 0.
@@ -136,7 +147,7 @@ class Chain:
         return np.ones(self.states)
 
     @cached_property
-    def _taken(self) -> Floats:
+    def taken(self) -> Floats:
         """How often each step is taken, in a match that finishes."""
         taken = self.visits[self.sources] * self.chances
         if self.unfinished or self.losses_are_cut:

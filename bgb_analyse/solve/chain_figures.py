@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 from bgb_analyse.analysis.evidence import Evidence, Finding
 from bgb_analyse.analysis.figure import Method, approximate, exact
 from bgb_analyse.analysis.lengths import QUANTILES, distribution, quantile, seat_chances
-from bgb_analyse.analysis.metrics import is_side
+from bgb_analyse.analysis.metrics import LEAST, is_side
 from bgb_analyse.analysis.wording import count_of, show
 from bgb_analyse.common import limits
 from bgb_analyse.common.arrays import Floats, Ints
@@ -81,9 +81,9 @@ def chain_evidence(chain: Chain, labels: Ints, costs: Costs, work: float = inf) 
                 f"A match {cap}. Played matches stop there and count as unfinished, and the seats' "
                 "chances come from them."
             )
-        names = [name for name in costs if name in LENGTHS or name.startswith("tally.")]
-        means = {name: chain.mean(costs[name][labels]) for name in names}
-        values |= {name: means.pop(name) for name in names if name not in LENGTHS}
+        means = {name: chain.mean(costs[name][labels]) for name in costs if name in LENGTHS}
+        values |= {id_: chain.mean(costs[name][labels]) for name, id_ in counted(costs).items()}
+        values |= {f"length.{n}.min": chain.least(costs[n][labels]) for n in LEAST if n in costs}
         spreads = dict(_spreads(chain, labels, costs, by_turns, work, tail))
         if "rounds" not in means and by_turns.sum() >= 1 - NEGLIGIBLE:
             rounds = -(-np.arange(len(by_turns)) // (chain.outcomes - chain.can_be_lost))
@@ -92,6 +92,12 @@ def chain_evidence(chain: Chain, labels: Ints, costs: Costs, work: float = inf) 
         lengths = length_evidence(means, spreads, "exact")
     figures = {name: exact(value) for name, value in values.items()} | dict(lengths.figures)
     return Evidence(figures, lengths.distributions, notes=tuple(notes))
+
+
+def counted(costs: Costs) -> dict[str, str]:
+    """The id of each count of which only the mean is given, by its name among the costs."""
+    tallies = {name: name for name in costs if name.startswith("tally.")}
+    return tallies | ({"throws": "length.throws.mean"} if np.any(costs.get("throws", 0)) else {})
 
 
 def length_evidence(
@@ -144,6 +150,7 @@ def _outcomes(chain: Chain, labels: Ints, costs: Costs) -> dict[str, float]:
     lost = float(chain.endings[seats:].sum())
     unfinished = min(chain.unfinished + lost * chain.losses_are_cut, 1)
     values = seat_chances(chain.endings[:seats]) | {"unfinished": unfinished}
+    values |= {"stuck": unfinished - lost * chain.losses_are_cut} if seats == 1 else {}
     # These are counted only as a match ends, and so at most once.
     for name in (name for name in costs if is_side(name) or name == "no_winner"):
         values[name] = chain.mean(costs[name][labels]) * (1 - unfinished)

@@ -6,10 +6,10 @@ roots of unity an inverse Fourier transform turns that into the distribution. At
 tiny ε, its imaginary part is ε times the mean, with no cancellation.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
-from math import prod
+from math import inf, prod
 
 import numpy as np
 from msgspec.structs import replace
@@ -26,6 +26,7 @@ from bgb_analyse.solve.chain_figures import (
     MAY_PASS_THE_CAP,
     NEGLIGIBLE,
     Spread,
+    counted,
     in_ticks,
     length_evidence,
 )
@@ -40,7 +41,7 @@ from bgb_analyse.solve.race_endings import (
     several_last,
     shares_on_standings,
 )
-from bgb_analyse.solve.racer import ALIVE, DROP, FINISH, Complexes, Racer
+from bgb_analyse.solve.racer import ALIVE, BLOCK, DROP, FINISH, Complexes, Racer
 
 _EPSILON = 1e-30
 _LEFT_PLAYING = 1e-13
@@ -91,9 +92,25 @@ class Race:
             values = seat_chances(self.wins / self.wins.sum())
         elif not self.means or not _may_be_cut_off(self.means["turns"], spreads.get("turns")):
             values = seat_chances(self.wins) | {"unfinished": min(self.unfinished, 1)}
+        if method == "exact" and self.means:
+            # What a tally costs at a state is its average over the moves, some of which may stick.
+            counts = counted(self._seats[0].costs).items()
+            values |= {id_: self.means[n] for n, id_ in counts if n != id_ or not self.unfinished}
+            values |= self._shortest()
         figure = exact if method == "exact" else approximate
         figures = {name: figure(value) for name, value in values.items()}
         return replace(lengths, figures=figures | dict(lengths.figures))
+
+    def _shortest(self) -> Iterator[tuple[str, float]]:
+        """From the graphs, as playing rounds drops the unlikeliest paths. That is simple only if
+        nobody can drop out or block and, for turns, if nobody misses a go."""
+        players = len(self._seats)
+        if not any(np.isin(racer.kinds, (DROP, BLOCK)).any() for racer in self._racers):
+            finishes = ((racer.fewest_rounds, n) for n, racer in enumerate(self._seats, 1))
+            rounds, seat = min(*finishes, (self._last_round or inf, players))
+            yield "length.rounds.min", rounds
+            if all(racer.takes_every_turn for racer in self._racers):
+                yield "length.turns.min", (rounds - 1) * players + seat
 
     def _play(
         self, lengths: list[str]

@@ -82,6 +82,12 @@ class Racer:
         begun = self.costs["turns"][self._sources]
         return bool(np.allclose(self.costs[length][self._targets], unit * begun, atol=unit / 1e6))
 
+    @cached_property
+    def fewest_rounds(self) -> float:
+        """In which the player can finish: infinity if they cannot."""
+        targets = np.where(self.kinds[self._targets] == FINISH, ~0, self._targets)
+        return 1 + Chain(self._sources, targets, self._chances, 1).least(self._crosses)
+
     def _cannot_reach(self, steps: Flags) -> Flags:
         """The states from which a player can neither finish, drop out nor take such a step."""
         over = self.kinds <= DROP

@@ -59,7 +59,8 @@ def test_a_game_that_never_ends_is_a_finding_with_no_lengths():
     result = measure(heads=0)
     assert result.featured.metrics["unfinished"].value == 1
     assert not [name for name in result.featured.metrics if name.startswith("length")]
-    assert "With 2 players, no match ends." in [f.headline for f in gather_findings(result)]
+    headlines = [each.headline for each in gather_findings(result)]
+    assert "With 2 players, no match was seen to end." in headlines
 
 
 def test_a_handful_of_finished_matches_give_no_interval():

@@ -95,7 +95,8 @@ def test_the_chain_of_perfect_pig():
 def test_liar_liar_alone_reads_too_few_cards():
     game = game_of({"preset": "liar-liar"}, 4, matches=4_000)
     chain = game.chain()
-    assert {figure.method for figure in chain.figures.values()} == {"approximate"}
+    methods = {(name.startswith("square."), each.method) for name, each in chain.figures.items()}
+    assert methods == {(False, "approximate"), (True, "simulated")}
     cards = [study.figures["length.cards.mean"].value for study in (chain, matches(game))]
     assert 1 - cards[0] / cards[1] == near(0.18, 0.02)
     assert "one player's" in chain.notes[0]

@@ -91,6 +91,8 @@ class ScriptGame(MachineGame):
             name: totals[memory.TALLIES + index] * (if_ended if name.endswith(".mean") else 1.0)
             for index, name in enumerate(self._script.tallies)
         }
+        if self._script.throws:
+            averages["length.throws.mean"] = totals[memory.THROWS] * if_ended
         if self._script.can_be_lost or (self.players == 1 and self._script.uses(Op.OUT)):
             averages["lost"] = np.asarray(ended & ~won, float) - averages.get(NOBODY_WINS, 0)
         if self.aim == "together":

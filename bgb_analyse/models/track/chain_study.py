@@ -7,9 +7,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bgb_analyse.analysis.evidence import Evidence, Exhibit, Finding
-from bgb_analyse.analysis.figure import Method, approximate, exact
+from bgb_analyse.analysis.figure import BATCHES, Figure, Method, approximate, exact
 from bgb_analyse.analysis.interface import WinChances
-from bgb_analyse.analysis.tally import tally_table
+from bgb_analyse.analysis.tally import Tally, tally_table
 from bgb_analyse.common.cache import remember
 from bgb_analyse.common.threads import once
 from bgb_analyse.machine import memory
@@ -18,9 +18,11 @@ from bgb_analyse.models.track.chains import Chains, Choice
 from bgb_analyse.models.track.forecast import Forecast
 from bgb_analyse.models.track.sample import Sample
 from bgb_analyse.models.track.solutions import CLOCK, SeatBySeat, Solution, WholeTable, by_match
+from bgb_analyse.models.track.spec import VISITS
 from bgb_analyse.models.track.writing.context import Context
 from bgb_analyse.players.machine_game import MachineGame
-from bgb_analyse.solve.chain_figures import NEGLIGIBLE
+from bgb_analyse.players.table import trainings_of
+from bgb_analyse.solve.chain_figures import LENGTHS, NEGLIGIBLE
 from bgb_analyse.solve.linear import UnsolvedError
 
 _FEWEST_MATCHES, _FEWEST_TO_FIT = 200, 30
@@ -40,6 +42,7 @@ class _Untimed(Struct):
     occupancy: list[list[float]]
     occupancy_method: Method
     waits: list[int]
+    visits: dict[str, Figure]
 
 
 class ChainStudy:
@@ -78,7 +81,7 @@ class ChainStudy:
         key = "untimed chain", rules, game.players, game.budget
         untimed = remember(key, _Untimed, self._untimed, use_disk=game.budget.cache)
         found = self._exact_evidence() if untimed.is_exact else untimed.evidence
-        figures, exhibits = dict(found.figures), list[Exhibit]()
+        figures, exhibits = found.figures | untimed.visits, list[Exhibit]()
         if untimed.clock:
             figures["length.minutes.mean"] = approximate(float(pace @ untimed.clock) / 60)
         if untimed.occupancy:
@@ -95,7 +98,8 @@ class ChainStudy:
         found, notes, findings = solution.evidence(method), [note], []
         if "unfinished" not in found.figures:
             findings.append(traps.cut_off(self._game.players, found.figures["length.turns.mean"]))
-        if len(found.distributions) < sum(name.endswith(".mean") for name in found.figures):
+        lengths = (f"length.{name}" for name in (*LENGTHS, "minutes"))
+        if any(f"{n}.mean" in found.figures and n not in found.distributions for n in lengths):
             notes.append(
                 "Where the whole spread of a length is too much work, the chain gives its average "
                 "and the matches give the rest."
@@ -115,7 +119,27 @@ class ChainStudy:
             occupancy = (solved or seen).occupancy().tolist()
         waits = seen.waits()[:_MOST_WAITS].ravel().tolist()
         how: Method = "exact" if solved else "simulated"
-        return _Untimed(bool(self._exact), found, clock, occupancy, how, waits)
+        return _Untimed(
+            bool(self._exact), found, clock, occupancy, how, waits, self._visits(solved)
+        )
+
+    def _visits(self, solved: Solution | None) -> dict[str, Figure]:
+        """Like lengths, the squares' shares are those of matches that are won."""
+        squares = self._rules.layout.length + 1
+        if not 1 < squares <= len(VISITS.numbers):
+            return {}
+        names = [VISITS.filled(str(square)).id for square in range(squares)]
+        if solved and (goes := solved.goes_of_the_won()) is not None:
+            return dict(zip(names, map(exact, goes.clip(0) / goes.sum()), strict=True))
+        if (sample := self._seen()).wins.sum() < BATCHES:
+            return {}
+        seen, counts = sample.goes_of_the_won, np.zeros((squares, BATCHES))
+        np.add.at(counts, (seen.square_of(seen.mover), seen.match % BATCHES), 1)
+        tally = Tally(trainings_of(self._game.seats))
+        tally.sums = {
+            n: np.array([own, counts.sum(0)]) for n, own in zip(names, counts, strict=True)
+        }
+        return {name: tally.chance(name) for name in names}
 
     def win_chances(self, seed: int, numbers: range) -> WinChances | None:
         """The seats' chances at the start of each go, in as many of these matches as is quick."""

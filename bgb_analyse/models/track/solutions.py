@@ -4,22 +4,25 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Protocol
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from bgb_analyse.analysis.budget import Budget
 from bgb_analyse.analysis.evidence import Evidence
-from bgb_analyse.analysis.figure import Method
+from bgb_analyse.analysis.figure import Method, exact
 from bgb_analyse.analysis.story import Which
 from bgb_analyse.common.arrays import Flags, Floats, Ints
-from bgb_analyse.language.instructions import Op
+from bgb_analyse.common.threads import once
+from bgb_analyse.language.instructions import NOBODY_WINS, Op
 from bgb_analyse.machine import memory
 from bgb_analyse.machine.exploring import OVERFLOWED, Explored
 from bgb_analyse.machine.following import follow
 from bgb_analyse.machine.machine import Machine
 from bgb_analyse.models.track.sample import Moments, Sample
+from bgb_analyse.models.track.spec import JUMPS
 from bgb_analyse.models.track.writing.context import Context
 from bgb_analyse.solve.absorbing import Chain
-from bgb_analyse.solve.chain_figures import chain_evidence
+from bgb_analyse.solve.chain_figures import NEGLIGIBLE, chain_evidence
 from bgb_analyse.solve.graph import StateGraph
 from bgb_analyse.solve.linear import UnsolvedError
 from bgb_analyse.solve.race import Race
@@ -48,6 +51,9 @@ class Solution(Protocol):
         """By square, for an average match: a row of the goes that begin there, and one for each of
         the `CLOCK`. A match that cannot end is counted only until that is certain."""
 
+    def goes_of_the_won(self) -> Floats | None:
+        """By square, the goes that begin there in an average match that is won, if it can say."""
+
     def stuck_at(self) -> Moments:
         """A likely position from which a match cannot be won, given that there is one."""
 
@@ -70,16 +76,42 @@ class WholeTable:
             raise UnsolvedError
         # What looks like a trap may have a way out past a ceiling.
         if (past := explored.rows[graph.target] == OVERFLOWED).any():
-            ends = np.where(past, ~0, graph.target)
-            self.overflow = float(Chain(graph.sources, ends, graph.chance, 1).endings[0])
+            self.overflow = self._chance_of(past)
 
     def evidence(self, method: Method) -> Evidence:
-        return chain_evidence(self.chain, self._explored.graph.label, self._costs, self._work)
+        graph, ended = self._explored.graph, self._explored.rows == memory.ENDED
+        found = chain_evidence(self.chain, graph.label, self._costs, self._work)
+        # The shortest match may be a freak that passes a ceiling.
+        figures = {
+            n: f for n, f in found.figures.items() if not (self.overflow and n.endswith(".min"))
+        }
+        if "stuck" in figures and self._context.usage.can_be_lost:  # which this chain calls a trap
+            loses = (ended & (graph.winners == 0))[graph.target]
+            loses &= ~graph.adds_to(NOBODY_WINS) if NOBODY_WINS in graph.counts else True
+            unfinished = figures["unfinished"].value
+            lost = self._chance_of(loses)
+            lost = unfinished if lost > unfinished - NEGLIGIBLE else lost
+            figures |= {"lost": exact(lost), "stuck": exact(unfinished - lost)}
+        return replace(found, figures=figures)
+
+    def _chance_of(self, moves: Flags) -> float:
+        """That a match makes any of these."""
+        graph = self._explored.graph
+        ends = np.where(moves, ~0, graph.target)
+        return float(Chain(graph.sources, ends, graph.chance, 1).endings[0])
 
     def occupancy(self) -> Floats:
+        graph = self._explored.graph
+        return self._by_square(
+            (self.chain.visits * ~self.chain.trapped)[graph.sources] * graph.chance
+        )
+
+    def goes_of_the_won(self) -> Floats:
+        return np.asarray(self._by_square(self.chain.taken[: len(self._explored.graph.target)])[0])
+
+    def _by_square(self, taken: Floats) -> Floats:
         graph, notes = self._explored.graph, self._explored.notes
         squares = notes["square"][np.arange(self.states), notes["player"][:, 0].clip(0)].clip(0)
-        taken = (self.chain.visits * ~self.chain.trapped)[graph.sources] * graph.chance
         size = self._context.rules.layout.length + 1
         where = {"turns": graph.target} | dict.fromkeys(CLOCK, graph.sources)
         return np.array(
@@ -115,6 +147,9 @@ class Seat:
             for name, each in _costs(context, graph, pace).items()
         }
         del costs["rounds"]
+        for name in JUMPS.keys() & costs.keys():  # which hang on the move, and not just the state
+            by_move = graph.counts[name][graph.label] * graph.chance
+            costs[name] = np.bincount(graph.sources, by_move, len(labels))
         lasted = self.resting & (self.notes("round_number") == last) & (last > 0)
         standings = np.where(lasted, context.standings(self.notes), -1)
         self.racer = Racer(graph, costs, self.resting, explored.rows == memory.ENDED, standings)
@@ -163,6 +198,7 @@ class SeatBySeat:
     def evidence(self, method: Method) -> Evidence:
         return self.race.evidence(method)
 
+    @once
     def occupancy(self) -> Floats:
         totals = np.zeros((1 + len(CLOCK), self._size))
         for seat in dict.fromkeys(self._seats):
@@ -170,6 +206,9 @@ class SeatBySeat:
             for total, name in zip(totals, ("turns", *CLOCK), strict=True):
                 total += np.bincount(seat.notes("square"), visits * costs[name], self._size)
         return totals
+
+    def goes_of_the_won(self) -> Floats | None:
+        return None if self.unfinished else self.occupancy()[0]
 
     def stuck_at(self) -> Moments:
         def chances(seat: Seat) -> Floats:
@@ -201,7 +240,7 @@ def _costs(context: Context, graph: StateGraph, pace: Pace) -> dict[str, NDArray
     counts = graph.counts
     clock = [counts[name] for name in ("throws", "decisions", "seconds")]
     costs = {"turns": counts["turns"], "rounds": counts["rounds"], "seconds": np.dot(pace, clock)}
-    costs |= dict(zip(CLOCK, clock, strict=True))
+    costs |= dict(zip(CLOCK, clock, strict=True)) | {n: counts[n] for n in JUMPS if n in counts}
     return costs | ({"cards": counts["seconds"]} if context.usage.reads_cards else {})
 
 

@@ -23,4 +23,19 @@ SPEC = ModelSpec(
     blocks=BLOCKS,
 )
 
-METRICS = (Metric("supply.dry", "chance", "Chance that a supply cannot meet an award in a match"),)
+JUMPS = {
+    "tally.jumps.mean": "Average jumps taken in a match",
+    "tally.ladders.mean": "Average jumps forward in a match",
+    "tally.snakes.mean": "Average jumps back in a match",
+}
+"""Tallies of its script, which keep their ids when that is written out."""
+
+VISITS = Metric(
+    "square.N.visits", "chance", "Share of goes that begin on square {}", ["chain"], range(1_001)
+)
+
+METRICS = (
+    Metric("supply.dry", "chance", "Chance that a supply cannot meet an award in a match"),
+    *(Metric(name, "count", label, ("matches", "chain")) for name, label in JUMPS.items()),
+    VISITS,
+)

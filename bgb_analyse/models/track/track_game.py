@@ -21,6 +21,7 @@ from bgb_analyse.models.track.chain_study import ChainStudy
 from bgb_analyse.models.track.compiling import machine_for, usual_hold, written_for
 from bgb_analyse.models.track.habits import EverydayPlayers, describe_styles, what_is_a_lie
 from bgb_analyse.models.track.sample import Sample
+from bgb_analyse.models.track.spec import JUMPS
 from bgb_analyse.models.track.usage import usage_for
 from bgb_analyse.models.track.writing.context import Context
 from bgb_analyse.models.track.writing.script import Written
@@ -178,7 +179,10 @@ class TrackGame(MachineGame):
         return self.usage.decides and any(each.totals.wins.any() for each in tries)
 
     def _averages(self, totals: Totals, won: NDArray[np.bool_]) -> dict[str, NDArray[Any]]:
-        rules, tallies, averages = self.usage.rules, self.machine.script.tallies, {}
+        rules, tallies = self.usage.rules, self.machine.script.tallies
+        counts = {name: memory.TALLIES + tallies.index(name) for name in JUMPS if name in tallies}
+        counts |= {"length.throws.mean": memory.THROWS}
+        averages = {name: np.where(won, totals[at], np.nan) for name, at in counts.items()}
 
         def happened(tally: str) -> NDArray[np.bool_]:
             count = totals[memory.TALLIES + tallies.index(tally)] if tally in tallies else 0 * won
@@ -189,7 +193,7 @@ class TrackGame(MachineGame):
             averages["waiting.minutes.mean"] = (
                 self.seconds(totals, memory.WAITS + 1) / 60 / waits[:, None]
             )
-        elif rules.rounds or self.usage.has("drop out") or rules.counter("lives"):
+        elif self.usage.can_be_lost:
             ended = totals[memory.PC] == memory.ENDED
             averages["lost"] = 1.0 * (ended & ~won & ~happened(NOBODY_WINS))
         if any(counter.supply is not None for counter in rules.counters):

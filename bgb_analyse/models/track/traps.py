@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from bgb_analyse.analysis.evidence import Finding
 from bgb_analyse.analysis.figure import Figure
+from bgb_analyse.analysis.result import NONE_SEEN_TO_END
 from bgb_analyse.analysis.wording import count_of, listed, show, show_fully
 from bgb_analyse.common import limits
 from bgb_analyse.machine import memory
@@ -18,7 +19,7 @@ _WORDS = {
     "lost": ("the goal can be missed", "the goal is never reached", ", short of the goal"),
     "capped": (
         "some matches go on and on",
-        f"no match ends within {limits.TURNS:,} turns",
+        NONE_SEEN_TO_END,
         " when play is cut off",
     ),
 }
@@ -35,10 +36,13 @@ def never_ends(players: int, chance: Figure, example: Moments, unending: str) ->
     ended = "looped" if row == memory.LOOPED else "lost" if is_lost else "deadlock"
     ending = unending if row >= 0 else ended
     (some, every, why), always = _WORDS[ending], chance.value > 1 - NEGLIGIBLE
+    within = f" within {limits.TURNS:,} turns" * (ending == "capped")
+    if chance.sampled and ending == "looped":  # the others may only have been long
+        every = NONE_SEEN_TO_END
     return Finding(
         "unfinished",
         f"With {count_of(players, 'player')}, {every if always else some}.",
-        f"The chance that nobody wins is {show_fully(chance, 'chance')}. For example, "
+        f"The chance that nobody wins{within} is {show_fully(chance, 'chance')}. For example, "
         f"{'; '.join(_position(example))}{why}."
         + " Lengths count only matches that finish."
         * (not always),

@@ -46,8 +46,10 @@ def length_verdict(result: Result) -> Verdict | None:
     if not minutes:
         turns = metrics.get("length.turns.mean")
         if not turns:
-            answer = "No match ends" if result.featured.never_won else "Some matches never end"
-            answer = answer if endless else "No match is won"
+            table, seen = result.featured, any(each.sampled for each in chances.values())
+            answer = table.none_ends if table.never_won else "some matches do not finish"
+            unwinnable = "no match was seen to be won" if seen else "no match is won"
+            answer = (answer if endless else unwinnable).capitalize()
             return Verdict("Length", answer, (*unwon,), "bad") if unwon else None
         average = f"With {size} a match averages {show(turns, 'count')} turns {trust(turns)}."
         answer = f"About {show(turns, 'count')} turns"

@@ -229,8 +229,7 @@ def _settled(context: Context, writer: EffectWriter, turn: Lines) -> Lines:
         cases += [("laps_due", ["laps_due -= 1", *writer.effects(rules.lap)])]
         turn, waiting = ["starting = True"], ["starting", "laps_due", "moved"]
     if rules.layout.jumps:
-        jump = 'moved = place(player, LEADS_TO[square[player]], "jumps")'
-        cases += [("moved and LEADS_TO[square[player]] != square[player]", [jump])]
+        cases += [("moved and LEADS_TO[square[player]] != square[player]", _jump(context))]
     if rules.landing:
         meet = ["target = company(player)[0]", "moved = False", "landed = True"]
         meet += [say("{player} lands on {target}."), *writer.effects(rules.landing)]
@@ -243,6 +242,18 @@ def _settled(context: Context, writer: EffectWriter, turn: Lines) -> Lines:
     if context.usage.knocks_out:
         test = f"({test}) and player in players"
     return [*turn, *block(f"while {test}", branches([*cases, ("", squares)]))]
+
+
+def _jump(context: Context) -> Lines:
+    """It is counted first, since it may end the match."""
+    rules, to = context.rules, "LEADS_TO[square[player]]"
+    ways = [(f"{to} > square[player]", ['tally("ladders")']), ("", ['tally("snakes")'])]
+    count = ['tally("jumps")', *branches(ways)]
+    if rules.gate:
+        count = block(
+            f"if {to} < {rules.layout.length} or {context.name(rules.gate)}[player]", count
+        )
+    return [*count, f'moved = place(player, {to}, "jumps")']
 
 
 def _kinds(context: Context, writer: EffectWriter) -> list[tuple[list[str], Lines]]:
