@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
+from bgb_analyse.analysis.evidence import Finding
 from bgb_analyse.analysis.figure import Figure
 from bgb_analyse.analysis.result import Result
 from bgb_analyse.analysis.story import Story
@@ -19,6 +20,11 @@ def figure_document(figure: Figure) -> Document:
     """One metric's entry."""
     entry = {"value": figure.value, "low": figure.low, "high": figure.high, "method": figure.method}
     return entry | ({"not_settled": figure.doubt} if figure.doubt else {})
+
+
+def finding_document(finding: Finding) -> Document:
+    """One entry of `findings`."""
+    return {name: getattr(finding, name) for name in ("kind", "headline", "detail", "serious")}
 
 
 def rules_document(rules: Rules) -> Document:
@@ -43,10 +49,7 @@ def result_document(result: Result) -> Document:
         "seed": result.budget.seed,
         "effort": result.budget.effort,
         "matches": result.matches,
-        "findings": [
-            {"kind": f.kind, "headline": f.headline, "detail": f.detail, "serious": f.serious}
-            for f in result.findings
-        ],
+        "findings": [finding_document(finding) for finding in result.findings],
         "tables": {
             str(players): {
                 "metrics": {
@@ -81,5 +84,5 @@ def to_json(document: Document) -> str:
 
 def _without_blanks(fields: Document) -> Document:
     return {
-        key: value for key, value in fields.items() if value not in (None, "") or key == "value"
+        key: value for key, value in fields.items() if value not in (None, "", ()) or key == "value"
     }

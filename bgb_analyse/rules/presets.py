@@ -21,8 +21,11 @@ class Preset:
     """A text that holds all of these is this game."""
     notes: Sequence[str] = ()
     """Shown at the top of every report that rests on the preset."""
+    notes_on: Mapping[str, str] = field(default_factory=dict)
+    """By setting: a note that is shown only while the preset's value, or guess, stands."""
     assumed: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
-    """Settings that are the preset's own guess, each with other plausible values by label."""
+    """Settings, or dotted parts of them, that are the preset's own guess. Each has other plausible
+    values of the setting, by label."""
     stands_for: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """By the title of a library game that it resembles: its own names for that game's settings."""
 

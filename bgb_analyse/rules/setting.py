@@ -91,6 +91,8 @@ class Setting:
     """Whether it has any bearing on this game."""
     merges: bool = False
     """For a table of named parts: a later table edits the earlier one and does not replace it."""
+    why_idle: str = "no rule of this game uses it"
+    """For whoever sets it where it does not apply."""
 
     @property
     def is_pace(self) -> bool:

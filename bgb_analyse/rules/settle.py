@@ -105,11 +105,22 @@ class Rules:
         """What else each assumed setting might have been."""
         by_preset = self.preset.assumed if self.preset else {}
         for name, settled in self.in_force.items():
-            if settled.source == "assumed":
-                general = {f"{name} = {as_toml(v)}": v for v in self.spec.declared[name].guesses}
-                for label, value in by_preset.get(name, general).items():
+            general = {f"{name} = {as_toml(v)}": v for v in self.spec.declared[name].guesses}
+            for key in [name] if settled.source == "assumed" else settled.assumed:
+                for label, value in by_preset.get(key, general).items():
                     if value != settled.value:
                         yield Guess(name, label, value)
+
+    def idle_settings(self) -> Iterator[str]:
+        """A note on each that was set to no effect."""
+        in_force = self.in_force
+        for name, settled in self.settings.items():
+            if (
+                settled.source == "override"
+                and name not in in_force
+                and settled.value not in ({}, [])
+            ):
+                yield f"{name} was {where(settled)}, but {self.spec.declared[name].why_idle}."
 
     def changed(self, changes: Values, origin: str = "the command line") -> "Rules":
         """These rules with some of the model's settings overridden."""
@@ -141,12 +152,11 @@ def settle(
             _apply_preset(settings, spec, Settled(name, "override", origin=layer.origin))
         rest = {key: value for key, value in layer.table.items() if key != "preset"}
         _apply(settings, spec, replace(layer, table=rest), "override")
-    preset = spec.presets.get(settings["preset"].value)
-    supplied = (*spec.notes, *spec.caveats, *(preset.notes if preset else ()))
-    notes = (*supplied, *reading.notes, *header_notes, *design.notes)
     omitted, optional = reading.not_modelled, reading.optional_blocks
-    rules = _checked(Rules(design, spec, reading.basis, settings, omitted, notes, optional), layers)
-    first = (*_idle_settings(rules), *_idle_sizes(rules), *_overruled(rules, specs))
+    rules = _checked(Rules(design, spec, reading.basis, settings, omitted, (), optional), layers)
+    first = (*rules.idle_settings(), *_idle_sizes(rules), *_overruled(rules, specs))
+    supplied = (*spec.notes, *spec.caveats, *_notes_of_the_preset(rules))
+    notes = (*supplied, *reading.notes, *header_notes, *design.notes)
     return replace(rules, notes=(*first, *notes, *spec.remarks(rules.values)))
 
 
@@ -176,12 +186,15 @@ def _overruled(rules: Rules, specs: Sequence[ModelSpec]) -> Iterator[str]:
         )
 
 
-def _idle_settings(rules: Rules) -> Iterator[str]:
-    """Whoever sets what no rule uses has probably left that rule out."""
-    in_force = rules.in_force
-    for name, settled in rules.settings.items():
-        if settled.source == "override" and name not in in_force and settled.value not in ({}, []):
-            yield f"{name} was {where(settled)}, but no rule of this game uses it."
+def _notes_of_the_preset(rules: Rules) -> Iterator[str]:
+    """A guess is no longer one once it is set, even to the same value."""
+    if preset := rules.preset:
+        for name, note in preset.notes_on.items():
+            settled = rules.in_force.get(name)
+            is_kept = settled and settled.value == preset.table[name]
+            if settled and is_kept and (name not in preset.assumed or settled.source == "assumed"):
+                yield note
+        yield from preset.notes
 
 
 def _idle_sizes(rules: Rules) -> Iterator[str]:
@@ -214,8 +227,12 @@ def _apply_preset(settings: dict[str, Settled], spec: ModelSpec, named: Settled)
         if not setting.name.startswith(("table.", "pace.")):
             settings[setting.name] = Settled(setting.default, "assumed")
     _apply(settings, spec, Layer(preset.table, preset.name), "preset")
-    for name in preset.assumed:
-        settings[name] = replace(settings[name], source="assumed")
+    for key in preset.assumed:
+        if key in settings:
+            settings[key] = replace(settings[key], source="assumed")
+        else:
+            whole = settings[name := key.partition(".")[0]]
+            settings[name] = replace(whole, assumed=(*whole.assumed, key))
     settings.update(kept, preset=named)
 
 
@@ -228,7 +245,11 @@ def _apply(settings: dict[str, Settled], spec: ModelSpec, layer: Layer, source: 
         line = layer.line_of(setting.name)
         in_rules_file = line and layer.path and layer.path.name == layer.origin
         origin = f"{layer.origin}, line {line}" if in_rules_file else layer.origin
-        settings[setting.name] = Settled(value, source, None if in_rules_file else line, origin)
+        guessed = tuple(
+            key for key in settings[setting.name].assumed if edits and not layer.sets(key)
+        )
+        line = None if in_rules_file else line
+        settings[setting.name] = Settled(value, source, line, origin, guessed)
 
 
 def _checked(rules: Rules, layers: Sequence[Layer] = ()) -> Rules:
@@ -257,6 +278,8 @@ def _checked(rules: Rules, layers: Sequence[Layer] = ()) -> Rules:
 
 def where(settled: Settled) -> str:
     """A setting's source in words."""
+    if settled.assumed:
+        return f"{where(replace(settled, assumed=()))}; assumed: {', '.join(settled.assumed)}"
     line = f", line {settled.line}" if settled.line else ""
     match settled.source:
         case "stated" if not settled.line:

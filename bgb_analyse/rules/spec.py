@@ -53,6 +53,8 @@ class Settled:
     """In the design file."""
     origin: str = ""
     """The quoted words, the answer, or the name of the preset, file or flag."""
+    assumed: tuple[str, ...] = ()
+    """The dotted parts that are only a preset's guess, whatever the source of the rest."""
 
 
 @dataclass(frozen=True)

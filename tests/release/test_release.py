@@ -33,6 +33,14 @@ CORRECTED = {
     "preset perudo": {"exact_call_in_palifico": True, "exact_call_with_two": True},
 }
 
+# By preset: settings whose source it gave wrongly, with the right one. Their values stand.
+USUAL_BIDDING = dict.fromkeys(("wilds_end", "raise_order", "min_opening"), "preset")
+RELABELLED = {
+    "liar-liar": {"counters": "preset", "effects": "preset", "landing": "assumed"},
+    "perudo": USUAL_BIDDING | {"loss": "preset", "next_opener": "preset"},
+    "bluff": USUAL_BIDDING | {"palifico": "preset", "exact_call": "preset"},
+}
+
 
 def agrees(metric, old, new):
     """Whether a figure, as [method, value, low, high], could be the one that was recorded."""
@@ -81,7 +89,11 @@ def test_a_design_is_read_as_it_was(name, examples):
     old, new = RECORDED["cases"][name], record.rules_of(record.CASES[name], examples)
     assert (new["model"], new["basis"]) == (old["model"], old["basis"])
     corrected = CORRECTED.get(name, {}).keys() & old["settings"].keys()
-    assert changed(old["settings"], new["settings"]).keys() == corrected
+    sources = RELABELLED.get(old["settings"].get("preset", [""])[0], {})
+    was = {
+        key: [value, sources.get(key, source)] for key, (value, source) in old["settings"].items()
+    }
+    assert changed(was, new["settings"]).keys() == corrected
 
 
 @pytest.mark.slow

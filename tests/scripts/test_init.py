@@ -11,6 +11,7 @@ from bgb_analyse.api.understand import analyst_for
 from bgb_analyse.design import Design, Step
 from bgb_analyse.language.script import read_script
 from bgb_analyse.models.script.skeleton import is_placeholder, skeleton
+from bgb_analyse.report.comparison import doubts
 from tests.cli.conftest import bgb as bgb
 
 DESIGN = """\
@@ -101,6 +102,14 @@ def test_a_written_out_game_is_told_as_before_and_has_its_challenges(examples, t
     assert replay(design, options).moves == before
     rules = explain(design, options)
     assert not analyst_for(rules, options).game(rules, 3).insights().findings
+
+
+def test_a_rate_that_the_written_odds_replace_is_said_to_do_nothing(examples, tmp_path):
+    (design := tmp_path / "game.md").write_bytes((examples / "liar_liar.md").read_bytes())
+    init(design, script=True)
+    rules = explain(design, Options(settings={"table.lie_rate": 0.9}))
+    assert "does nothing: the script's own odds" in rules.notes[0]
+    assert rules.notes[0] in doubts(rules)  # which a comparison and a sweep show
 
 
 def test_a_board_too_long_to_write_out_is_refused(design):

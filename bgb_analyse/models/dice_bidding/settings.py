@@ -67,12 +67,14 @@ _SETTINGS = (
         FLAG,
         True,
         "Whether calza or spot-on may be called in a palifico round",
+        applies=lambda values: values["exact_call"] != "none",
     ),
     Setting(
         "exact_call_with_two",
         FLAG,
         True,
         "Whether calza or spot-on may be called when only two players are in",
+        applies=lambda values: values["exact_call"] != "none",
     ),
     Setting(
         "loss",

@@ -50,7 +50,8 @@ def script_spec(source: ScriptText, guesses: Mapping[str, Sequence[Any]] = {}) -
             *table_and_pace(
                 chooses=script.chooses,
                 throws=script.throws,
-                lies=script.claims and not script.habits_of_claiming,
+                claims=script.claims,
+                habits=script.habits_of_claiming,
             ),
         ),
         read=partial(_read, source),
@@ -89,7 +90,7 @@ def counted_metrics(ids: Iterable[str]) -> list[Metric]:
         kind, name, *_ = [*metric.split("."), ""]
         if kind == "tally":
             label = f"Average count of “{name.replace('_', ' ')}” in a match"
-            metrics.append(Metric(metric, "count", label))
+            metrics.append(Metric(metric, "count", label, ("matches", "chain")))
         elif kind == "side":
             label = f"Win chance of {side_name(metric)}"
             metrics.append(Metric(metric, "chance", label, ("matches", "chain")))
@@ -100,9 +101,9 @@ def counted_metrics(ids: Iterable[str]) -> list[Metric]:
 
 
 def table_and_pace(
-    *, chooses: bool = True, throws: bool = True, lies: bool = True
+    *, chooses: bool = True, throws: bool = True, claims: bool = True, habits: bool = False
 ) -> list[Setting]:
-    """The settings that every script has."""
+    """The settings that every script has. `habits` are its own, of claiming."""
     return [
         Setting(
             "table.style",
@@ -117,7 +118,11 @@ def table_and_pace(
             CHANCE,
             0.35,
             "How often a typical player lies, when an honest claim is open to them",
-            applies=lambda _: lies,
+            applies=lambda _: claims and not habits,
+            why_idle="it does nothing: the script's own odds (usually=…) say how often players lie. "
+            "Change those"
+            if claims
+            else Setting.why_idle,
         ),
         Setting("pace.throw", SECONDS, 5, "Seconds for a throw or draw", applies=lambda _: throws),
         Setting("pace.decision", SECONDS, 8, "Seconds for a choice", applies=lambda _: chooses),

@@ -80,6 +80,11 @@ def _has_board(values: Values) -> bool:
     return bool(values["length"] or values["levels"])
 
 
+def _fills(values: Values) -> bool:
+    """Whether any of the board is not written out square by square."""
+    return not all(isinstance(level, str) for level in values["levels"] or [0])
+
+
 def _reads_cards(values: Values) -> bool:
     return usage_for(values).reads_cards
 
@@ -103,8 +108,16 @@ SETTINGS = (
         None,
         "A board in levels: each one's number of squares, or its squares by name",
     ),
-    Setting("corners", TEXT, None, "Squares by name, spaced evenly round each level"),
-    Setting("pattern", TEXT, None, "Squares by name, repeated along the board; . is a plain one"),
+    Setting(
+        "corners", TEXT, None, "Squares by name, spaced evenly round each level", applies=_fills
+    ),
+    Setting(
+        "pattern",
+        TEXT,
+        None,
+        "Squares by name, repeated along the board; . is a plain one",
+        applies=_fills,
+    ),
     _table("legend", _EFFECTS, "What each named kind of square does", merges=True),
     _table("squares", _EFFECTS, "What particular squares do, by number"),
     _table(

@@ -49,6 +49,8 @@ class Download:
     """Sentences outside the steps, written as those of a step are."""
     notes: Sequence[str] = ()
     """What the text leaves open and no setting decides."""
+    notes_on: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """By setting: notes that hold only while it has the download's value."""
     guesses: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     """Each setting that the text leaves open, with its other plausible values."""
 
@@ -66,6 +68,8 @@ class Download:
         return replace(spec, boards=random_boards) if self.open_board else spec
 
     def _remarks(self, spec: ModelSpec, values: Values) -> Iterator[str]:
+        for name, notes in self.notes_on.items():
+            yield from notes if values[name] == spec.declared[name].default else ()
         if self.open_board and not values["jumps"]:
             yield (
                 "The text leaves the board to the players, so each match is played on a new random "
