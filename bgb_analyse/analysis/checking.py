@@ -16,6 +16,7 @@ from typing import Literal
 from bgb_analyse.analysis.analyst import Analyst
 from bgb_analyse.analysis.comparison import Comparison, differences, same_game, unit_of_change
 from bgb_analyse.analysis.figure import Figure, Unit
+from bgb_analyse.analysis.metrics import alike
 from bgb_analyse.analysis.requirements import Requirement
 from bgb_analyse.analysis.result import Result, Table
 from bgb_analyse.analysis.wording import sizes_of
@@ -92,6 +93,8 @@ class DesignCheck:
     comparison: Comparison | None = None
     """With the same file at the commit, where it was there and could be analysed."""
     strict: bool = False
+    renamed_from: Path | None = None
+    """Its name at the commit, if that was another."""
 
     @property
     def status(self) -> Status:
@@ -168,7 +171,9 @@ class Judge:
         sizes = [size for size in result.tables if size in (requirement.sizes or result.tables)]
         if not sizes:
             return [Outcome(requirement, "skipped", reason="no such table was analysed")]
-        confirm_present(requirement.metric, [result.tables[size] for size in sizes], result.rules)
+        tables = [result.tables[size] for size in sizes]
+        if not requirement.if_present:
+            confirm_present(requirement.metric, tables, result.rules)
         return [self._last_look(requirement, players) for players in sizes]
 
     def _last_look(self, requirement: Requirement, players: int) -> Outcome:
@@ -210,7 +215,14 @@ class Judge:
         name, table = requirement.metric, tables[0]
         if name not in table.metrics:
             if table.never_won:
-                return Outcome(requirement, "missed", table.players, reason="no match ends")
+                return Outcome(requirement, "missed", table.players, reason=table.none_ends)
+            studies = (table.studies.get(study) for study in self.now[1].declared[name].studies)
+            notes = [
+                note for study in studies if study and not study.figures for note in study.notes
+            ]
+            if requirement.if_present and notes:  # the game has the figure, but it was not measured
+                reason = f"it was not measured. {notes[0].rstrip('.')}"
+                return Outcome(requirement, "not judged", table.players, reason=reason)
             return Outcome(
                 requirement, "skipped", table.players, reason="this table has no such figure"
             )
@@ -226,7 +238,11 @@ class Judge:
         figure = widened(figure, unit)
         if name.startswith("seat.gap") and not requirement.of_change:
             figure = figure.within(0, 1)
-        bounds = tuple(requirement.bound(limit, metric, before) for limit in requirement.limits)
+        if name.endswith(".min") and not requirement.of_change:
+            figure = figure.within(0, figure.high)
+        bounds = tuple(
+            requirement.bound(limit, metric, before, table.players) for limit in requirement.limits
+        )
         verdict = judge(figure, requirement, bounds)
         return Outcome(requirement, verdict, table.players, figure, unit, bounds)
 
@@ -235,7 +251,7 @@ def confirm_present(metric: str, tables: Sequence[Table], rules: Rules) -> None:
     """Refuse a metric that none of these tables has, unless that is because no match ends."""
     present = {name for table in tables for name in table.metrics}
     if metric not in present and not any(table.never_won for table in tables):
-        nearest = unknown("metric", metric, present).partition("'. ")[2]
+        nearest = unknown("metric", metric, alike(metric, present)).partition("'. ")[2]
         sizes = sizes_of(sorted({table.players for table in tables}))
         message = f"With {sizes} this game has no figure for {metric}. {nearest}"
         raise InputError(message, path=rules.design.path)

@@ -20,7 +20,9 @@ from typing import Any
 from msgspec import structs
 
 from bgb_analyse.analysis.analyst import Analyst
+from bgb_analyse.analysis.evidence import Finding
 from bgb_analyse.analysis.figure import Figure, Unit, exact
+from bgb_analyse.analysis.findings import gather_findings
 from bgb_analyse.analysis.metrics import Metric
 from bgb_analyse.analysis.result import Result, Table, featured_size
 from bgb_analyse.analysis.tally import for_all_pairs
@@ -94,6 +96,16 @@ class Comparison:
         old, new = self.before.what_is_a_lie, self.after.what_is_a_lie
         return bool(old and new and old != new)
 
+    @property
+    def findings_appeared(self) -> list[Finding]:
+        """Those that only the second side has, or that it has with another gravity."""
+        return _only_in(self.after, self.before)
+
+    @property
+    def findings_gone(self) -> list[Finding]:
+        """Likewise, those of the first side."""
+        return _only_in(self.before, self.after)
+
     @cached_property
     def changes(self) -> dict[int, dict[str, Figure]]:
         """After less before, by table size and then by each metric that both sides have."""
@@ -122,10 +134,16 @@ def compare_rules(
             fewer = replace(analyst.budget, matches=min(counts))
             analyst = replace(analyst, budget=fewer)
         own = metrics and [name for name in metrics if name in analyst.model.declared]
-        results.append(analyst.measure(rules, own, sizes))
+        result = analyst.measure(rules, own, sizes)
+        results.append(replace(result, findings=gather_findings(result)))
     lone = sorted({*before[1].sizes} ^ {*after[1].sizes})
     note = f"Only one side plays with {sizes_of(lone)}, so that is left out."
     return Comparison(results[0], results[1], notes=(note,) if lone else ())
+
+
+def _only_in(side: Result, other: Result) -> list[Finding]:
+    shared = {(finding.kind, finding.serious) for finding in other.findings}
+    return [each for each in side.findings if (each.kind, each.serious) not in shared]
 
 
 def same_game(before: Rules, after: Rules) -> bool:

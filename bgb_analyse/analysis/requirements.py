@@ -4,6 +4,7 @@ seat.gap <= 0.05
 8 <= length.minutes.mean <= 12 for 3-4 players
 change(lying.value.typical) >= -2 points
 abs(change(length.minutes.mean)) <= 10%
+lying.dull_win <= 1.25 fair shares
 """
 
 import re
@@ -31,12 +32,14 @@ LOPSIDED = 3 * FAIR_GAP
 """The gap between seats that fails a design. Sound games such as Pig give the starter 10 points."""
 
 _LEVELS: dict[str, Level] = {"error": "error", "warning": "warning", "warn": "warning"}
-_KEYS = ("rule", "players", "level")
+_KEYS = ("rule", "players", "level", "if_present")
 _PLAYERS = next(setting for setting in SHARED_SETTINGS if setting.name == "players")
 _PLAIN = str.maketrans({"≤": "<=", "≥": ">=", "−": "-", "–": "-"})
 _SIZES = re.compile(r" (?:for|at|with) (\d[\d ,.to-]*?) ?players?$")
 _SIGN = re.compile(r" ?(<=|>=|==|<|>|=) ?")
-_AMOUNT = re.compile(r"([+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d\d?)?) ?(%|points?|min(?:utes?)?)?")
+_AMOUNT = re.compile(
+    r"([+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d\d?)?) ?(%|points?|min(?:utes?)?|fair shares?)?"
+)
 _SUBJECT = re.compile(r"(abs ?\( ?(?=change))?(change ?\( ?)?([a-z_][\w.-]*)((?: ?\))*)")
 _REVERSED = str.maketrans("<>", "><")
 
@@ -85,6 +88,10 @@ class Requirement:
     level: Level = "error"
     origin: str = ""
     """Where it was given or, for a default, what it means."""
+    if_present: bool = False
+    """Whether a game that has no such figure is skipped, and not refused."""
+    excuse: str = ""
+    """Why this design is not held to it."""
 
     def __str__(self) -> str:
         return f"{self.text} for {sizes_in_words(self.sizes)}" if self.sizes else self.text
@@ -93,8 +100,10 @@ class Requirement:
         """Whether a limit is a share of the earlier figure, as one on a change of length can be."""
         return self.of_change and limit.amount.suffix == "%" and unit in ("minutes", "count")
 
-    def bound(self, limit: Limit, metric: Metric, before: float = 0) -> float:
+    def bound(self, limit: Limit, metric: Metric, before: float = 0, players: int = 1) -> float:
         """A limit in the metric's unit."""
+        if limit.amount.suffix.startswith("fair") and metric.unit in ("chance", "points"):
+            return limit.amount.number / players
         if self.is_share(limit, metric.unit):
             return limit.amount.number / 100 * abs(before)
         return limit.amount.of(metric)
@@ -103,7 +112,8 @@ class Requirement:
         """Refuse an unknown metric, or a limit that does not suit it."""
         metric = find_metric(self.metric, declared)
         bounds = {limit.side: self.bound(limit, metric, before=1) for limit in self.limits}
-        one_unit = len({limit.amount.suffix == "%" for limit in self.limits}) == 1
+        suffixes = [limit.amount.suffix for limit in self.limits]
+        one_unit = len({(s == "%", s.startswith("fair")) for s in suffixes}) == 1
         if one_unit and bounds.get("least", -inf) > bounds.get("most", inf):
             raise InputError(f"Nothing can meet '{self}'. Write LEAST <= metric <= MOST.")
 
@@ -116,7 +126,7 @@ def sizes_in_words(sizes: tuple[int, ...]) -> str:
 
 
 def read_requirement(given: Any, origin: str = "") -> Requirement:
-    """Read one entry of `require`: a rule, or a table with `rule`, `players` and `level`."""
+    """Read one entry of `require`: a rule, or a table that has one as `rule`."""
     table = given if isinstance(given, Mapping) else {"rule": given}
     for key in table:
         if key not in _KEYS:
@@ -126,7 +136,11 @@ def read_requirement(given: Any, origin: str = "") -> Requirement:
     level = str(table.get("level", "error")).lower()
     if level not in _LEVELS:
         raise InputError(unknown("level", level, _LEVELS))
-    requirement = replace(parse_requirement(table["rule"]), level=_LEVELS[level], origin=origin)
+    if not isinstance(if_present := table.get("if_present", False), bool):
+        raise InputError("A requirement's if_present must be true or false.")
+    requirement = replace(
+        parse_requirement(table["rule"]), level=_LEVELS[level], origin=origin, if_present=if_present
+    )
     if "players" not in table:
         return requirement
     if requirement.sizes:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
+from os.path import relpath
 from pathlib import Path
 from typing import Any
 
@@ -19,14 +20,22 @@ from bgb_analyse.analysis.cluster import ClusterError, on_cluster
 from bgb_analyse.analysis.comparison import Comparison
 from bgb_analyse.analysis.executor import executor
 from bgb_analyse.analysis.findings import gather_findings
-from bgb_analyse.analysis.metrics import USUAL_METRICS
+from bgb_analyse.analysis.metrics import USUAL_METRICS, Metric
 from bgb_analyse.analysis.requirements import Requirement, default_requirements, read_requirement
 from bgb_analyse.analysis.result import Result
 from bgb_analyse.api.analyse import analyse_rules
-from bgb_analyse.api.history import Commit, find_commit
-from bgb_analyse.api.options import DEFAULTS, Options, StrPath, one_or_many
-from bgb_analyse.api.repository import (
+from bgb_analyse.api.companions import (
     MARKDOWN,
+    companions,
+    is_rules_file,
+    owner_names,
+    save_family,
+)
+from bgb_analyse.api.git import Index, located
+from bgb_analyse.api.history import find_commit
+from bgb_analyse.api.options import DEFAULTS, Options, StrPath, one_or_many
+from bgb_analyse.api.past import Past, find_pasts
+from bgb_analyse.api.repository import (
     Policy,
     is_blank,
     policy_file,
@@ -34,8 +43,8 @@ from bgb_analyse.api.repository import (
     text_files,
 )
 from bgb_analyse.api.understand import analyst_for, explain, on_one_model
+from bgb_analyse.common import progress
 from bgb_analyse.common.errors import InputError
-from bgb_analyse.common.progress import tracked
 from bgb_analyse.common.text import read_text, shortened
 from bgb_analyse.design.links import is_link, place_of
 from bgb_analyse.design.scripts import holds_script, is_script_name, scripts_beside
@@ -53,7 +62,9 @@ class _Job:
     named: bool
     """Given outright, and not found in a folder."""
     policy: Policy
-    commit: Commit | None
+    past: Past | None
+    index: Index | None
+    """Given when only what git tracks may count."""
     options: Options
     strict: bool
     full: bool
@@ -61,6 +72,11 @@ class _Job:
     @property
     def path(self) -> Path:
         return place_of(self.given)
+
+    @property
+    def doubt(self) -> Status:
+        """The status of what is probably a slip, but may be meant."""
+        return "failed" if self.strict else "warning"
 
 
 def check(
@@ -72,53 +88,125 @@ def check(
     strict: bool = False,
     allow_partial: bool = False,
     full: bool = False,
+    tracked: bool = False,
 ) -> Check:
     """Check files, and the designs in folders. A file that cannot be analysed is reported.
 
     `require` takes what the setting does. `full` makes every study, and not only those needed.
+    `tracked` leaves out of a folder what git does not track.
     """
     flagged = tuple(read_requirement(given, "the command line") for given in one_or_many(require))
     if against is None and (lone := next((each for each in flagged if each.of_change), None)):
         raise InputError(f"'{lone}' limits a change. Say since when, as in --against main.")
     policy_in, commit_in = cache(read_policy), cache(find_commit)
+    index = Index() if tracked else None
+    policies = {
+        path: (named, policy)
+        for path, named in files_to_check(paths, index).items()
+        if not (policy := policy_in(policy_file(place_of(path)))).excludes(path) or named
+    }
+    commits = {
+        path: commit_in(against, path.parent)
+        for path in policies
+        if against is not None and not is_link(path) and path.exists() and not is_rules_file(path)
+    }
+    pasts = find_pasts(commits, partial(_is_here, index))
     jobs = []
-    for path, named in files_to_check(paths).items():
-        policy = policy_in(policy_file(place_of(path)))
-        if named or not policy.excludes(path):
-            asked = replace(
-                policy,
-                requirements=policy.requirements + flagged,
-                allow_partial=policy.allow_partial or allow_partial,
-            )
-            exists = against is not None and not is_link(path) and path.exists()
-            commit = commit_in(against, path.parent) if exists else None
-            jobs.append(_Job(path, named, asked, commit, options, strict, full))
+    for path, (named, policy) in policies.items():
+        asked = replace(
+            policy,
+            requirements=policy.asked_of(place_of(path)) + flagged,
+            allow_partial=policy.allow_partial or allow_partial,
+        )
+        jobs.append(_Job(path, named, asked, pasts.get(path), index, options, strict, full))
     with on_cluster(options.cluster):
-        done = list(tracked(executor().map(_check_file, jobs), len(jobs), "Checking"))
+        done = list(progress.tracked(executor().map(_check_file, jobs), len(jobs), "Checking"))
     designs = tuple(filter(None, done))
-    if not any(design.result or design.status == "error" for design in designs):
+    # A hook runs on every commit, and the first few may hold no design.
+    if not tracked and not any(design.result or design.status == "error" for design in designs):
         raise InputError(
             "No design was found. Give boardgameBuilder files, or a folder that holds some."
         )
-    passed_over = tuple(job.path for job, design in zip(jobs, done, strict=True) if not design)
+    passed_over = tuple(
+        job.path
+        for job, design in zip(jobs, done, strict=True)
+        if not design and not is_rules_file(job.path)
+    )
     return Check(designs, passed_over, against)
 
 
-def files_to_check(paths: StrPath | Iterable[StrPath]) -> dict[Path, bool]:
-    """Each file once, and whether it was named outright. A design stands for its script."""
+def files_to_check(
+    paths: StrPath | Iterable[StrPath], index: Index | None = None
+) -> dict[Path, bool]:
+    """Each file once, and whether it was named outright. A design stands for its companions."""
     given = [Path(path) for path in one_or_many(paths)]
     folders = [path for path in given if place_of(path).is_dir()]
+    found = (path for folder in folders for path in text_files(folder))
     files = [(path, True) for path in given if path not in folders]
-    files += [(path, False) for folder in folders for path in text_files(folder)]
+    files += [(path, False) for path in found if not index or path in index]
     once: dict[Path, tuple[Path, bool]] = {}
     for path, named in files:
-        place = place_of(path)
-        once.setdefault(place.parent.resolve() / place.name, (path, named))
-    spoken_for = {script for place in once for script in scripts_beside(place)}
+        once.setdefault(located(place_of(path)), (path, named))
+    spoken_for = {each for place in once if not is_rules_file(place) for each in companions(place)}
     return dict(file for place, file in once.items() if place not in spoken_for)
 
 
+def _is_here(index: Index | None, path: Path) -> bool:
+    return path.exists() and (not index or path in index)
+
+
 def _check_file(job: _Job) -> DesignCheck | None:
+    if is_rules_file(job.path) and not job.named:
+        remarks = tuple(_on_orphan(job))
+        return DesignCheck(job.path, remarks) if remarks else None
+    if not (found := _check_design(job)):
+        return None
+    on_files = [
+        *(job.past.on_files(job.doubt) if job.past else ()),
+        *_on_orphan(job),
+        *_on_untracked(job),
+    ]
+    told = {remark.text for remark in on_files}
+    found = replace(found, remarks=(*on_files, *(r for r in found.remarks if r.text not in told)))
+    if not job.past or job.past.former == job.past.path:
+        return found
+    former = job.past.former if job.path.is_absolute() else Path(relpath(job.past.former))
+    return replace(found, renamed_from=former)
+
+
+def _on_orphan(job: _Job) -> Iterator[Remark]:
+    """A script may stand alone, so it is an orphan only if there are signs that it had a design."""
+    path, owners = located(job.path), owner_names(located(job.path))
+    is_given = job.options.rules and located(Path(job.options.rules)) == path
+    is_companion = is_rules_file(path) or is_script_name(path)
+    if is_given or not is_companion or any(_is_here(job.index, owner) for owner in owners):
+        return
+    if is_rules_file(path):
+        text = (
+            "No design beside it bears its name, so it is not read. Name it after its design, "
+            "or delete it. If it is for --rules, take .rules out of its name."
+        )
+    elif save_family(path) or (job.past and not job.past.commit.files.isdisjoint(owners)):
+        text = (
+            "The design that it was named after has gone, so it was checked alone. Name it after "
+            "its design, or give it a name of its own."
+        )
+    else:
+        return
+    yield Remark(job.doubt, "no design", text)
+
+
+def _on_untracked(job: _Job) -> Iterator[Remark]:
+    if job.index and not is_link(job.given) and _is_here(job.index, job.path):
+        for path in (*companions(job.path), policy_file(job.path)):
+            if path and path not in job.index:
+                text = (
+                    f"{path.name} was read, but would not be committed. Add it to git, or move it."
+                )
+                yield Remark("failed", "not tracked", text)
+
+
+def _check_design(job: _Job) -> DesignCheck | None:
     try:
         if job.named or _is_design(_without_flags(job)):
             return _check_rules(job, explain(job.given, job.options))
@@ -170,9 +258,13 @@ def _no_design(job: _Job) -> DesignCheck | None:
 def _check_rules(job: _Job, rules: Rules) -> DesignCheck:
     analyst = analyst_for(rules, job.options)
     requirements = _requirements(job, rules) or default_requirements(rules, *analyst.aims(rules))
+    spared = {
+        each: why for each in requirements if (why := _why_spared(each, analyst.model.declared))
+    }
     for requirement in requirements:
-        requirement.confirm(analyst.model.declared)
-    metrics = [*USUAL_METRICS, *(requirement.metric for requirement in requirements)]
+        if requirement not in spared:
+            requirement.confirm(analyst.model.declared)
+    metrics = [*USUAL_METRICS, *(each.metric for each in requirements if each not in spared)]
     if job.full:
         result = analyse_rules(rules, job.options)
     else:
@@ -180,6 +272,8 @@ def _check_rules(job: _Job, rules: Rules) -> DesignCheck:
         command = job.options.command(rules.design.as_typed)
         result = replace(result, findings=gather_findings(result), command=command)
     old_rules, remarks = _earlier(job)
+    if job.past and old_rules:
+        remarks += job.past.out_of_step(old_rules, rules, job.options, job.doubt)
     now, then = (analyst, result), None
     if old_rules and (sizes := [size for size in rules.sizes if size in old_rules.sizes]):
         old_rules, alike = on_one_model((old_rules, job.options), (rules, job.options))
@@ -199,8 +293,10 @@ def _check_rules(job: _Job, rules: Rules) -> DesignCheck:
         outcome
         for requirement in requirements
         for outcome in (
-            [Outcome(requirement, "skipped", reason="a change is judged only with --against")]
-            if requirement.of_change and not job.commit
+            [Outcome(requirement, "skipped", reason=spared[requirement])]
+            if requirement in spared
+            else [Outcome(requirement, "skipped", reason="a change is judged only with --against")]
+            if requirement.of_change and not job.past
             else (of_change if requirement.of_change else judge).outcomes(requirement)
         )
     ]
@@ -211,6 +307,14 @@ def _check_rules(job: _Job, rules: Rules) -> DesignCheck:
     return DesignCheck(job.path, tuple(remarks), tuple(outcomes), result, comparison, job.strict)
 
 
+def _why_spared(requirement: Requirement, declared: Mapping[str, Metric]) -> str:
+    """Why a requirement is not even measured. Only a script's own tallies can be missing by right:
+    any other unknown name is a slip."""
+    own = requirement.metric.startswith(("tally.", "side."))
+    absent = requirement.if_present and own and requirement.metric not in declared
+    return requirement.excuse or ("this game has no such figure" if absent else "")
+
+
 def _requirements(job: _Job, rules: Rules) -> Sequence[Requirement]:
     own = rules.settings["require"]
     origin = where(own).removeprefix("set in ")
@@ -218,18 +322,19 @@ def _requirements(job: _Job, rules: Rules) -> Sequence[Requirement]:
         stated = [read_requirement(given, origin) for given in own.value or ()]
     except InputError as error:
         raise InputError(error.message, f"It is in {origin}", line=own.line) from None
-    given = {(str(each), each.level): each for each in (*job.policy.requirements, *stated)}
-    return list(given.values())
+    # The later of two alike is kept, so an excuse never lifts a flag's rule or the design's own.
+    given = (*job.policy.requirements, *stated)
+    return list({(str(each), each.level, each.if_present): each for each in given}.values())
 
 
 def _earlier(job: _Job) -> tuple[Rules | None, list[Remark]]:
-    if not job.commit:
+    if not job.past:
         return None, []
     try:
-        rules = job.commit.rules(job.path, job.options)
+        rules = job.past.commit.rules(job.past.former, job.options)
     except InputError as error:
         return None, [_not_compared(error)]
-    return rules, [] if rules else [Remark("skipped", "not compared", "The file is new.")]
+    return rules, [] if rules else [job.past.as_new(job.doubt)]
 
 
 def _not_compared(error: InputError) -> Remark:

@@ -1,6 +1,6 @@
 """What a change of rules does."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,10 +11,12 @@ from bgb_analyse.analysis.metrics import find_metric
 from bgb_analyse.api.options import DEFAULTS, Options, StrPath, one_or_many
 from bgb_analyse.api.understand import analyst_for, explain, on_one_model, understand
 from bgb_analyse.common.errors import InputError, unknown
+from bgb_analyse.common.text import shortened
 from bgb_analyse.design.links import as_typed, place_of
-from bgb_analyse.rules.overrides import UnknownSettingError
+from bgb_analyse.design.scripts import holds_script
+from bgb_analyse.rules.overrides import UnknownSettingError, rules_file_for
 from bgb_analyse.rules.settle import Rules
-from bgb_analyse.rules.spec import PLAY
+from bgb_analyse.rules.spec import PLAY, Settled
 
 
 def compare(
@@ -29,17 +31,16 @@ def compare(
     The tweak is `options.settings` or, if there are none, the preset and the rules file.
     """
     metrics = one_or_many(metrics)
-    if other:
-        before, after, notes = _two_files(path, other, options)
-    else:
-        sides = ((explain(path, each), each) for each in (_without_tweak(options), options))
-        (before, after), notes = on_one_model(*sides), []
-        tweaks = {*options.settings} - {"players"}
-        if tweaks == {"model"} and before.basis == after.basis == "sketch":
-            raise InputError(
-                "Both sides of a comparison use one model, so that is no tweak. Add another "
-                "--set, or analyse the design once with each model."
-            )
+    files = [Path(file) for file in (path, other) if file]
+    try:
+        before, after, notes = (
+            _two_files(path, other, options) if other else _one_file(path, options)
+        )
+    except InputError as error:
+        error.details += tuple(_on_replaced_rules(files, options, {}))
+        raise
+    played = dict(zip(files, (before, after) if other else (after,), strict=True))
+    notes += _on_replaced_rules(files, options, played)
     old, new = ((analyst_for(rules, options), rules) for rules in (before, after))
     for name in metrics:
         find_metric(name, old[0].model.declared | new[0].model.declared)
@@ -49,7 +50,6 @@ def compare(
         confirm_present(
             name, [*comparison.before.tables.values(), *comparison.after.tables.values()], after
         )
-    files = [Path(file) for file in (path, other) if file]
     names = [place_of(file).name for file in files]
     if before.basis == after.basis == "sketch" and before.model == after.model:
         notes.append(f"Both sides are the {after.model} sketch.{_offer(before, after, options)}")
@@ -67,6 +67,62 @@ def compare(
             "compare", *map(as_typed, files), *(f"--metric={name}" for name in metrics)
         ),
     )
+
+
+def _one_file(path: StrPath, options: Options) -> tuple[Rules, Rules, list[str]]:
+    sides = ((explain(path, each), each) for each in (_without_tweak(options), options))
+    before, after = on_one_model(*sides)
+    tweaks = {*options.settings} - {"players"}
+    if tweaks == {"model"} and before.basis == after.basis == "sketch":
+        raise InputError(
+            "Both sides of a comparison use one model, so that is no tweak. Add another "
+            "--set, or analyse the design once with each model."
+        )
+    return before, after, []
+
+
+def _on_replaced_rules(
+    files: Sequence[Path], options: Options, played: Mapping[Path, Rules]
+) -> Iterator[str]:
+    """`--rules` takes the place of a design's own rules file, which may not have been meant."""
+    given = Path(options.rules or "")
+    if not options.rules or not given.exists() or holds_script(given):
+        return
+    for file in dict.fromkeys(files):
+        own = rules_file_for(place_of(file))
+        if not own.exists() or own.samefile(given):
+            continue
+        lost = _lost_settings(file, own, options, played.get(file))
+        if lost == []:
+            continue
+        is_tweak = len(files) == 1 and not _without_tweak(options).rules
+        side = " on the second side" if is_tweak else " on both sides" if len(files) == 1 else ""
+        what = f"its {shortened(', '.join(lost), 200)}" if lost else "its settings"
+        effect = "this also measures the loss of" if is_tweak else "the figures are without"
+        yield (
+            f"{given.name} replaces {own.name}{side}, so {effect} {what}. "
+            f"To keep them, copy them into {given.name}, or give the tweak with --set alone."
+        )
+
+
+def _lost_settings(
+    file: Path, own: Path, options: Options, played: Rules | None
+) -> list[str] | None:
+    """What only the design's own rules file sets, if that can be told."""
+    try:
+        usual = explain(file, replace(options, rules=None))
+    except InputError:
+        return None
+    if not played:
+        return None
+    unset = Settled(None, "assumed")
+    return [
+        name
+        for name, settled in usual.settings.items()
+        if settled.origin.partition(", line ")[0] == own.name and name != "require"
+        if (now := played.settings.get(name, unset)).source != "override"
+        if settled.value != (played.model if name == "model" else now.value)
+    ]
 
 
 def _offer(before: Rules, after: Rules, options: Options) -> str:

@@ -21,11 +21,10 @@ from bgb_analyse.analysis.sweep import (
     parse_values,
 )
 from bgb_analyse.api.options import DEFAULTS, Options, StrPath, one_or_many
-from bgb_analyse.api.understand import analyst_for, understand
+from bgb_analyse.api.understand import analyst_for, load, understand
 from bgb_analyse.common import limits
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.common.toml import as_toml
-from bgb_analyse.design import load_design
 from bgb_analyse.design.links import as_typed
 from bgb_analyse.rules.settle import Rules
 
@@ -95,7 +94,7 @@ def _axes(vary: Mapping[str, str | Iterable[Any]], options: Options) -> dict[str
 
 def _points(path: Path, axes: Mapping[str, list[Any]], options: Options) -> list[Point]:
     """A pair of values that clash is a gap in the grid; a value that never plays is an error."""
-    design, points, errors = load_design(path), [], []
+    design, points, errors = load(path, options), [], []
     for values in product(*axes.values()):
         settings = dict(zip(axes, values, strict=True))
         try:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from bgb_analyse.analysis.model import Model
 from bgb_analyse.analysis.story import Which
+from bgb_analyse.api.companions import strays
 from bgb_analyse.api.options import DEFAULTS, Options, StrPath
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.common.toml import as_toml
@@ -32,7 +33,22 @@ def available_models(options: Options = DEFAULTS) -> dict[str, Model]:
 
 def explain(path: StrPath, options: Options = DEFAULTS) -> Rules:
     """Read a design file: its model, each setting and its source, and what was not understood."""
-    return understand(load_design(Path(path)), options)
+    design, warnings = _with_strays(load_design(Path(path)), options)
+    try:
+        return understand(design, options)
+    except InputError as error:
+        error.details += warnings  # the likeliest reason that it cannot be played
+        raise
+
+
+def load(path: StrPath, options: Options) -> Design:
+    """A design, with a warning of any rules that an earlier save of it left behind."""
+    return _with_strays(load_design(Path(path)), options)[0]
+
+
+def _with_strays(design: Design, options: Options) -> tuple[Design, tuple[str, ...]]:
+    warnings = () if design.link or options.rules else tuple(strays(design.path))
+    return replace(design, warnings=(*design.warnings, *warnings)), warnings
 
 
 def understand(design: Design, options: Options) -> Rules:

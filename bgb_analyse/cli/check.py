@@ -38,11 +38,18 @@ _COLOURS = {
 @click.option(
     "--against", metavar="GIT_REF", help="Compare with this commit, for 'change(METRIC)<=N'."
 )
-@click.option("--strict", is_flag=True, help="Fail what is too close to call.")
+@click.option(
+    "--strict",
+    is_flag=True,
+    help="Fail what is too close to call, and rules that are left behind or out of step.",
+)
 @click.option(
     "--allow-partial", is_flag=True, help="Pass designs with steps that were not understood."
 )
 @click.option("--full", is_flag=True, help="Put every study in the reports. It takes longer.")
+@click.option(
+    "--tracked", is_flag=True, help="In folders, check only what git tracks or has staged."
+)
 @shared.shared_options
 @shared.cluster_option
 @click.option(
@@ -71,6 +78,7 @@ def check(
     strict: bool,
     allow_partial: bool,
     full: bool,
+    tracked: bool,
     options: Options,
     output: Path | None,
     no_reports: bool,
@@ -109,6 +117,7 @@ def check(
             strict=strict,
             allow_partial=allow_partial,
             full=full,
+            tracked=tracked,
         )
     console = shared.console(*outputs)
     try:  # files first, as a reader such as `head` may cut the printing short

@@ -27,7 +27,7 @@ def overall(check: Check) -> str:
     """Such as "3 designs: 1 failed, 2 passed"."""
     counts = Counter(design.status for design in check.designs)
     tallies = (f"{counts[status]} {words}" for status, words in _TALLIES.items() if counts[status])
-    return f"{count_of(len(check.designs), 'design')}: {', '.join(tallies)}"
+    return f"{count_of(len(check.designs), 'design')}: {', '.join(tallies)}".removesuffix(": ")
 
 
 def worst_first(check: Check) -> list[DesignCheck]:
@@ -131,6 +131,7 @@ def check_document(check: Check) -> Document:
             {
                 "path": design.path.as_posix(),
                 "status": design.status,
+                "renamed_from": design.renamed_from and design.renamed_from.as_posix(),
                 "remarks": [_remark_document(remark) for remark in every_remark(design)],
                 **(changes_document(design.comparison) if design.comparison else {}),
                 "result": result_document(design.result) if design.result else None,
@@ -187,6 +188,8 @@ def _way_out(outcome: Outcome) -> str:
     if outcome.verdict == "missed" and requirement.is_share(requirement.limits[-1], outcome.unit):
         allowed = show_value(abs(outcome.bounds[-1]), outcome.unit)
         return f" Here {abs(requirement.limits[-1].amount.number):g}% is {allowed}."
+    if outcome.verdict == "missed" and requirement.limits[-1].amount.suffix.startswith("fair"):
+        return f" A fair share is {show_value(1 / (outcome.players or 1), 'chance')}."
     if outcome.verdict == "not judged":
         return " A rough estimate neither passes nor fails a design."
     if outcome.verdict != "too close to call" or not outcome.figure:

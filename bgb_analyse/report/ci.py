@@ -1,7 +1,9 @@
 """A check in the forms that CI systems read: JUnit, a Markdown summary and GitHub's annotations."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import count
 from os.path import relpath
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
@@ -30,18 +32,23 @@ _CUT_SHORT = "\nThe rest does not fit here. See the index page.\n"
 def junit(check: Check) -> str:
     """A suite for each design, and a case for each requirement at each table size."""
     root = Element("testsuites", name="bgb-analyse")
-    for design in check.designs:
-        name = visible(design.path.as_posix())
-        suite = SubElement(root, "testsuite", name=name)
-        for remark in every_remark(design):
-            case = SubElement(suite, "testcase", classname=name, name=visible(remark.subject))
-            case.attrib |= {"file": name, "line": str(remark.line or 1)}
+    files = [visible(design.path.as_posix()) for design in check.designs]
+    # Viewers split a class name at its dots, and merge cases whose names are the same.
+    classes = _distinct(file.replace(".", "_") for file in files)
+    for design, file, classname in zip(check.designs, files, classes, strict=True):
+        suite = SubElement(root, "testsuite", name=file)
+        remarks = every_remark(design)
+        for remark, name in zip(remarks, _distinct(map(_case_name, remarks)), strict=True):
+            case = SubElement(suite, "testcase", classname=classname, name=name)
+            case.attrib |= {"file": file, "line": str(remark.line or 1)}
             tag, text = _JUNIT_TAGS.get(remark.status), visible(remark.text)
+            if remark.outcome and tag:
+                text += f" [{visible(remark.outcome.requirement.origin)}]"
             SubElement(case, tag or "system-out", {"message": text} if tag else {}).text = text
     for element in (root, *root):
         tags = Counter(inner.tag for inner in element.iter())
         element.set("tests", str(tags["testcase"]))
-        element.attrib |= {count: str(tags[tag]) for count, tag in _JUNIT_COUNTS.items()}
+        element.attrib |= {total: str(tags[tag]) for total, tag in _JUNIT_COUNTS.items()}
     indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
 
@@ -69,6 +76,24 @@ def annotations(check: Check, top: Path) -> Iterator[str]:
                 f"file={_property(file)},line={remark.line or 1},title={_property(remark.subject)}"
             )
             yield f"::{kind} {place}::{_encoded(f'{remark.subject}: {remark.text}')}"
+
+
+def _case_name(remark: Remark) -> str:
+    """The same whether it passes or fails, as a viewer follows a case's history by its name."""
+    if not (outcome := remark.outcome):
+        return visible(remark.subject)
+    rule = outcome.requirement
+    sized = replace(rule, sizes=(outcome.players,)) if outcome.players else rule
+    return visible(str(sized)) + " (warning)" * (rule.level == "warning")
+
+
+def _distinct(names: Iterable[str]) -> list[str]:
+    """Number each name that has come before."""
+    taken: dict[str, None] = {}
+    for name in names:
+        numbered = (f"{name} ({number})" if number > 1 else name for number in count(1))
+        taken[next(each for each in numbered if each not in taken)] = None
+    return list(taken)
 
 
 def _section(design: DesignCheck, against: str) -> Iterator[str]:

@@ -10,13 +10,20 @@ from bgb_analyse.analysis.comparison import (
     RuleChange,
     unit_of_change,
 )
+from bgb_analyse.analysis.evidence import Finding
 from bgb_analyse.analysis.figure import Figure, Unit, exact
 from bgb_analyse.analysis.judgement import sign_of
 from bgb_analyse.analysis.metrics import is_side, side_name
 from bgb_analyse.analysis.wording import count_of, show, show_fully, show_trust
 from bgb_analyse.common.text import shortened
 from bgb_analyse.common.toml import as_toml
-from bgb_analyse.report.document import SCHEMA_VERSION, Document, figure_document, result_document
+from bgb_analyse.report.document import (
+    SCHEMA_VERSION,
+    Document,
+    figure_document,
+    finding_document,
+    result_document,
+)
 from bgb_analyse.report.explanation import columns, left_out
 from bgb_analyse.rules.settle import Rules
 
@@ -112,6 +119,14 @@ def sentence(comparison: Comparison, name: str, players: int) -> str:
     return f"{subject} {'rises' if rise else 'falls'} by {size} ({trust}), {span}."
 
 
+def changed_findings(comparison: Comparison) -> list[tuple[str, Finding]]:
+    """Each finding that appears or goes, after the word for which."""
+    return [
+        *(("New", finding) for finding in comparison.findings_appeared),
+        *(("Gone", finding) for finding in comparison.findings_gone),
+    ]
+
+
 def cautions(comparison: Comparison) -> Iterator[str]:
     """What the reader must know before trusting the differences."""
     if comparison.redefines_lies:
@@ -132,6 +147,8 @@ def cautions(comparison: Comparison) -> Iterator[str]:
             "Each side's expert is trained afresh, and its ranges leave out the luck of training. "
             "Confirm a change of a few points in the expert's figure with another --seed."
         )
+    if changed_findings(comparison):
+        yield "A finding whose sampled figure is near its threshold can come or go by chance."
     old, new = (list(doubts(side.rules)) for side in (comparison.before, comparison.after))
     for doubt in dict.fromkeys((*old, *new)):
         both = doubt in old and doubt in new
@@ -145,6 +162,7 @@ def doubts(rules: Rules) -> Iterator[str]:
         yield "This is a sketch with assumed numbers, so its figures may be far from your game's."
     yield from (f"Not modelled: “{shortened(omission.text)}”" for omission in left_out(rules))
     yield from rules.design.warnings
+    yield from rules.idle_settings()
     yield from rules.spec.caveats
 
 
@@ -183,6 +201,12 @@ def comparison_lines(comparison: Comparison, metrics: tuple[str, ...] = ()) -> I
         )
         yield from (f"  {text}" for text in further if text)
         yield ""
+        if found := changed_findings(comparison):
+            yield "Findings:"
+            for word, finding in found:
+                lead = word + ", serious" * finding.serious
+                yield f"  {lead}: {finding.headline} {finding.detail}"
+            yield ""
         rows = [("METRIC", "PLAYERS", "BEFORE", "AFTER", "CHANGE")]
         for name in dict.fromkeys((*headline_metrics(comparison), *metrics)):
             unit = comparison.declared[name].unit
@@ -224,6 +248,10 @@ def comparison_document(comparison: Comparison) -> Document:
         "verdicts": verdict_sentences(comparison),
         "notes": list(cautions(comparison)),
         **changes_document(comparison),
+        "findings": {
+            "appeared": [*map(finding_document, comparison.findings_appeared)],
+            "gone": [*map(finding_document, comparison.findings_gone)],
+        },
         "before": result_document(comparison.before),
         "after": result_document(comparison.after),
     }

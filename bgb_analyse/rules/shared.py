@@ -15,7 +15,7 @@ _SIZES: Schema = {"type": "string", "pattern": _RANGE, "description": 'a range s
 _MINUTES = number(0.1, 10_000)
 _REQUIREMENT = either(
     {**TEXT, "description": 'text such as "seat.gap <= 0.05"'},
-    {"type": "object", "description": "a table with `rule`, `players` and `level`"},
+    {"type": "object", "description": "a table with `rule`, `players`, `level` and `if_present`"},
 )
 
 PLAYERS = Setting(

@@ -90,6 +90,7 @@ def test_a_bad_ref_exits_2(bgb, coins, commit, tmp_path, ref):
     done = bgb("check", ".", f"--against={ref}")
     assert (done.code, "Unknown git ref" in done.err) == (2, True)
     assert ("Did you mean 'main'" in done.err) == (ref == "mian")
+    assert not (ref.startswith("HEAD") and "Did you mean" in done.err)
     assert snapshot(tmp_path) == before
 
 

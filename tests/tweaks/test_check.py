@@ -45,7 +45,7 @@ def dice(examples, tmp_path):
         (["--require", "length.cards.mean<=9"], 2, "Choose from: length.minutes.mean, "),
         (["--require", "change(seat.gap)<=0.1"], 2, "--against"),
         (["--set", "head=0.1"], 2, "Did you mean 'heads'"),
-        (["--set", "heads=0", "--require", MET], 1, "no match ends"),
+        (["--set", "heads=0", "--require", MET], 1, "no match was seen to end"),
         (["--junit", "coins.md"], 2, "never overwritten"),
     ],
 )
@@ -210,3 +210,17 @@ def test_a_lone_player_may_lose_but_must_be_able_to_win(bgb, examples, rounds, c
     done = bgb("check", examples / "snakes.md", *solo, "--set", "minutes=[0, 10]", "--no-reports")
     assert done.code == code
     assert "passed  stuck <= 0.1%" in done.out
+
+
+def test_junit_names_are_distinct_undotted_and_steady(bgb, coins, tmp_path):
+    def cases(*words):
+        bgb("check", *words, "--matches", 400, "--no-reports", "--junit", "out.xml")
+        found = ElementTree.parse(tmp_path / "out.xml").iter("testcase")
+        return [(case.get("classname"), case.get("name")) for case in found]
+
+    files = coins("v1.2/a.b.md").relative_to(tmp_path), coins("v1.2/a_b.md").relative_to(tmp_path)
+    rules = ["--require", MET, "--warn", MET, "--require", f"{MET} for 2 players"]
+    names = cases(*files, *rules)
+    assert len(names) == len(set(names)) == 10
+    assert {classname for classname, _ in names} == {"v1_2/a_b_md", "v1_2/a_b_md (2)"}
+    assert cases(*files, *rules, "--set", "heads=0.1") == names

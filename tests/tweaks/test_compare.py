@@ -97,3 +97,37 @@ def test_words_never_contradict_the_verdict():
     assert change_in_words(tiny, "minutes").startswith("+0.0004 minutes (sampled: +0.0001 to ")
     assert change_in_words(Figure(0.02, -0.01, 0.05, "bounded"), "chance").startswith("no clear")
     assert change_in_words(approximate(0.2), "chance") == "+20 points (rough estimate)"
+
+
+@pytest.mark.parametrize(
+    ("tweak", "words", "said"),
+    [
+        (
+            "table.bonus = 0.6",
+            [],
+            "on the second side, so this also measures the loss of its heads.",
+        ),
+        ("table.bonus = 0.6", ["--set", "table.bonus=0.4"], "on both sides"),
+        ("table.bonus = 0.6", ["other.md"], "so the figures are without its heads."),
+        ("table.bonus = 0.6\nheads = 0.3", [], ""),
+        ("head = 0.3", [], "on the second side"),
+    ],
+)
+def test_a_rules_file_that_puts_another_aside_says_so(bgb, coins, tmp_path, tweak, words, said):
+    (tmp_path / "try.toml").write_text(tweak)
+    design, _ = coins(rules="heads = 0.25"), coins("other.md")
+    cheap = ["--metric", "seat.gap", "--matches", 400, "--players", 2]
+    done = bgb("compare", design, *words, "--rules", "try.toml", *cheap)
+    assert ("try.toml replaces coins.rules.toml" in done.out + done.err) == bool(said)
+    assert said in done.out + done.err
+
+
+def test_findings_that_appear_or_go_are_told(bgb, coins, tmp_path):
+    """A loaded coin is no gain where every coin is as good."""
+    files = coins("even.md", "heads = 0.95"), coins("dull.md", "heads = 0.2")
+    cheap = ["--players", 2, "--effort", "quick", "--matches", 400, "--json", "-", "-o", "out.html"]
+    for sides, key, word in ((files, "appeared", "New"), (files[::-1], "gone", "Gone")):
+        done = bgb("compare", *sides, *cheap)
+        assert "dull" in [each["kind"] for each in json.loads(done.out)["findings"][key]]
+        assert f"{word}: A dull strategy" in done.err
+        assert f"{word}</span> <strong>A dull" in (tmp_path / "out.html").read_text("utf-8")
