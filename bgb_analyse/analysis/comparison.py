@@ -98,7 +98,7 @@ class Comparison:
 
     @property
     def findings_appeared(self) -> list[Finding]:
-        """Those that only the second side has, or that it has with another gravity."""
+        """Those that only the second side has."""
         return _only_in(self.after, self.before)
 
     @property
@@ -142,8 +142,9 @@ def compare_rules(
 
 
 def _only_in(side: Result, other: Result) -> list[Finding]:
-    shared = {(finding.kind, finding.serious) for finding in other.findings}
-    return [each for each in side.findings if (each.kind, each.serious) not in shared]
+    """By headline, so that another dull rule or another seat's edge counts as another finding."""
+    shared = {finding.headline for finding in other.findings}
+    return [finding for finding in side.findings if finding.headline not in shared]
 
 
 def same_game(before: Rules, after: Rules) -> bool:

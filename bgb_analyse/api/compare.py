@@ -97,10 +97,10 @@ def _on_replaced_rules(
             continue
         is_tweak = len(files) == 1 and not _without_tweak(options).rules
         side = " on the second side" if is_tweak else " on both sides" if len(files) == 1 else ""
-        what = f"its {shortened(', '.join(lost), 200)}" if lost else "its settings"
+        what = f": {shortened(', '.join(lost), 200)}" if lost else ""
         effect = "this also measures the loss of" if is_tweak else "the figures are without"
         yield (
-            f"{given.name} replaces {own.name}{side}, so {effect} {what}. "
+            f"{given.name} replaces {own.name}{side}, so {effect} its settings{what}. "
             f"To keep them, copy them into {given.name}, or give the tweak with --set alone."
         )
 

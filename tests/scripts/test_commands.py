@@ -327,11 +327,6 @@ class TestCheck:
         rule = ("--require", "change(length.turns.mean) <= 1", "--against", "HEAD", "--no-reports")
         assert bgb("check", "ours.md", "--rules", "ours.rules", *rule, *CHEAP).code == 1
 
-    def test_the_hook_sees_scripts(self, examples):
-        hook = (examples.parent / ".pre-commit-hooks.yaml").read_text(encoding="utf-8")
-        pattern = re.search(r"  files: '(.*)'", hook)[1]
-        assert all(re.search(pattern, name) for name in ("a.rules", "b/A.RULES", "a.rules.toml"))
-
 
 @pytest.mark.slow
 class TestPlaying:

@@ -105,10 +105,10 @@ def test_words_never_contradict_the_verdict():
         (
             "table.bonus = 0.6",
             [],
-            "on the second side, so this also measures the loss of its heads.",
+            "on the second side, so this also measures the loss of its settings: heads.",
         ),
         ("table.bonus = 0.6", ["--set", "table.bonus=0.4"], "on both sides"),
-        ("table.bonus = 0.6", ["other.md"], "so the figures are without its heads."),
+        ("table.bonus = 0.6", ["other.md"], "so the figures are without its settings: heads."),
         ("table.bonus = 0.6\nheads = 0.3", [], ""),
         ("head = 0.3", [], "on the second side"),
     ],

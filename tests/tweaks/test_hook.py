@@ -28,7 +28,7 @@ def test_a_first_commit_has_only_new_files(hook, coins, git):
     assert (done.code, "The file is new" in done.out) == (0, True)
 
 
-def test_untracked_drafts_are_left_alone(hook, coins, git, tmp_path):
+def test_untracked_drafts_are_left_alone_and_a_staged_script_is_seen(hook, coins, git, tmp_path):
     git("add", coins())
     coins("draft.md", "heads = ")
     (tmp_path / "draft2.rules").write_text("game(")
