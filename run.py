@@ -7,12 +7,10 @@
 The first run makes a virtual environment in .venv and installs what is needed.
 """
 
-import compileall
 import hashlib
 import os
 import subprocess
 import sys
-import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -31,9 +29,13 @@ def install(extra: str) -> None:
     stamp = VENV / f"installed-{extra}-{hashlib.sha256(recipe).hexdigest()[:12]}"
     if stamp.exists():
         return
+    import compileall
+    import venv
+
     print("Setting up .venv; this takes a minute, once.", file=sys.stderr)
     venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
     pip = [BIN / "python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    pip.append("--prefer-binary")  # a newer release with no wheel here would need a compiler
     if subprocess.call([*pip, "-e", f".[{extra}]" if extra else "."], cwd=ROOT, stdout=sys.stderr):
         sys.exit("Installing failed; pip says why above.")
     compileall.compile_dir(ROOT / "bgb_analyse", quiet=2)  # as pip does for all but this checkout
