@@ -27,24 +27,27 @@ def remarks(design):
     return past.out_of_step(old, explain(design), Options(), "warning")
 
 
+CASES = [
+    (FERRY, TRACK, WHIRLPOOLS, True),
+    (FERRY, {".rules": SCRIPT}, WHIRLPOOLS, True),
+    (FERRY, TRACK, ("Whoever starts later starts further on. ", ""), True),
+    (FERRY, TRACK, ('["roll-and-move"]', '["roll-and-move", "special-squares"]'), True),
+    (FERRY, TRACK, ("3 min", "4 min"), False),
+    (FERRY, TRACK, ("the ferry. The", "the ferry.\nThe"), False),
+    ("canvas.md", TRACK, ("Foxes race", "Hens race"), True),
+    ("canvas.md", TRACK, ("11:20", "12:45"), False),
+    (CUPS, {".rules.toml": "dice = 2"}, ("three dice", "five dice"), True),
+    (CUPS, {".rules.toml": "dice = 2"}, ("three dice", "two dice"), False),
+    (CUPS, {".rules.toml": "players = 2"}, ("2–4 players", "2–6 players"), True),
+    (CUPS, {".rules.toml": "faces = 6"}, ("three dice", "five dice"), False),
+    (CUPS, {".rules.toml": 'preset = "perudo"'}, ("Ones are wild.", ""), True),
+    (CUPS, {}, ("an evening", "a party"), False),
+]
+
+
 @pytest.mark.parametrize(
     ("example", "beside", "change", "stale"),
-    [
-        (FERRY, TRACK, WHIRLPOOLS, True),
-        (FERRY, {".rules": SCRIPT}, WHIRLPOOLS, True),
-        (FERRY, TRACK, ("Whoever starts later starts further on. ", ""), True),
-        (FERRY, TRACK, ('["roll-and-move"]', '["roll-and-move", "special-squares"]'), True),
-        (FERRY, TRACK, ("3 min", "4 min"), False),
-        (FERRY, TRACK, ("the ferry. The", "the ferry.\nThe"), False),
-        ("canvas.md", TRACK, ("Foxes race", "Hens race"), True),
-        ("canvas.md", TRACK, ("11:20", "12:45"), False),
-        (CUPS, {".rules.toml": "dice = 2"}, ("three dice", "five dice"), True),
-        (CUPS, {".rules.toml": "dice = 2"}, ("three dice", "two dice"), False),
-        (CUPS, {".rules.toml": "players = 2"}, ("2–4 players", "2–6 players"), True),
-        (CUPS, {".rules.toml": "faces = 6"}, ("three dice", "five dice"), False),
-        (CUPS, {".rules.toml": 'preset = "perudo"'}, ("Ones are wild.", ""), True),
-        (CUPS, {}, ("an evening", "a party"), False),
-    ],
+    [*CASES[:2], *(pytest.param(*case, marks=pytest.mark.slow) for case in CASES[2:])],
 )
 def test_what_is_out_of_step(examples, tmp_path, commit, example, beside, change, stale):
     design = tmp_path / "ours.md"
