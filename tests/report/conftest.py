@@ -28,7 +28,7 @@ def visit(browser):
         context = browser.new_context(viewport=viewport, java_script_enabled=scripts, offline=True)
         page = contexts.enter_context(context).new_page()
         page.on("console", lambda message: troubles.append(message.text))
-        page.on("pageerror", troubles.append)
+        page.on("pageerror", lambda error: troubles.append(error))
         page.on("request", lambda r: r.url == path.as_uri() or troubles.append(r.url))
         page.goto(path.as_uri())
         if scripts:
