@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from msgspec.structs import replace
-
 from bgb_analyse.analysis.evidence import Cell, Distribution, Evidence, Exhibit, Mark
 from bgb_analyse.analysis.figure import METHODS, Figure, Unit
 from bgb_analyse.analysis.judgement import agree, fits_time
@@ -82,8 +80,7 @@ def _shortest(result: Result) -> Iterator[Exhibit]:
             "Throws and draws, on average": "length.throws.mean",
         }
         caption += "Counts are over a whole match, all seats together."
-        for exhibit in by_size(result, "length", title, caption, columns):
-            yield replace(exhibit, method=least.method) if least.sampled else exhibit
+        yield from by_size(result, "length", title, caption, columns)
 
 
 def _spread(table: Table) -> Distribution | None:

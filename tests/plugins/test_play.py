@@ -162,5 +162,6 @@ def test_without_tables_typical_is_said_to_be_random():
 def test_a_chain_that_outlasts_the_cap_leaves_the_seats_to_the_matches(monkeypatch):
     monkeypatch.setattr(limits, "TURNS", 40)
     game = game_of("beetle", 1)
-    assert list(game.chain().figures) == ["length.turns.mean", "length.minutes.mean"]
+    lengths = ("turns.mean", "minutes.mean", "throws.mean", "turns.min")
+    assert game.chain().figures.keys() == {f"length.{name}" for name in lengths}
     assert 0.3 < studies.matches(game).figures["unfinished"].value < 0.7

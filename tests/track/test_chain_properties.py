@@ -11,6 +11,7 @@ from bgb_analyse.analysis.story import Which
 from bgb_analyse.analysis.studies import matches
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.models.track.chains import interactions
+from bgb_analyse.models.track.spec import JUMPS
 from tests.track.games import game_of
 
 OWN_EFFECTS = [
@@ -125,7 +126,12 @@ def check_apart_against_joint(rules, players):
     apart, joint = (
         {n: f.value for n, f in each.evidence("exact").figures.items()} for each in both
     )
-    assert joint.keys() - apart.keys() <= {"length.minutes.median", "length.minutes.p90"}
+    left_to_matches = {"length.minutes.median", "length.minutes.p90"}
+    if joint["unfinished"] or game.usage.knocks_out:
+        left_to_matches |= {"length.rounds.min", "length.turns.min"}
+    left_to_matches |= {*JUMPS} if joint["unfinished"] else set()
+    left_to_matches |= {"length.turns.min"} if game.usage.has("miss") else set()
+    assert joint.keys() - apart.keys() <= left_to_matches
     shared = joint.keys() & apart.keys()
     assert {n: apart[n] for n in shared} == pytest.approx({n: joint[n] for n in shared}, abs=1e-7)
     if not joint["unfinished"]:

@@ -28,6 +28,7 @@ _OPEN_DRAW = (
     "Line {} of the script shows everyone the item that it draws. To keep it secret, use deal, or "
     'give draw a seen_by. If it is meant to be seen, write seen_by="all".'
 )
+_OWN_ODDS = "it does nothing: the script's own odds (usually=…) say how often players lie"
 _PLACEHOLDER = (
     "These figures are not your game's: {} still holds the placeholder that init --script wrote. "
     "Put your own rules in it."
@@ -119,10 +120,7 @@ def table_and_pace(
             0.35,
             "How often a typical player lies, when an honest claim is open to them",
             applies=lambda _: claims and not habits,
-            why_idle="it does nothing: the script's own odds (usually=…) say how often players lie. "
-            "Change those"
-            if claims
-            else Setting.why_idle,
+            why_idle=_OWN_ODDS if claims else Setting.why_idle,
         ),
         Setting("pace.throw", SECONDS, 5, "Seconds for a throw or draw", applies=lambda _: throws),
         Setting("pace.decision", SECONDS, 8, "Seconds for a choice", applies=lambda _: chooses),

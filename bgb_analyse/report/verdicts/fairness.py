@@ -48,7 +48,8 @@ def fairness_verdict(result: Result) -> Verdict | None:
         return None
     size = count_of(table.players, "player")
     if seats and not any(win.value for win in seats.values()):
-        if any(win.sampled for win in seats.values()):
+        is_proved = table.never_won and not table.metrics["unfinished"].sampled
+        if not is_proved and any(win.sampled for win in seats.values()):
             unseen = f"With {size} nobody won any of the matches that were played."
             return Verdict("Fairness", "Cannot be judged", (unseen,))
         return Verdict("Fairness", "Nobody wins", (f"With {size} no seat wins a match.",), "bad")
