@@ -21,6 +21,7 @@ GROUPS = (
     "library",
     "chains",
     "check",
+    "edits",
     "thorough",
 )
 

@@ -87,7 +87,7 @@ def _against(text: Text, span: range, place: Place, familiar: frozenset[str]) ->
     asks = span.stop < len(text.words) and text.quote(range(span.stop, span.stop + 1)) == "?"
     if asks and _grammar().finds("Supposing", text, span.start, span.stop):
         return []
-    if place != "credit" and _is_another_language(text, span):
+    if place not in ("name", "credit") and _is_another_language(text, span):
         return [text.quote(span)]
     teaches = place == "commentary" and _grammar().ends("Lesson", text, span.start)
     weights = _ASKING_OR_TEACHING if asks or teaches else _WEIGHTS[place]

@@ -66,8 +66,9 @@ def test_the_dice_that_are_needed_must_be_those_that_are_thrown():
         edited("pig.md", "a six-sided die", "a pair of dice")
 
 
-def test_a_title_may_agree_with_the_steps():
-    assert edited("pig.md", "# Pig — quit while you are ahead", "# Pig to 50").basis == "as-written"
+@pytest.mark.parametrize("title", ["Pig to 50", "Dice Duel", "लालची सूअर"])
+def test_a_title_may_agree_with_the_steps_or_be_a_name(title):
+    assert edited("pig.md", "Pig — quit while you are ahead", title).basis == "as-written"
 
 
 FLAVOUR = [
