@@ -41,7 +41,8 @@ _WEIGHTS: dict[Place, _Weights] = {
     "heading": _Weights(foreign=1, familiar=0, loose=0),
 }
 _EXPECTED: dict[Place, list[str]] = {"figure": ["Figure"], "heading": ["Heading"]}
-_ASKING_OR_TEACHING = _Weights(foreign=2, familiar=0, loose=0)
+_TALKING = _Weights(foreign=2, familiar=0, loose=0)
+_RECALLING = _Weights(number=2, foreign=2, familiar=2, loose=0)
 
 _MONTH = "|".join([*month_name[1:], *month_abbr[1:]])
 _DAY = r"\d{1,2}(?:st|nd|rd|th)?"
@@ -83,18 +84,27 @@ def words_of_play(typed: str, place: Place, familiar: frozenset[str]) -> list[st
     return list(dict.fromkeys(word for words in found for word in words))
 
 
+def _weights(text: Text, span: range, place: Place) -> _Weights | None:
+    """By what kind of sentence it is. One that only supposes is not weighed at all."""
+
+    def has(pattern: str) -> bool:
+        return _grammar().finds(pattern, text, span.start, span.stop)
+
+    if span.stop < len(text.words) and text.quote(range(span.stop, span.stop + 1)) == "?":
+        asking = _TALKING._replace(number=1) if place == "discussion" else _TALKING
+        return None if has("Supposing") else asking
+    if place == "commentary" and has("Lesson"):
+        return _TALKING
+    if has("Anecdote") and not has("Deciding"):
+        return _RECALLING
+    return _WEIGHTS[place]._replace(loose=0) if has("Builder") else _WEIGHTS[place]
+
+
 def _against(text: Text, span: range, place: Place, familiar: frozenset[str]) -> list[str]:
-    asks = span.stop < len(text.words) and text.quote(range(span.stop, span.stop + 1)) == "?"
-    if asks and _grammar().finds("Supposing", text, span.start, span.stop):
-        return []
     if place not in ("name", "credit") and _is_another_language(text, span):
         return [text.quote(span)]
-    teaches = place == "commentary" and _grammar().ends("Lesson", text, span.start)
-    weights = _ASKING_OR_TEACHING if asks or teaches else _WEIGHTS[place]
-    if _grammar().finds("Builder", text, span.start, span.stop):
-        weights = weights._replace(loose=0)
-    if asks and place == "discussion":
-        weights = weights._replace(number=1)
+    if not (weights := _weights(text, span, place)):
+        return []
     counted = {}
     for kind, words in _marked(text, span, place):
         if kind != "Number" and place == "credit" and _is_proper_name(text, words):

@@ -249,7 +249,7 @@ def test_a_canvas_is_a_sketch_that_names_what_it_leaves_out():
     assert (reading.basis, values(reading)) == ("sketch", {"wild_ones": True, "dice": 5})
     left_out = [each.text for each in reading.not_modelled]
     assert left_out == ["bidding: currency = money", "drafting", "Aces are wild."]
-    assert sketch(replace(canvas, blocks=blocks[:-1])) is None
+    assert "needs the blocks" in sketch(replace(canvas, blocks=blocks[:-1])).reason
 
 
 @pytest.mark.parametrize(

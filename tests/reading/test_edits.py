@@ -46,6 +46,7 @@ def edited(example, old, new):
         ("pig.md", "10 min", "10 min, then the leader wins", "leader"),
         ("pig.md", "game for one die", "game for two dice", "two dice"),
         ("snakes.md", "Nobody is safe until they are", "Three sixes running send you", "sixes"),
+        ("snakes.md", "Nobody is safe", "I made the snakes harmless. Nobody is safe", "harmless"),
         ("snakes.md", "Garden Snakes", "Race to 40", "40"),
         ("snakes.md", "a counter each", "a counter and a shield each", "shield"),
         ("snakes.md", "Nobody is safe", "Les échelles marchent vers le bas. Nobody is safe", "bas"),
@@ -74,6 +75,7 @@ def test_a_title_may_agree_with_the_steps_or_be_a_name(title):
 FLAVOUR = [
     ("INTRODUCTION", "Sailors loved this one in the 1800s. Trust no one!"),
     ("INTRODUCTION", "A quick dice game for all the family, ages 7 and up."),
+    ("INTRODUCTION", "My aunt taught it to me, and she always won."),
     ("INTRODUCTION", "<!-- Sixes once counted double. -->"),
     (ROW, "- Made by: Team Rocket (Jack King and Wei Lin), Group 4, 3 March 2026"),
     (ROW, f"{ROW}\n- Age: 8+\n- Theme: a farmyard at dusk"),
