@@ -43,7 +43,10 @@ _FIRST_REPLY = Course(36, rate=(0.04, 0.002), doubt=(0.04, 0.007))
 _LATER_REPLY = replace(_FIRST_REPLY, terms=12)
 _SELF_PLAY_FOR_TWO = Course(120, rate=(0.008, 0.001), doubt=(0.04, 0.02), caution=0.3)
 _SELF_PLAY = Course(32, rate=(0.015, 0.001), doubt=(0.03, 0.01))
-_SELF_PLAY_FOR_THREE = replace(_SELF_PLAY, terms=60)
+_LONG_SELF_PLAY = replace(_SELF_PLAY, terms=60)
+_CROWDED = range(21, 31)
+"""Tables of so many dice get the long course, as three players do: on the short one, six players
+of Perudo may end up no better than a fixed habit. Larger games could not afford it."""
 _ADAPTING = Course(32, rate=(0.025, 0.005), doubt=(0.03, 0.015), caution=0.6, averaged=0.5)
 _ADAPTING_FOR_TWO = Course(120, rate=(0.02, 0.005), doubt=(0.03, 0.01), caution=0.3, averaged=0.5)
 _RIVAL = replace(_FIRST_REPLY, terms=32)
@@ -77,7 +80,8 @@ class School:
     def strong(self, players: int) -> Player:
         """The player who has learned by self-play, and from the solver for when two are left."""
         if players > 2:
-            course = _SELF_PLAY_FOR_THREE if players == 3 else _SELF_PLAY
+            is_hard = players == 3 or players * self._rules.dice[0] in _CROWDED
+            course = _LONG_SELF_PLAY if is_hard else _SELF_PLAY
             return self._add_mind(self.strong(players - 1), _COMPANY, course)
         playbook, whole = self._playbook(False)
         # A mind that the playbook stands in for only gives the next one its start.
