@@ -87,7 +87,8 @@ def test_the_main_job_runs_from_a_clean_install(install, tmp_path):
     assert len(list(package.glob(games))) == len(list(ROOT.glob(f"bgb_analyse/{games}"))) > 0
     assert len(list(package.glob("schemas/*.json"))) == len(list(ROOT.glob("schemas/*.json")))
 
-    for name in ("liars_dice", "liar_liar"):
+    # A track costs minutes more to compile, which is paid for only one series of numba.
+    for name in ("liars_dice",) if "Intel" in install else ("liars_dice", "liar_liar"):
         design = shutil.copy(ROOT / "examples" / f"{name}.md", tmp_path)
         quick = ("--effort", "quick", "--players", "2", "--json", "-")
         result = json.loads(call(scripts / "bgb-analyse", design, *quick, cwd=tmp_path))
