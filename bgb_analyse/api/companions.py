@@ -15,8 +15,9 @@ MARKDOWN = (".md", ".markdown")
 DESIGN_SUFFIXES = (*MARKDOWN, ".txt", ".rules")
 
 _ENDING = re.compile(r"\.rules(?:\.toml|\.txt)?$", re.IGNORECASE)
-# A browser numbers a download whose name is taken.
-_SAVE = re.compile(r"(?:(boardgame-design)|([a-z0-9-]+)-[a-z0-9]{6})(?: ?\(\d+\))?")
+# A word such as "expert" is no hash. A browser numbers a download whose name is taken.
+_HASH = r"(?:[a-f]{6}|(?![a-z]{6})[a-z0-9]{6})"
+_SAVE = re.compile(rf"(?:(boardgame-design)|([a-z0-9-]+)-{_HASH})(?: ?\(\d+\))?")
 
 
 def is_rules_file(path: Path) -> bool:

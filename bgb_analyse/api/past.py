@@ -24,6 +24,7 @@ from bgb_analyse.common.errors import InputError
 from bgb_analyse.common.text import shortened
 from bgb_analyse.design.design import Design
 from bgb_analyse.design.scripts import is_script_name, looks_like_a_script
+from bgb_analyse.rules.outside import Outside
 from bgb_analyse.rules.settle import Rules, settle
 
 _FLAGS = "the command line"
@@ -88,12 +89,11 @@ class Past:
         """That the text was edited, and what is played in its place was not."""
         if not (stand_ins := _stand_ins(new)) or self._rules_edited(old, new, options):
             return []
-        edited = [
-            line for text, line in _prose(new.design).items() if text not in _prose(old.design)
-        ]
+        before, after = _prose(old.design), _prose(new.design)
+        edited = [line for text, line in after.items() if text not in before]
         unread = new.basis == "configured" and same_game(old, new)
         lines = _overruled_edits(old, new, options)
-        if not lines and not (unread and [*_prose(old.design)] != [*_prose(new.design)]):
+        if not lines and not (unread and [*before] != [*after]):
             return []
         text = (
             "The text has changed, but what is played in its place has not: "
@@ -174,10 +174,13 @@ def _stand_ins(rules: Rules) -> list[str]:
 
 def _prose(design: Design) -> dict[str, int | None]:
     """All that may be a rule, with its line. Dates and feedback change with every save."""
-    steps = ((str(step), step.line) for step in (*design.steps, *design.added))
-    opening = (each for each in design.introduction if not each.text.startswith("Saved "))
-    passages = (*opening, *design.needs, *filter(None, [design.narrative]))
-    texts = [*((passage.text, passage.line) for passage in passages), *steps]
+    outside = Outside(design)
+    pieces = (
+        each.step
+        for each in outside
+        if each.part != "aside" or outside.words_of_play(each.step.text, each.place or "prose")
+    )
+    texts = [(str(step), step.line) for step in (*design.steps, *pieces)]
     if design.shape == "plain":
         texts = [(text, line) for line, text in enumerate(design.text.split("\n"), 1) if text]
     answers = (f"{b} {k} {v}" for b, given in design.answers.items() for k, v in given.items())

@@ -17,6 +17,7 @@ from bgb_analyse.api.history import Commit, read_now
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.design.loader import parse_design
 from bgb_analyse.design.scripts import is_script_name
+from bgb_analyse.design.vocabulary import BLOCKS
 
 _ALIKE, _NEARLY_THE_SAME = 0.5, 0.9
 
@@ -46,6 +47,13 @@ class _File:
     path: Path
     text: str
     companions: tuple[bytes, ...]
+
+    @cached_property
+    def core_mechanics(self) -> set[str]:
+        with suppress(InputError):
+            blocks = parse_design(self.text, self.path).blocks
+            return {block for block in blocks if BLOCKS[block].slot == "core-mechanic"}
+        return set()
 
     @cached_property
     def phrases(self) -> set[tuple[str, ...]]:
@@ -115,18 +123,20 @@ def _alone_by(sign: Callable[[_File], Hashable], files: list[_File]) -> dict[Has
 def _closest(gone: list[_File], come: list[_File]) -> list[tuple[float, _File, _File]]:
     """The pairs in which each is more like the other than it is like any third."""
     pairs = [(_likeness(old, now), old, now) for old in gone for now in come]
-    # A save whose core mechanics changed may keep nothing of its name, and little of its text.
-    pairs = [
-        (likeness, old, now)
-        for likeness, old, now in pairs
-        if likeness >= _ALIKE or (save_family(now.path) and old.path.parent == now.path.parent)
-    ]
+    pairs = [each for each in pairs if each[0] >= _ALIKE or _may_be_later_save(*each[1:])]
     scores = defaultdict(list)
     for likeness, *files in pairs:
         for file in files:
             scores[file.path].append(likeness)
     best = {path: max(each) for path, each in scores.items() if each.count(max(each)) == 1}
     return [each for each in pairs if best.get(each[1].path) == best.get(each[2].path) == each[0]]
+
+
+def _may_be_later_save(old: _File, now: _File) -> bool:
+    """Save game drops a download's text, and a new core mechanic changes the name."""
+    if not save_family(now.path) or old.path.parent != now.path.parent:
+        return False
+    return not old.core_mechanics.isdisjoint(now.core_mechanics)
 
 
 def _likeness(old: _File, now: _File) -> float:

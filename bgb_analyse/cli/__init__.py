@@ -11,6 +11,15 @@ _interruptions: list[int] = []
 """A library that is loading may turn Ctrl-C into another error, or drop it."""
 
 
+def __getattr__(name: str) -> object:
+    """`commands` is the click group, for programs that drive it themselves."""
+    if name != "commands":
+        raise AttributeError(name)
+    from bgb_analyse.cli.group import commands
+
+    return commands
+
+
 def run(args: list[str]) -> int:
     """Run a command line and return its exit code. No error escapes as a traceback."""
     try:

@@ -28,10 +28,10 @@ from bgb_analyse.design.outline import BUILDER_HEADINGS, Section, heading_of, ou
 from bgb_analyse.design.scripts import is_script_name, looks_like_a_script, opens_like_a_script
 from bgb_analyse.design.state import State, find_state
 
-_SAVED_TITLE = "a board game designed in boardgamebuilder"
+SAVED_TITLE = "a board game designed in boardgamebuilder"
 _FRONT_MATTER = re.compile(r"\s*+(---|\+\+\+)[ \t]*+\n(?:.*+\n)*?(?:\1|\.\.\.)[ \t]*+\n")
 _COMMENT = re.compile(r"<!--(?:(?!<!--|-->|\n\s?#|```json).)*+-->", re.DOTALL)
-_BUILDER_LINE = re.compile(r"made with boardgamebuilder|saved .*to carry on", re.IGNORECASE)
+_BUILDER_LINE = re.compile(r"made with boardgamebuilder|saved (?:\d|.*to carry on)", re.IGNORECASE)
 _STEP_TITLE = re.compile(r"(\*\*|__)(.{1,200}?)\1[.:]?(?: [-–—]{1,2} )?")
 _ROWS = ("from", "players", "time", "credits", "made by", "rules from", "this version", "added")
 
@@ -40,7 +40,7 @@ def load_design(path: Path) -> Design:
     """Read a design file or a share link. Text in none of the builder's shapes loads as "plain"."""
     if is_link(path):
         state = json.dumps(linked_state(path))
-        text = f"# {_SAVED_TITLE}\n\n## Saved state\n\n```json\n{state}\n```\n"
+        text = f"# {SAVED_TITLE}\n\n## Saved state\n\n```json\n{state}\n```\n"
         return replace(parse_design(text, place_of(path)), link=as_typed(path))
     return parse_design(read_text(path), path)
 
@@ -85,7 +85,7 @@ def _parse(text: str, path: Path) -> Design:
         path, "plain", title, text, fence=fence, script=script, warnings=tuple(warnings)
     )
     headings = {plain_name(line) for line in lines}
-    if not state and not headings & {"how to play", "its blocks", _SAVED_TITLE}:
+    if not state and not headings & {"how to play", "its blocks", SAVED_TITLE}:
         return as_script if path.suffix.lower() == ".rules" else design
     _blank(lines, narrative.start, narrative.stop)
     sections = outline(lines)
@@ -191,7 +191,7 @@ def _step(item: Passage) -> Step:
 
 def _with_blocks(design: Design, sections: Sequence[Section], state: State | None) -> Design:
     names = {section.name: section for section in sections}
-    is_saved = sections[0].name == _SAVED_TITLE
+    is_saved = sections[0].name == SAVED_TITLE
     if state:
         is_saved = is_saved or "our game" in names or "savedAt" in state.data
     listing = "our game" if is_saved and "its blocks" not in names else "its blocks"

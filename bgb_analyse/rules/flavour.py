@@ -42,16 +42,18 @@ _WEIGHTS: dict[Place, _Weights] = {
 }
 _EXPECTED: dict[Place, list[str]] = {"figure": ["Figure"], "heading": ["Heading"]}
 _TALKING = _Weights(foreign=2, familiar=0, loose=0)
-_RECALLING = _Weights(number=2, foreign=2, familiar=2, loose=0)
+_RECALLING = _Weights(foreign=2, familiar=2, loose=0)
 
 _MONTH = "|".join([*month_name[1:], *month_abbr[1:]])
 _DAY = r"\d{1,2}(?:st|nd|rd|th)?"
+_YEAR = r"\b(?:1[1-9]|20)\d\d(?:s|[-–]\d\d(?:\d\d)?)?\b"
 _REFERENCE = re.compile(
     r"https?://\S+|www\.\S+|\S{1,64}@\S+|\bv?\d+\.\d[.\w+-]*+|\bpp?\. ?\d+(?:[-–]\d+)?"
-    rf"|\b(?:{_DAY} (?:{_MONTH})|(?:{_MONTH}) {_DAY}|\d+[-/]\d+[-/]\d+)\b"
-    r"|(?<!to )\b(?:1[1-9]|20)\d\ds?\b"
+    rf"|\b(?:{_DAY} (?:{_MONTH})|(?:{_MONTH}) {_DAY}|\d+[-/]\d+[-/]\d+)\b(?:,? {_YEAR})?"
+    rf"|(?:(?i:\b(?:in|since|circa|the|early|late)|©)|{_MONTH})[ ,]+{_YEAR}|\({_YEAR}\)"
 )
 """Links, versions, pages, dates and years: their numbers are not those of play."""
+_PAST = re.compile(r"\b(?:[a-z]{3,}ed|was|were|had|won|lost|went|taught|told|said|came|ago)\b")
 _PROPER_NAME = re.compile(r"[A-Z][\w’']*+(?! (?!(?:and|or|of|the|from|in|by|for|at)\b)[a-z])")
 _LEAST_FOREIGN = 4
 _LONGEST_HEADING = 80
@@ -77,7 +79,8 @@ def terms_of(texts: Iterable[str]) -> frozenset[str]:
 
 def words_of_play(typed: str, place: Place, familiar: frozenset[str]) -> list[str]:
     """The words for which some sentence of a text may be a rule. None, if it is plainly not."""
-    text = _grammar().text(_REFERENCE.sub(",", typed))
+    typed = _REFERENCE.sub(",", typed)
+    text = _grammar().text(re.sub(f"(?<!to ){_YEAR}", ",", typed) if place == "credit" else typed)
     runs = groupby(range(len(text.words)), lambda at: text.words[at].text == STOP)
     spans = (list(run) for stops, run in runs if not stops)
     found = (_against(text, range(span[0], span[-1] + 1), place, familiar) for span in spans)
@@ -95,7 +98,7 @@ def _weights(text: Text, span: range, place: Place) -> _Weights | None:
         return None if has("Supposing") else asking
     if place == "commentary" and has("Lesson"):
         return _TALKING
-    if has("Anecdote") and not has("Deciding"):
+    if has("Teller") and _PAST.search(text.quote(span)) and not has("Deciding"):
         return _RECALLING
     return _WEIGHTS[place]._replace(loose=0) if has("Builder") else _WEIGHTS[place]
 
@@ -107,11 +110,22 @@ def _against(text: Text, span: range, place: Place, familiar: frozenset[str]) ->
         return []
     counted = {}
     for kind, words in _marked(text, span, place):
-        if kind != "Number" and place == "credit" and _is_proper_name(text, words):
+        if (
+            kind != "Number"
+            and place == "credit"
+            and len(words) == 1
+            and _is_proper_name(text, words)
+        ):
             continue
-        is_familiar = all(text.words[at].text in familiar for at in words)
+        is_familiar = text.words[words[-1]].text in familiar
         in_play = weights.familiar if is_familiar else weights.foreign
-        weight = {"Number": weights.number, "Play": in_play, "Loose": weights.loose}
+        weight = {
+            "Number": weights.number,
+            "Play": in_play,
+            "Mention": min(in_play, 2) if is_familiar else in_play,
+            "Faint": 2 * weights.loose,
+            "Loose": weights.loose,
+        }
         counted[text.quote(words).lower()] = weight.get(kind, _ENOUGH)
     if sum(counted.values()) < _ENOUGH:
         return []
@@ -123,7 +137,7 @@ def _marked(text: Text, span: range, place: Place) -> Iterator[tuple[str, range]
     """Each run of words that counts, with its kind. The longest wins, and then the first kind."""
     passed_over = ("Saying", *_EXPECTED.get(place, ()))
     twists = ("Twist", "Granted") if place == "discussion" else ("Twist",)
-    kinds, at = (*passed_over, "Number", *twists, "Play", "Loose"), span.start
+    kinds, at = (*passed_over, "Number", *twists, "Play", "Mention", "Faint", "Loose"), span.start
     while at < span.stop:
         ends = ((kind, max(_grammar().ends(kind, text, at), default=at)) for kind in kinds)
         kind, end = max(ends, key=lambda pair: pair[1])

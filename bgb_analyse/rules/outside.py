@@ -10,6 +10,8 @@ from bgb_analyse.common import limits
 from bgb_analyse.common.text import shortened
 from bgb_analyse.design.canvas import listed_canvas
 from bgb_analyse.design.design import Design, Passage, Step
+from bgb_analyse.design.loader import SAVED_TITLE
+from bgb_analyse.design.outline import plain_name
 from bgb_analyse.rules.flavour import Place, is_harmless, terms_of, words_of_play
 
 Part = Literal["step", "title", "version", "needs", "introduction", "added", "aside"]
@@ -25,10 +27,7 @@ _SECTIONS: dict[str, Place] = {
     "after playing talk about": "discussion",
     "where the rules are written down": "credit",
 }
-_FROM_THE_STATE = (
-    *("what we want our game to feel like", "our game", "how our blocks work"),
-    *("how our game plays", "what we tested", "feedback"),
-)
+_FROM_THE_STATE = ("how our blocks work", "how our game plays", "what we tested", "feedback")
 
 
 @dataclass(frozen=True)
@@ -55,10 +54,8 @@ class Outside:
             yield _piece(version, "version", "prose")
         yield from (_piece(each, "needs", "prose") for each in design.needs)
         for each in design.introduction:
-            if row := _ROW.match(each.text):
-                yield _piece(each, "introduction", "credit" if is_harmless(row[1]) else None)
-            else:
-                yield _piece(each, "introduction", "prose")
+            is_rule = (row := _ROW.match(each.text)) and not is_harmless(row[1])
+            yield _piece(each, "introduction", None if is_rule else "prose")
         for step in design.added:
             yield Piece(step, "added", "prose" if is_harmless(step.title) else None)
         if design.narrative:
@@ -79,7 +76,7 @@ class Outside:
         design = self.design
         if design.title != design.path.stem or design.text.lstrip("# \n").startswith(design.title):
             line = design.text.count("\n", 0, max(design.text.find(design.title), 0)) + 1
-            for name in _SUBTITLE.split(design.title, maxsplit=1) * (design.shape != "saved"):
+            for name in _SUBTITLE.split(design.title, maxsplit=1):
                 yield _piece(Passage(name.strip(), line), "aside", "name")
         firsts = {step.title: step for step in reversed(design.added)}
         for heading, step in firsts.items():
@@ -94,7 +91,7 @@ class Outside:
                 yield _piece(row, "aside", "credit")
 
     def _margins(self) -> Iterator[Piece]:
-        is_saved = self.design.shape == "saved"
+        is_saved = plain_name(self.design.title) == SAVED_TITLE
         for each in self.design.margins:
             if is_saved and (each.title in _FROM_THE_STATE or each.text.startswith("Saved ")):
                 continue

@@ -105,6 +105,7 @@ HOUSE_RULES = {
     "To raise, bid a higher quantity of the same face, or any quantity of a higher face.": {
         "raise_order": "face"
     },
+    "Neither the quantity nor the face may go down.": {"raise_order": "both"},
     "The opening bid must be at least two dice.": {"min_opening": 2},
     "The first bid must be at least the number of players still in.": {"min_opening": "players"},
 }

@@ -190,7 +190,7 @@ def test_a_contradiction_quotes_both_lines(extra, parts, lines):
             {"wild_ones": True},
         ),
         ({"more": "## House rules\n\n- Ones are wild."}, "as-written", {"wild_ones": True}),
-        ({"more": "## Notes\n\nAsk Bo about the printing."}, "as-written", {}),
+        ({"more": "## Notes\n\nAsk about buying cups."}, "as-written", {}),
         ({"more": "## Our rules\n\nOnes are wild."}, "as-written", {"wild_ones": True}),
         ({"version": "Pirate theme, with no jokers"}, "as-written", {"wild_ones": False}),
         ({"version": "Classroom edition"}, "as-written", {}),

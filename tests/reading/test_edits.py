@@ -47,6 +47,16 @@ def edited(example, old, new):
         ("pig.md", "game for one die", "game for two dice", "two dice"),
         ("snakes.md", "Nobody is safe until they are", "Three sixes running send you", "sixes"),
         ("snakes.md", "Nobody is safe", "I made the snakes harmless. Nobody is safe", "harmless"),
+        ("snakes.md", "Nobody is safe", "My snakes are harmless. Nobody is safe", "harmless"),
+        ("pig.md", "Greed pays", "I played until 80. Greed pays", "80"),
+        ("pig.md", "Greed pays", "First past 1500. Greed pays", "1500"),
+        ("pig.md", "Greed pays", "Stop after 10 minutes. Greed pays", "10"),
+        ("pig.md", ROW, f"{ROW}\n- Note: No Banking", "Banking"),
+        ("pig.md", "2–4 players", "4 players (2 + 2)", "2 + 2"),
+        ("pig.md", "## Its blocks", "## Our game\n\nSixes score double.\n\n## Its blocks", "Sixes"),
+        ("pig.md", "## Its blocks", "## Feedback\n\nPlay to 200.\n\n## Its blocks", "200"),
+        ("liars_dice.md", "You know", "Nobody may lie. You know", "lie"),
+        ("liars_dice.md", "You know", "Lying is not permitted. You know", "Lying"),
         ("snakes.md", "Garden Snakes", "Race to 40", "40"),
         ("snakes.md", "a counter each", "a counter and a shield each", "shield"),
         ("snakes.md", "Nobody is safe", "Les échelles marchent vers le bas. Nobody is safe", "bas"),
@@ -72,10 +82,22 @@ def test_a_title_may_agree_with_the_steps_or_be_a_name(title):
     assert edited("pig.md", "Pig — quit while you are ahead", title).basis == "as-written"
 
 
+def test_a_piece_of_the_game_may_be_spoken_of():
+    assert edited("pig.md", "Greed pays", "Good luck with the dice! Greed pays").not_modelled == ()
+
+
+def test_a_saved_game_that_was_given_steps_is_read_without_the_builders_feedback(corpus):
+    steps = (EXAMPLES / "liars_dice.md").read_text(encoding="utf-8").split("\n## ")[3]
+    text = (corpus / "saved" / "bidding-bluffing-oldest.md").read_text(encoding="utf-8")
+    design = parse_design(text.replace("## Feedback", f"## {steps}\n## Feedback"), Path("game.md"))
+    assert understand(design, Options()).basis == "as-written"
+
+
 FLAVOUR = [
     ("INTRODUCTION", "Sailors loved this one in the 1800s. Trust no one!"),
     ("INTRODUCTION", "A quick dice game for all the family, ages 7 and up."),
     ("INTRODUCTION", "My aunt taught it to me, and she always won."),
+    ("INTRODUCTION", "Roll up, roll up! Perfect for a day when you have nothing else to do."),
     ("INTRODUCTION", "<!-- Sixes once counted double. -->"),
     (ROW, "- Made by: Team Rocket (Jack King and Wei Lin), Group 4, 3 March 2026"),
     (ROW, f"{ROW}\n- Age: 8+\n- Theme: a farmyard at dusk"),

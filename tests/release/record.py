@@ -17,7 +17,6 @@ import sys
 import tempfile
 from contextlib import chdir, redirect_stdout
 from pathlib import Path
-from pkgutil import resolve_name
 
 import click
 
@@ -230,11 +229,9 @@ def _parameters(function):
 
 def flags():
     """For each command, its arguments by position and every spelling of its options."""
-    # The release kept its commands in `cli` itself.
-    group = getattr(cli, "commands", None) or resolve_name("bgb_analyse.cli.group:commands")
-    context = click.Context(group, **group.context_settings)
-    names = group.list_commands(context)
-    commands = {"": group, **{n: group.get_command(context, n) for n in names}}
+    context = click.Context(cli.commands, **cli.commands.context_settings)
+    names = cli.commands.list_commands(context)
+    commands = {"": cli.commands, **{n: cli.commands.get_command(context, n) for n in names}}
     found = {}
     for name, command in commands.items():
         own = found[f"bgb-analyse {name}".strip()] = {}

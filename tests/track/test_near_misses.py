@@ -17,6 +17,8 @@ def refusal(text):
         ("go back 5", "move back 5"),
         ("advance 14 spaces", "move 14 squares"),
         ("move 3 back", "move back 3"),
+        ("move down 2", "move back 2"),
+        ("slide down 4", "move back 4"),
         ("mvoe 7", "move 7"),
         ("jump to 17", "go to 17"),
         ("the target goes back 4", "the target moves back 4"),

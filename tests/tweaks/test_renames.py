@@ -1,10 +1,15 @@
 """The builder gives every save a new name, and a rules file or script goes by the old one."""
 
 import json
+import shutil
+from pathlib import Path
 
 import pytest
 
 from bgb_analyse import InputError, Options, check, explain
+from bgb_analyse.api.companions import save_family
+from bgb_analyse.api.history import find_commit
+from bgb_analyse.api.renames import find_renames
 
 STEADY = "abs(change(length.turns.mean)) <= 10%"
 OLD, NEW = "roll-and-move-a1b2c3", "roll-and-move-d4e5f6"
@@ -122,6 +127,20 @@ def test_a_rules_file_left_behind_is_named_from_both_ends(save, commit, tmp_path
     assert said(designs[f"{OLD}.rules.toml"]) == {"no design": status}
     assert said(designs[f"{NEW}.md"]) == {"renamed": "passed", "left behind": status}
     assert f"as {NEW}.rules.toml" in designs[f"{NEW}.md"].remarks[1].text
+
+
+def test_a_save_of_other_mechanics_is_another_game(examples, commit, tmp_path):
+    old = Path(shutil.copy(examples / "pig.md", tmp_path / "push-your-luck-a1b2c3.md"))
+    commit()
+    old.unlink()
+    new = Path(shutil.copy(examples / "snakes.md", tmp_path / f"{NEW}.md"))
+    renames = find_renames(find_commit("HEAD", tmp_path), [new], Path.exists)
+    assert (renames.found, renames.deleted) == ({}, [old])
+
+
+def test_a_word_is_not_taken_for_a_saves_hash():
+    names = ("roll-and-move-expert.md", "roll-and-move-k3x9zq.md", "roll-and-move-abcdef.md")
+    assert [save_family(Path(name)) for name in names] == [None, *["roll-and-move"] * 2]
 
 
 def test_a_deleted_rules_file_warns(coins, commit, tmp_path):

@@ -67,7 +67,7 @@ _SETTINGS = (
         FLAG,
         True,
         "Whether calza or spot-on may be called in a palifico round",
-        applies=lambda values: values["exact_call"] != "none",
+        applies=lambda values: values["exact_call"] != "none" and values["palifico"],
     ),
     Setting(
         "exact_call_with_two",

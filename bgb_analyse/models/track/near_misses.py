@@ -16,6 +16,7 @@ _SAME_SENSE = {
     "move": "go advance jump step walk hop slide proceed",
     "moves": "goes advances jumps steps",
     "move back": "retreat back reverse",
+    "back": "down backward backwards",
     "go": "move advance jump return teleport play turn",
     "goes": "moves returns turns rounds",
     "gain": "get take collect earn receive add",
@@ -40,7 +41,7 @@ _SAME_SENSE = {
     "at most": "<=",
     "a": "next",
     "the": "your",
-    "": "a an the your to by of on is ahead forward forwards up down one more extra another "
+    "": "a an the your to by of on is ahead forward forwards up one more extra another "
     "take have card game please must immediately",
 }
 """What is understood, and what may be written for it."""
