@@ -213,9 +213,10 @@ class Judge:
 
     def _look(self, requirement: Requirement, tables: Sequence[Table]) -> Outcome:
         name, table = requirement.metric, tables[0]
+        # Seats that never win have no gap, and are not fair for that.
+        if table.never_won and (name not in table.metrics or name == "seat.gap"):
+            return Outcome(requirement, "missed", table.players, reason=table.none_ends)
         if name not in table.metrics:
-            if table.never_won:
-                return Outcome(requirement, "missed", table.players, reason=table.none_ends)
             studies = (table.studies.get(study) for study in self.now[1].declared[name].studies)
             notes = [
                 note for study in studies if study and not study.figures for note in study.notes

@@ -99,7 +99,7 @@ def check(
     if against is None and (lone := next((each for each in flagged if each.of_change), None)):
         raise InputError(f"'{lone}' limits a change. Say since when, as in --against main.")
     policy_in, commit_in = cache(read_policy), cache(find_commit)
-    index = Index() if tracked else None
+    paths, index = one_or_many(paths), Index() if tracked else None
     policies = {
         path: (named, policy)
         for path, named in files_to_check(paths, index).items()
@@ -121,7 +121,7 @@ def check(
         jobs.append(_Job(path, named, asked, pasts.get(path), index, options, strict, full))
     with on_cluster(options.cluster):
         done = list(progress.tracked(executor().map(_check_file, jobs), len(jobs), "Checking"))
-    designs = tuple(filter(None, done))
+    designs = (*filter(None, done), *(_unstaged_saves(paths, index) if index else ()))
     # A hook runs on every commit, and the first few may hold no design.
     if not tracked and not any(design.result or design.status == "error" for design in designs):
         raise InputError(
@@ -149,6 +149,20 @@ def files_to_check(
         once.setdefault(located(place_of(path)), (path, named))
     spoken_for = {each for place in once if not is_rules_file(place) for each in companions(place)}
     return dict(file for place, file in once.items() if place not in spoken_for)
+
+
+def _unstaged_saves(paths: StrPath | Iterable[StrPath], index: Index) -> Iterator[DesignCheck]:
+    """`git commit --all` takes the old save's deletion, and leaves the new save behind."""
+    files = [path for path in files_to_check(paths) if not is_link(path) and path.exists()]
+    if not (saves := [path for path in files if save_family(path) and path not in index]):
+        return
+    commit_in = cache(find_commit)
+    commits = {path: commit_in("HEAD", path.parent) for path in files if not is_rules_file(path)}
+    pasts = find_pasts(commits, partial(_is_here, index))
+    for path in saves:
+        if (past := pasts.get(path)) and past.former != past.path:
+            text = f"It seems to replace {past.former.name}, but would not be committed. Add it."
+            yield DesignCheck(path, (Remark("failed", "not tracked", text),))
 
 
 def _is_here(index: Index | None, path: Path) -> bool:

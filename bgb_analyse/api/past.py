@@ -64,7 +64,9 @@ class Past:
                 yield Remark(doubt, "left behind", left_behind(lost, self.path))
             else:
                 text = f"It had {self._called(lost)} at the earlier commit, and is now without."
-                yield Remark("warning", "rules dropped", text)
+                yield Remark(
+                    doubt if self.former != self.path else "warning", "rules dropped", text
+                )
 
     def as_new(self, doubt: Status) -> Remark:
         """That there is nothing to compare with, and which files came near."""

@@ -107,6 +107,7 @@ def _points(path: Path, axes: Mapping[str, list[Any]], options: Options) -> list
     for settings, problem in errors:
         for name, value in settings.items():
             if not any(point.rules and point.settings[name] is value for point in points):
+                problem.details += (f"Leave {as_toml(value)} out of the values of {name}.",)
                 raise problem
     return points
 

@@ -86,7 +86,8 @@ def sentence(comparison: Comparison, name: str, players: int) -> str:
     unit = metric.unit
     topic = f"the win chance of {side_name(name)}" if is_side(name) else _TOPICS.get(name, name)
     old, new = (
-        side.tables[players].metrics.get(name) for side in (comparison.before, comparison.after)
+        None if name == "seat.gap" and table.never_won else table.metrics.get(name)
+        for table in (comparison.before.tables[players], comparison.after.tables[players])
     )
     if not (old and new):
         lone, side = old or new, "first" if old else "second"

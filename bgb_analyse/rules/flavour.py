@@ -34,7 +34,7 @@ class _Weights(NamedTuple):
 _WEIGHTS: dict[Place, _Weights] = {
     "prose": _Weights(),
     "figure": _Weights(),
-    "commentary": _Weights(familiar=2),
+    "commentary": _Weights(familiar=3),
     "discussion": _Weights(familiar=2),
     "name": _Weights(familiar=2),
     "credit": _Weights(familiar=2),
@@ -127,7 +127,9 @@ def _against(text: Text, span: range, place: Place, familiar: frozenset[str]) ->
             "Loose": weights.loose,
         }
         counted[text.quote(words).lower()] = weight.get(kind, _ENOUGH)
-    if sum(counted.values()) < _ENOUGH:
+    # "Everyone goes back" has few words of rules, and nothing else.
+    is_bare = all(_grammar().knows(text.words[at]) for at in span) and place == "prose"
+    if sum(counted.values()) + is_bare < _ENOUGH:
         return []
     weighty = [words for words, weight in counted.items() if weight > 1]
     return weighty or [text.quote(span)]

@@ -224,3 +224,12 @@ def test_junit_names_are_distinct_undotted_and_steady(bgb, coins, tmp_path):
     assert len(names) == len(set(names)) == 10
     assert {classname for classname, _ in names} == {"v1_2/a_b_md", "v1_2/a_b_md (2)"}
     assert cases(*files, *rules, "--set", "heads=0.1") == names
+
+
+def test_seats_that_never_win_are_not_called_level(bgb, tmp_path):
+    (tmp_path / "long.md").write_text("# Long\n")
+    (tmp_path / "long.rules.toml").write_text('model = "track"\nlength = 100000\nplayers = 2')
+    few = ["--matches", 40, "--effort", "quick"]
+    assert bgb("check", "long.md", "--require", "seat.gap <= 0.05", *few).code == 1
+    done = bgb("compare", "long.md", "--set", "length=30", *few)
+    assert "Only the second side has a figure for the gap" in done.out

@@ -38,6 +38,20 @@ def test_untracked_drafts_are_left_alone_and_a_staged_script_is_seen(hook, coins
     assert hook().code == 2
 
 
+def test_a_new_save_may_not_be_left_out_of_the_commit_that_deletes_the_old(
+    hook, coins, commit, git
+):
+    old = coins("roll-and-move-a1b2c3.md")
+    old.write_text(old.read_text() + "\n## Its blocks\n\n- Core mechanic: roll and move\n")
+    commit()
+    new = old.rename(old.with_name("roll-and-move-d4e5f6.md"))
+    git("add", "--update")
+    done = hook()
+    assert (done.code, f"replace {old.name}" in done.out) == (1, True)
+    git("add", new)
+    assert hook().code == 0
+
+
 def test_figures_may_not_rest_on_what_is_not_committed(hook, coins, commit, git):
     coins(rules="heads = 0.4")
     commit()

@@ -129,6 +129,13 @@ def test_a_rules_file_left_behind_is_named_from_both_ends(save, commit, tmp_path
     assert f"as {NEW}.rules.toml" in designs[f"{NEW}.md"].remarks[1].text
 
 
+def test_a_rename_that_loses_its_rules_file_fails_when_strict(save, commit, tmp_path):
+    old = save(OLD, 0.5, rules=f'require = ["{STEADY}"]')
+    commit()
+    old.rename(tmp_path / f"{NEW}.md"), old.with_suffix(".rules.toml").unlink()
+    assert said(checked(tmp_path, strict=True)[f"{NEW}.md"])["rules dropped"] == "failed"
+
+
 def test_a_save_of_other_mechanics_is_another_game(examples, commit, tmp_path):
     old = Path(shutil.copy(examples / "pig.md", tmp_path / "push-your-luck-a1b2c3.md"))
     commit()
