@@ -287,6 +287,9 @@ def test_pig_may_bust_on_another_face():
         {"win": "The first to land exactly on 30 wins."},
         {"win": "The first to 30 loses."},
         {"extra": "If you roll a 6, roll again."},
+        {"extra": "Everyone starts on ten."},
+        {"extra": "Draw a 5 by 6 grid."},
+        {"extra": "Ladders go up."},
         {"win": "**First to 50.** " + PIG["win"]},
     ],
 )

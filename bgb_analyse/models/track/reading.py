@@ -71,9 +71,10 @@ def _read_pig(evidence: Evidence) -> Reading | Mismatch:
         return evidence.mismatch("Roll or bank is read with one die, one bust and a target.", PIG)
     _check_safe_throws(evidence, bust, int(faces.value) if faces else 6)
     _leave_out(evidence, "move", "from", "exact", "again", "landing", "miss", "pieces", "spinner")
-    for finish in evidence.all("finish"):
-        if finish.value != "reach":
-            evidence.leave_out(finish, _OTHER_GAME)
+    _leave_out(evidence, "rows", "jump", "end", "no_chance")
+    for each in evidence.all("finish", "start"):
+        if each.value not in ("reach", 0):
+            evidence.leave_out(each, _OTHER_GAME)
     settings = {"length": length.settled, "push.bust_on": bust.settled, **_throw(dice, faces)}
     return Reading(evidence.basis, settings, "pig", evidence.omissions)
 
