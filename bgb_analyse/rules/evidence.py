@@ -21,7 +21,7 @@ from bgb_analyse.design.design import Design
 from bgb_analyse.rules.digests import sentences_of
 from bgb_analyse.rules.flavour import Place, is_harmless
 from bgb_analyse.rules.grammar import Grammar, Sentence, Text, Value, is_break, sentences
-from bgb_analyse.rules.outside import OVER_THE_LIMIT, Outside, Part, Piece, why_listed
+from bgb_analyse.rules.outside import OVER_THE_LIMIT, Outside, Part, Piece
 from bgb_analyse.rules.spec import Basis, Mismatch, Omission, Settled
 from bgb_analyse.rules.words import words_of
 
@@ -219,7 +219,7 @@ class _Reader:
             said += [e for e in _in_title(grammar, step.title, step.line) if e.name not in answered]
         if doubts and text.has_long_list:
             return said, f"It lists more than the limit of {limits.LISTED}. Split the sentence."
-        return said, why_listed(doubts, self.piece.place)
+        return said, self.piece.why_listed(doubts)
 
     def _doubts(self, text: Text, sentence: Sentence, place: Place | None, sure: bool) -> list[str]:
         """The words of a sentence that are neither understood nor plainly flavour."""

@@ -18,6 +18,7 @@ Part = Literal["step", "title", "version", "needs", "introduction", "added", "as
 """A step's `title` and an `aside`, such as the game's name or commentary, settle nothing."""
 
 OVER_THE_LIMIT = f"It takes the rules over the limit of {limits.RULE_TEXT:,} characters."
+IF_NO_RULE = "If it is no rule, put it in a <!-- comment -->."
 
 _SUBTITLE = re.compile(r"\s-+\s|[–—:;,(]")
 _ROW = re.compile(r"[*_]*((?:[^\s:.,*_]{1,30} ?){1,3})[*_]*:")
@@ -32,13 +33,24 @@ _FROM_THE_STATE = ("how our blocks work", "how our game plays", "what we tested"
 
 @dataclass(frozen=True)
 class Piece:
-    """Some text outside the steps."""
+    """A step, or some text outside the steps."""
 
     step: Step
     """Its title is the heading of an added section."""
     part: Part
     place: Place | None
     """Where it may be flavour. With none it counts as rules, and must be understood whole."""
+
+    def why_listed(self, doubts: Sequence[str]) -> str:
+        """The reason that is given for these doubtful words of it, if there are any."""
+        if not doubts:
+            return ""
+        words = shortened(", ".join(f"“{doubt}”" for doubt in doubts))
+        if self.part == "step":
+            return f"Not understood: {words}"
+        if self.place and self.part != "version":
+            return f"It may be a rule, as it has {words}. {IF_NO_RULE}"
+        return f"It counts as rules here, and this was not understood: {words}. {IF_NO_RULE}"
 
 
 @dataclass(frozen=True)
@@ -98,14 +110,6 @@ class Outside:
             lines = (line for line in each.text.split("\n") if not _lists_blocks(line))
             passage = Passage(_VERSION_OR_LINK.sub("", " ".join(lines)), each.line)
             yield _piece(passage, "aside", _SECTIONS.get(each.title, "prose"))
-
-
-def why_listed(doubts: Sequence[str], place: Place | None) -> str:
-    """The reason that is given for a passage with these doubtful words, if it has any."""
-    words = shortened(", ".join(f"“{doubt}”" for doubt in doubts))
-    if not doubts or not place:
-        return f"Not understood: {words}" * bool(doubts)
-    return f"It may be a rule, as it has {words}. If it is none, put it in a <!-- comment -->."
 
 
 def _piece(passage: Passage, part: Part, place: Place | None) -> Piece:

@@ -12,7 +12,7 @@ from bgb_analyse.rules.digests import Sentence, sentences_of
 from bgb_analyse.rules.evidence import Evidence, Statement
 from bgb_analyse.rules.flavour import is_harmless
 from bgb_analyse.rules.header import read_header
-from bgb_analyse.rules.outside import OVER_THE_LIMIT, Outside, Part, why_listed
+from bgb_analyse.rules.outside import IF_NO_RULE, OVER_THE_LIMIT, Outside, Part
 from bgb_analyse.rules.shared import table_sizes
 from bgb_analyse.rules.spec import Basis, Mismatch, ModelSpec, Omission, Reading, Settled
 
@@ -118,9 +118,9 @@ class _Edits:
             new = self._read(passage, sentences_of(piece.step.text), known, piece.part)
             says_what_differs = piece.part == "version" and not all(map(is_harmless, new))
             if says_what_differs or (new and not place):
-                self._leave_out(passage, "The download does not say this, and it counts as rules.")
+                self._leave_out(passage, f"The download does not say this. {IF_NO_RULE}")
             elif place and (doubts := outside.words_of_play(" ".join(new), place)):
-                self._leave_out(passage, why_listed(doubts, place))
+                self._leave_out(passage, piece.why_listed(doubts))
 
     def _read(
         self, passage: Passage, sentences: Sequence[Sentence], known: list[str], part: Part
