@@ -56,6 +56,18 @@ class Table:
 
 
 @dataclass(frozen=True)
+class Advice:
+    """A next step for the designer."""
+
+    headline: str
+    """A short sentence, such as "Try 4 dice each."."""
+    detail: str = ""
+    """What it was measured to do, with the method; or else what the command would find out."""
+    command: str = ""
+    """Runs as printed. Empty when the step is not one that a command takes."""
+
+
+@dataclass(frozen=True)
 class Result:
     """An analysed design."""
 
@@ -75,6 +87,8 @@ class Result:
     """Over all table sizes, the serious ones first."""
     command: str = ""
     """The command that makes this result again."""
+    advice: tuple[Advice, ...] = ()
+    """What to try, best first. Only a full report has any."""
 
     @property
     def featured(self) -> Table:
