@@ -142,3 +142,5 @@ class Evidence(Struct, frozen=True):
     notes: tuple[str, ...] = ()
     """For the report's Method section: how the figures were got, or why some are missing."""
     clock: Clock | None = None
+    paying_lies: str = ""
+    """From `lies`: which lies pay and which lose, in a sentence. The first exhibit shows it."""
