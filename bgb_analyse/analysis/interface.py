@@ -12,7 +12,7 @@ from bgb_analyse.analysis.budget import Budget
 from bgb_analyse.analysis.evidence import Evidence
 from bgb_analyse.analysis.figure import Method
 from bgb_analyse.analysis.result import Aim
-from bgb_analyse.analysis.story import Move, Told, Which
+from bgb_analyse.analysis.story import Move, Position, Told, Which
 from bgb_analyse.common.arrays import Floats
 from bgb_analyse.common.errors import InputError
 
@@ -152,6 +152,16 @@ class Game(ABC, Generic[Player]):
         winners = tuple(seat for seat, share in enumerate(played.wins[0], 1) if share)
         moves = tuple(self.tell(seats, which.seed, which.number))
         return Told(moves, int(played.lengths["turns"][0]), winners)
+
+    def sit(
+        self, seats: Sequence[Player], seat: int, seed: int, choices: Sequence[int]
+    ) -> Position:
+        """The seed's first match, with a person in one `seat`, counting from 0.
+
+        `choices` are theirs so far, each an index into the options that they were given. One who
+        chooses as `seats[seat]` would have gets the very match that `play` plays.
+        """
+        raise InputError("This game does not say what each seat sees, so nobody can sit at it.")
 
     def best_replies(self, table: str, *, honest: bool) -> Sequence[Player]:
         """Candidates for the best player against a table, found on `budget.training_seed`.

@@ -42,6 +42,27 @@ class Told:
     winners: tuple[int, ...]
 
 
+@dataclass(frozen=True)
+class Position:
+    """A match as the person in one seat has it: at their next choice, or at its end."""
+
+    moves: tuple[Move, ...]
+    """What the seat has seen so far. No lie is marked."""
+    known: tuple[tuple[str, str], ...] = ()
+    """What it can see now, each thing with its label."""
+    question: str = ""
+    options: tuple[str, ...] = ()
+    """Every legal one. There are none once the match is over."""
+    lies: tuple[bool, ...] = ()
+    """Whether each option would be a lie. Empty where the choice claims nothing."""
+    ending: str = ""
+    """Who won. This and the rest are empty until the match is over."""
+    revealed: tuple[Move, ...] = ()
+    """The whole match, with every secret told and each lie marked."""
+    liars: tuple[tuple[int, int], ...] = ()
+    """By seat: its claims, and the lies among them. Empty for a game with no claims."""
+
+
 class MatchError(InputError):
     """A mistake in the rules that one match ran into."""
 
