@@ -5,8 +5,9 @@ import threading
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, TypeVar, cast
 
 T = TypeVar("T")
@@ -31,6 +32,24 @@ def stop_if_abandoned() -> None:
         raise AbandonedError
 
 
+@contextmanager
+def workers(count: int) -> Iterator[Callable[[Callable[[], Any]], Future[Any]]]:
+    """A way to start work on other threads. What is unfinished when the block ends is abandoned."""
+    abandoned = threading.Event()
+
+    def run(work: Callable[[], R]) -> R:
+        _abandoned.set((*_abandoned.get(), abandoned))
+        stop_if_abandoned()
+        return work()
+
+    pool = ThreadPoolExecutor(count)
+    try:
+        yield lambda work: pool.submit(copy_context().run, run, work)
+    finally:
+        abandoned.set()
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
 def in_parallel(
     work: Callable[[T], R], items: Iterable[T], *, ahead: int = 4, spare: int = 0
 ) -> Iterator[R]:
@@ -38,25 +57,14 @@ def in_parallel(
 
     `spare` threads keep the cores busy when work may wait, as for the compiler.
     """
-    abandoned = threading.Event()
-
-    def run(item: T) -> R:
-        _abandoned.set((*_abandoned.get(), abandoned))
-        stop_if_abandoned()
-        return work(item)
-
-    pool = ThreadPoolExecutor(cores() + spare)
     pending: deque[Future[R]] = deque()
-    try:
+    with workers(cores() + spare) as start:
         for item in items:
-            pending.append(pool.submit(copy_context().run, run, item))
+            pending.append(start(partial(work, item)))
             if len(pending) >= ahead * (cores() + spare):
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
-    finally:
-        abandoned.set()
-        pool.shutdown(wait=False, cancel_futures=True)
 
 
 class _Answers(dict[Hashable, Any]):
