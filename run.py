@@ -9,6 +9,7 @@ The first run makes a virtual environment in .venv and installs what is needed.
 
 import hashlib
 import os
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -42,12 +43,26 @@ def install(extra: str) -> None:
     stamp.touch()
 
 
+def route() -> str:
+    """How this file was started, for the commands that are printed. Reports get passed on, so the
+    home folder is not named."""
+    if os.name == "nt":
+        return subprocess.list2cmdline([sys.orig_argv[0], sys.argv[0]])
+    home = os.path.expanduser("~/")  # noqa: PTH111, as Path.home() can fail
+    return " ".join(
+        f"~/{shlex.quote(word.removeprefix(home))}" if word.startswith(home) else shlex.quote(word)
+        for word in (sys.orig_argv[0], sys.argv[0])
+    )
+
+
 def main(words: list[str]) -> int:
     """Run a task, or else the command."""
     task = words[0] if words and words[0] in TASKS else ""
     install(task)
     if not task:
-        return subprocess.call([BIN / "bgb-analyse", *words])
+        return subprocess.call(
+            [BIN / "bgb-analyse", *words], env={"BGB_PROGRAM": route(), **os.environ}
+        )
     commands = ([BIN / tool, *args, *words[1:]] for tool, *args in TASKS[task])
     return max(subprocess.call(command, cwd=ROOT) for command in commands)
 

@@ -18,6 +18,7 @@ settings.load_profile("seeded")
 def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("BGB_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("BGB_PROGRAM", "bgb-analyse")  # however pytest was started
         yield
 
 

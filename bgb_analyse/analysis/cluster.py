@@ -15,6 +15,7 @@ from uuid import uuid4
 from bgb_analyse.analysis.evidence import Evidence
 from bgb_analyse.analysis.executor import Bench, Executor, chosen_executor
 from bgb_analyse.common.cache import code_version
+from bgb_analyse.common.commands import python
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.common.text import shortened
 from bgb_analyse.common.threads import in_parallel, stop_if_abandoned
@@ -52,7 +53,7 @@ def _connected(address: str) -> Any:
         from distributed import Client
         from distributed.comm import get_address_host_port
     except ImportError:
-        message = f"--cluster needs Dask. Run pip install 'bgb-analyse[cluster]', {_WAY_OUT}."
+        message = f"--cluster needs Dask. Run `{python()} -m pip install distributed`, {_WAY_OUT}."
         raise ClusterError(message) from None
     try:
         get_address_host_port(address)  # a client with a misspelt address hangs as it closes

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from bgb_analyse.common.errors import InputError
-from bgb_analyse.rules.settle import Rules
+
+if TYPE_CHECKING:  # kernels are compiled again when any module that they import is edited
+    from bgb_analyse.rules.settle import Rules
 
 Pick = Literal["first", "longest", "typical"]
 
@@ -40,6 +42,8 @@ class Told:
     moves: tuple[Move, ...]
     turns: int
     winners: tuple[int, ...]
+    side: str = ""
+    """The winners' team or role, if the rules name it."""
 
 
 @dataclass(frozen=True)
@@ -78,7 +82,7 @@ class MatchError(InputError):
 class Story:
     """A replayed match."""
 
-    rules: Rules
+    rules: "Rules"
     players: int
     style: str
     seed: int
@@ -90,3 +94,5 @@ class Story:
     """Seats, counting from 1. Empty when the match did not finish."""
     seat: int | None = None
     """The seat whose view this is, or `None` for one who sees every secret."""
+    side: str = ""
+    """The winners' team or role, if the rules name it."""

@@ -1,14 +1,13 @@
 """The options that every command shares."""
 
-import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from bgb_analyse.analysis.budget import Budget, Effort
+from bgb_analyse.common.commands import Word, command_line
 from bgb_analyse.common.toml import as_toml
 
 StrPath = str | PathLike[str]
@@ -35,6 +34,7 @@ class Options:
     cache: bool = True
     plugins: Sequence[StrPath] = ()
     cluster: str | None = None
+    playtests: StrPath | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "plugins", tuple(one_or_many(self.plugins)))
@@ -57,22 +57,35 @@ class Options:
     def _sizes(self) -> object:
         return list(self.players) if isinstance(self.players, tuple | range) else self.players
 
-    def command(self, *words: str) -> str:
-        """The command line that gives these options. Files go by name: reports get passed on."""
-        given = {
-            "--rules": self.rules and Path(self.rules).name,
-            "--preset": self.preset,
-            "--players": self._sizes,
-            "--seed": self.seed,
-            "--matches": self.matches,
-            "--effort": self.effort if self.effort != Budget.effort else None,
-        }
-        pairs = [
-            *(("--plugin", Path(plugin).name) for plugin in self.plugins),
-            *(("--set", f"{key}={as_toml(value)}") for key, value in self.settings.items()),
-            *((flag, str(value)) for flag, value in given.items() if value is not None),
+    @property
+    def rule_words(self) -> list[Word]:
+        """The flags that say what game is played."""
+        return [
+            *["--sketch"] * self.sketch,
+            *_flags(
+                *(("--plugin", Path(plugin)) for plugin in self.plugins),
+                *(("--set", f"{key}={as_toml(value)}") for key, value in self.settings.items()),
+                ("--rules", Path(self.rules) if self.rules else None),
+                ("--preset", self.preset),
+                ("--players", self._sizes),
+            ),
         ]
-        return shlex.join(["bgb-analyse", *words, *["--sketch"] * self.sketch, *chain(*pairs)])
+
+    def command(self, *words: Word) -> str:
+        """The command line that gives these options. Give each file in `words` as a `Path`."""
+        work = _flags(
+            ("--playtests", Path(self.playtests) if self.playtests else None),
+            ("--seed", self.seed if self.seed != Budget.seed else None),
+            ("--matches", self.matches),
+            ("--effort", self.effort if self.effort != Budget.effort else None),
+        )
+        return command_line(*words, *self.rule_words, *work)
+
+
+def _flags(*pairs: tuple[str, object]) -> Iterator[Word]:
+    for flag, value in pairs:
+        if value is not None:
+            yield from (flag, value if isinstance(value, Path) else str(value))
 
 
 DEFAULTS = Options()

@@ -1,6 +1,6 @@
 """From a design file to its rules, with no analysis."""
 
-import shlex
+import os
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -11,19 +11,25 @@ from bgb_analyse.analysis.model import Model
 from bgb_analyse.analysis.story import Which
 from bgb_analyse.api.companions import strays
 from bgb_analyse.api.options import DEFAULTS, Options, StrPath
+from bgb_analyse.common.commands import Word, command_line
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.common.toml import as_toml
 from bgb_analyse.design import load_design
 from bgb_analyse.design.design import Design
+from bgb_analyse.design.scripts import script_names
 from bgb_analyse.models import MODELS
 from bgb_analyse.models.plugin.loading import from_files, with_plugins
 from bgb_analyse.models.script.spec import script_model, script_spec
+from bgb_analyse.rules.choose import RefusedError
+from bgb_analyse.rules.overrides import rules_file_for
 from bgb_analyse.rules.scripts import Settler
 from bgb_analyse.rules.settle import Rules
 from bgb_analyse.rules.spec import PLAY
 
 if TYPE_CHECKING:
     from bgb_analyse.analysis.analyst import Analyst
+
+_INIT = "init --script"
 
 
 def available_models(options: Options = DEFAULTS) -> dict[str, Model]:
@@ -55,12 +61,45 @@ def understand(design: Design, options: Options) -> Rules:
     """Settle the rules of a design that is already loaded."""
     given = Path(options.rules) if options.rules else None
     specs = [model.spec for model in available_models(options).values()]
-    rules = Settler(specs, script_spec).rules(design, given, options.flags, sketch=options.sketch)
+    settler = Settler(specs, script_spec)
+    try:
+        rules = settler.rules(design, given, options.flags, sketch=options.sketch)
+    except RefusedError as error:
+        error.message, *details = (
+            _with_whole_init(text, design, options) for text in (error.message, *error.details)
+        )
+        error.details = tuple(details)
+        raise
+    omissions = tuple(
+        replace(each, reason=_with_whole_init(each.reason, design, options))
+        for each in rules.not_modelled
+    )
+    flags, own = tuple(options.rule_words), _file_to_edit(rules, given)
+    rules = replace(rules, not_modelled=omissions, flags=flags, file_to_edit=own)
     offered = [model.spec.name for model in from_files(options.plugins)]
     if offered and rules.model not in offered:
         note = f"No plugin was used for this design. To use one, add --set model={offered[0]}."
         return replace(rules, notes=(note, *rules.notes))
     return rules
+
+
+def _with_whole_init(text: str, design: Design, options: Options) -> str:
+    """The readers and the library name the command, but know nothing of the command line."""
+    if _INIT not in text:
+        return text
+    init = command_line(*_INIT.split(), design.as_typed, *options.rule_words)
+    if os.path.lexists(script := script_names(design.path)[0]):
+        return text.replace(_INIT, f"{_INIT} (once {script.name} is moved out of its way)")
+    return text.replace(_INIT, f"`{init}`")
+
+
+def _file_to_edit(rules: Rules, given: Path | None) -> Path | None:
+    """Where `init` would refuse, or write a file that is not read."""
+    script, design = rules.spec.script, rules.design.path
+    if script and rules.basis == "configured" and not rules.preset:
+        return script.path
+    usual = script_names(design)[0] if script else given or rules_file_for(design)
+    return usual if os.path.lexists(usual) else None
 
 
 def on_model(model: str, options: Options) -> Options:
@@ -101,19 +140,20 @@ def analyst_for(rules: Rules, options: Options) -> "Analyst":
 
 def _replay_command(options: Options, rules: Rules, players: int, which: Which) -> str:
     """From the rules and not the options, since a sweep or a comparison plays several games."""
-    words = ["bgb-analyse", "replay", rules.design.link or str(rules.design.path)]
-    words += ["--players", str(players)]
+    words: list[Word] = ["replay", rules.design.as_typed, "--players", str(players)]
+    for plugin in options.plugins:
+        words += ["--plugin", Path(plugin)]
     words += ["--sketch", "--set", f"model={rules.model}"] * (rules.basis == "sketch")
     words += ["--preset", options.preset] if options.preset else []
-    words += ["--rules", str(options.rules)] * bool(options.rules)
+    words += ["--rules", Path(options.rules)] if options.rules else []
     for name, value in rules.values.items():
         if rules.settings[name].origin == "the command line" and name != "table.style":
             words += ["--set", f"{name}={as_toml(value)}"]
     if which.moves:
-        return shlex.join([*words, "--moves", ",".join(map(str, which.moves))])
+        return command_line(*words, "--moves", ",".join(map(str, which.moves)))
     words += ["--seed", str(which.seed), "--match", str(which.number + 1)]
     if which.choices:
         words += ["--choices", ",".join(map(str, which.choices))]
     elif "table.style" in rules.in_force:
         words += ["--set", f"table.style={which.style}"]
-    return shlex.join(words)
+    return command_line(*words)

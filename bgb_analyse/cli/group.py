@@ -10,6 +10,7 @@ from bgb_analyse.cli.check import check
 from bgb_analyse.cli.replay import replay
 from bgb_analyse.cli.tweaks import compare, sweep
 from bgb_analyse.cli.understand import explain, init, list_
+from bgb_analyse.common.commands import NAME, program
 from bgb_analyse.common.errors import InputError, nearest, unknown
 from bgb_analyse.version import __version__
 
@@ -22,6 +23,9 @@ class _AnalyseByDefault(click.Group):
             args = ["analyse", *args]
         return super().parse_args(ctx, args)
 
+    def get_help(self, ctx: click.Context) -> str:
+        return super().get_help(ctx).replace(f"  {NAME} ", f"  {program()} ")
+
 
 @click.group(
     cls=_AnalyseByDefault,
@@ -33,8 +37,11 @@ class _AnalyseByDefault(click.Group):
 def commands() -> None:
     """How long does a board game last, is it fair, and how much does lying pay?
 
-    Give a boardgameBuilder file or a rule script, as in `bgb-analyse liars_dice.md`, for verdicts
-    here and a report in reports/. `bgb-analyse analyse --help` lists the options.
+    Give a boardgameBuilder file or a rule script, for verdicts here and a report in reports/.
+    This lists the options:
+
+    \b
+    bgb-analyse analyse --help
 
     It exits with 0 on success, 1 when a design fails a check, and 2 on any trouble.
     """
@@ -43,7 +50,7 @@ def commands() -> None:
 def carry_out(args: list[str]) -> int | InputError:
     """The exit code of a command line, or its trouble in words. Only Ctrl-C escapes."""
     try:
-        outcome = commands.main(args, "bgb-analyse", standalone_mode=False)
+        outcome = commands.main(args, program(), standalone_mode=False)
     except InputError as error:
         return error
     except click.exceptions.NoArgsIsHelpError as error:

@@ -70,9 +70,9 @@ class Design:
     sections, each piece titled by the plain name of its heading."""
 
     @property
-    def as_typed(self) -> str:
-        """What a command that is passed on calls it."""
-        return self.link or self.path.name
+    def as_typed(self) -> str | Path:
+        """What a command calls it."""
+        return self.link or self.path
 
     @property
     def name(self) -> str:

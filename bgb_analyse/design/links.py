@@ -29,10 +29,10 @@ def place_of(path: Path) -> Path:
     return Path(f"play-{code[:6]}")
 
 
-def as_typed(path: Path) -> str:
-    """What a command that is passed on calls a design: its file's name, or its link."""
+def as_typed(path: Path) -> str | Path:
+    """What a command calls a design: its file, or its link."""
     if not is_link(path):
-        return path.name
+        return path
     scheme, page, code = _parts(path)
     return f"{scheme}{'://' * bool(scheme)}{page.replace(chr(92), '/')}#play/{code}"
 

@@ -41,7 +41,7 @@ def load_design(path: Path) -> Design:
     if is_link(path):
         state = json.dumps(linked_state(path))
         text = f"# {SAVED_TITLE}\n\n## Saved state\n\n```json\n{state}\n```\n"
-        return replace(parse_design(text, place_of(path)), link=as_typed(path))
+        return replace(parse_design(text, place_of(path)), link=str(as_typed(path)))
     return parse_design(read_text(path), path)
 
 

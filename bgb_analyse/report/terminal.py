@@ -61,7 +61,7 @@ def _opening(result: Result) -> Iterator[Entry]:
         line = f"line {omission.line}: " if omission.line else ""
         yield "Left out", "yellow", "", f"{line}“{shortened(omission.text)}” ({omission.reason})"
     if more := omissions[_MOST_OMISSIONS:]:
-        yield "Left out", "yellow", "", f"and {len(more):,} more: see `bgb-analyse explain`."
+        yield "Left out", "yellow", "", f"and {len(more):,} more: see `{rules.command('explain')}`."
     yield from (("Warning", "yellow", "", warning) for warning in rules.design.warnings)
     yield from (("Note", "dim", "", note) for note in reading_notes(rules))
     if length := length_verdict(result):

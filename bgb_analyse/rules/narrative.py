@@ -62,7 +62,8 @@ _DOUBT = re.compile(
     r"|could|would|was|were|used|tried|old|extra|more|another|also|only|sometimes|bonus|second"
     r"|may|can"
 )
-TO_PLAY_IT = "To play it as you describe, start from init --script."
+WAY_TO_PLAY = "To play it as you describe, start from"
+TO_PLAY_IT = f"{WAY_TO_PLAY} init --script."
 
 
 @dataclass(frozen=True)

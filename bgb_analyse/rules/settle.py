@@ -1,13 +1,16 @@
 """Settle every setting: later layers win, and each value remembers its source."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
+from bgb_analyse.common.commands import Word, command_line
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.common.toml import as_toml
 from bgb_analyse.design.design import Design
 from bgb_analyse.rules.choose import choose_model
+from bgb_analyse.rules.fit import Fit
 from bgb_analyse.rules.header import read_header
 from bgb_analyse.rules.overrides import Layer, edited
 from bgb_analyse.rules.presets import Preset
@@ -47,6 +50,22 @@ class Rules:
     not_modelled: tuple[Omission, ...] = ()
     notes: tuple[str, ...] = ()
     optional_blocks: tuple[str, ...] = ()
+    playtests: Fit | None = None
+    """What real matches said, if the pace was fitted to some."""
+    flags: tuple[Word, ...] = field(default=(), compare=False)
+    """The words of a command line that, with the design, give these rules."""
+    file_to_edit: Path | None = field(default=None, compare=False)
+    """The designer's script or rules file, where there is one already."""
+
+    def command(self, *words: str) -> str:
+        """A command on these very rules, such as `rules.command("explain")`."""
+        return command_line(*words, self.design.as_typed, *self.flags)
+
+    @property
+    def init_command(self) -> str:
+        """The command that writes these rules out. It is empty if there is a `file_to_edit`."""
+        script = ["--script"] * bool(self.spec.script)
+        return "" if self.file_to_edit else self.command("init", *script)
 
     @property
     def model(self) -> str:
@@ -298,3 +317,5 @@ def where(settled: Settled) -> str:
             return f"assumed ({settled.origin})" if settled.origin else "assumed"
         case "override":
             return f"set in {settled.origin}{line}"
+        case "fitted":
+            return f"fitted to {settled.origin}"

@@ -40,7 +40,7 @@ STRONG = Setting(
 
 SHARED_SETTINGS = (
     Setting("model", TEXT, None, "The kind of game, when the text does not say it"),
-    Setting("preset", TEXT, None, "A known game to start from; see `bgb-analyse list presets`"),
+    Setting("preset", TEXT, None, "A known game to start from, such as perudo or pig"),
     PLAYERS,
     MINUTES,
     Setting("require", list_of(_REQUIREMENT, 0, 200), None, "What `check` holds this design to"),

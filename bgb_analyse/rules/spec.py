@@ -11,7 +11,7 @@ from bgb_analyse.rules.presets import Preset
 from bgb_analyse.rules.setting import Setting, SettingError, Values
 from bgb_analyse.rules.shared import SHARED_SETTINGS
 
-Source = Literal["stated", "answer", "preset", "assumed", "override"]
+Source = Literal["stated", "answer", "preset", "assumed", "override", "fitted"]
 Basis = Literal["as-written", "partial", "configured", "sketch"]
 
 SCRIPT = "script"

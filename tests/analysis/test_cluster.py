@@ -166,4 +166,4 @@ def test_a_missing_extra_is_named(bgb, examples, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     done = bgb("sweep", examples / "liars_dice.md", "--vary", "dice=1,2", "--cluster", "unused")
     assert done.code == 2
-    assert "pip install 'bgb-analyse[cluster]'" in done.err
+    assert " -m pip install distributed`" in done.err

@@ -12,6 +12,7 @@ from msgspec import structs
 from bgb_analyse.analysis.evidence import Distribution, Evidence, Square
 from bgb_analyse.analysis.figure import METHODS, Figure, approximate, exact
 from bgb_analyse.analysis.result import Table
+from bgb_analyse.api.options import Options
 from bgb_analyse.api.understand import explain
 from bgb_analyse.models import MODELS
 from bgb_analyse.report.board import WIDTH, draw_board, key_to_labels
@@ -126,9 +127,9 @@ def test_a_huge_board_is_drawn_in_runs_and_says_so():
 
 
 def test_a_name_in_a_settings_help_is_set_as_code(examples):
-    rules = explain(examples / "liar_liar.md")
+    rules = explain(examples / "liar_liar.md", Options(settings={"require": ["seat.gap<=0.1"]}))
     page = body(replace(result_of({}), rules=rules))
-    assert "see <code>bgb-analyse list presets</code>" in page
+    assert "What <code>check</code> holds this design to" in page
     assert "`" not in page
 
 

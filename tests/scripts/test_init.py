@@ -36,7 +36,7 @@ def design(tmp_path):
 
 
 def test_a_refusal_leads_to_a_skeleton_with_the_steps(bgb, design):
-    assert "What to do: run init --script" in bgb(design).err
+    assert "What to do: run `bgb-analyse init --script " in bgb(design).err
     assert "placeholder" in bgb("init", design, "--script").out
     rules = explain(design)
     assert (rules.model, rules.sizes) == ("script", (3, 4, 5))

@@ -5,7 +5,7 @@ import re
 from bgb_analyse.common.toml import as_toml
 from bgb_analyse.models.script.skeleton import comments, quoted_title
 from bgb_analyse.models.script.spec import script_of
-from bgb_analyse.rules.narrative import TO_PLAY_IT
+from bgb_analyse.rules.narrative import WAY_TO_PLAY
 from bgb_analyse.rules.settle import Rules
 from bgb_analyse.rules.spec import ScriptText
 
@@ -32,7 +32,7 @@ def own_copy(source: ScriptText, rules: Rules) -> str:
 def with_what_differs(script: str, rules: Rules) -> str:
     """A script, and then as comments what it leaves out of the design."""
     left_out = [
-        f"- “{each.text}” {each.reason.removesuffix(TO_PLAY_IT).strip()}"
+        f"- “{each.text}” {each.reason.partition(WAY_TO_PLAY)[0].strip()}"
         for each in rules.not_modelled
     ]
     heading = ["The design differs from this script in these ways:"] * bool(left_out)
