@@ -1,6 +1,8 @@
 """The error that users are meant to read."""
 
+import os
 import re
+import traceback
 from collections.abc import Iterable
 from itertools import product
 from pathlib import Path
@@ -28,6 +30,14 @@ class InputError(Exception):
         place = ":".join(str(part) for part in (self.path, self.line) if part is not None)
         cause = f"{place}: {self.message}" if self.path else self.message
         return "\n  ".join((cause, *self.details))
+
+
+def internal(error: Exception) -> InputError:
+    """A fault of our own, in words."""
+    if os.environ.get("BGB_DEBUG"):
+        traceback.print_exception(error)
+    cause = f"Internal error ({type(error).__name__}: {error})."
+    return InputError(f"{cause} Please report it; BGB_DEBUG=1 shows where it arose.")
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> str:

@@ -43,9 +43,14 @@ def guard_inputs(output: Path, inputs: Iterable[Path]) -> None:
 
 
 def write_output(path: Path, text: str) -> None:
-    """Write text for the user, or say why that could not be done."""
+    """As `write_file`, for text."""
+    write_file(path, text.encode("utf-8", errors="replace"))
+
+
+def write_file(path: Path, data: bytes) -> None:
+    """Write a file for the user, or say why that could not be done."""
     try:
-        write_whole(path, text.encode("utf-8", errors="replace"))
+        write_whole(path, data)
     except OSError as error:
         message = f"Cannot write this file: {error.strerror}. Name another place."
         raise InputError(message, path=path) from None

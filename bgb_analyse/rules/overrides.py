@@ -124,18 +124,28 @@ def gather_layers(design: Design, rules_file: Path | None, flags: Mapping[str, A
 
 def parse_toml(text: str, path: Path, first_line: int = 1) -> dict[str, Any]:
     """Parse TOML as people type it: curly quotes are quotes, and a bare word is a string."""
-    text = _FENCE_LINE.sub("", text)  # it may have been pasted with its Markdown fence
     try:
-        try:
-            return _loads(text)
-        except tomllib.TOMLDecodeError:
-            return _loads(_BARE_VALUE.sub(_quote_if_bare, text.translate(_STRAIGHT)))
+        return _read_leniently(text)[1]
     except ValueError as error:
         place = _PLACE.search(str(error))
         line = first_line + int(place[1]) - 1 if place and place[1] else None
         column = f" at column {place[2]}" if place and place[2] else ""
         message = f"This is not valid TOML{column}: {_PLACE.sub('', str(error))[:200]}."
         raise InputError(f"{message} Write each as key = value.", path=path, line=line) from None
+
+
+def strict_toml(text: str) -> str:
+    """The text that `parse_toml` takes this one to mean."""
+    return _read_leniently(text)[0]
+
+
+def _read_leniently(text: str) -> tuple[str, dict[str, Any]]:
+    text = _FENCE_LINE.sub("", text)  # it may have been pasted with its Markdown fence
+    try:
+        return text, _loads(text)
+    except tomllib.TOMLDecodeError:
+        text = _BARE_VALUE.sub(_quote_if_bare, text.translate(_STRAIGHT))
+        return text, _loads(text)
 
 
 def parse_value(text: str) -> Any:
