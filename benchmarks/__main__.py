@@ -12,6 +12,7 @@ import sys
 from importlib import import_module
 
 GROUPS = (
+    "first",
     "reports",
     "solver",
     "dice",

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 from bgb_analyse.analysis.budget import Budget
@@ -53,18 +52,23 @@ class Analyst:
         def tables(made: Sequence[Job]) -> dict[int, Table]:
             return {n: b.table(s for s in STUDIES if (s, n) in made) for n, b in benches.items()}
 
-        steps: list[Callable[[], object]] = [partial(benches[n].study, name) for name, n in jobs]
-        quick = [job for job in jobs if job[0] in LENGTH_STUDIES]
-        if preview and quick and any(game.costly for game in games.values()):
-            # A step of its own, as results come in order and the solver's may be long in coming.
-            steps.insert(
-                jobs.index(quick[-1]) + 1,
-                lambda: preview(Result(rules, self.budget, tables(quick), declared)),
+        def make(some: Sequence[Job]) -> Iterator[object]:
+            spare = executor().waiting + 1  # one may be waiting for the compiler
+            return in_parallel(
+                lambda job: benches[job[1]].study(job[0]), some, ahead=len(some) + 1, spare=spare
             )
-        spare = executor().waiting + 1  # one may be waiting for the compiler
-        done = in_parallel(lambda step: step(), steps, ahead=len(steps) + 1, spare=spare)
+
+        def steps() -> Iterator[object]:
+            early: list[Job] = []
+            if preview and any(game.costly for game in games.values()):
+                # Nothing else starts meanwhile, as compiling it would hold these up for seconds.
+                yield from make(early := [job for job in jobs if job[0] in LENGTH_STUDIES])
+                if early:
+                    preview(Result(rules, self.budget, tables(early), declared))
+            yield from make([job for job in jobs if job not in early])
+
         with self.pointing_to_a_replay(rules):
-            list(tracked(done, len(steps), "Analysing"))
+            list(tracked(steps(), len(jobs), "Analysing"))
             matches = _count(featured.table(["count"]))
         found = tables(jobs)
         for size, table in found.items() if metrics is None else ():

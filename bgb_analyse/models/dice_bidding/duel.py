@@ -14,7 +14,7 @@ from bgb_analyse.common.arrays import Floats, Ints, Record
 from bgb_analyse.common.threads import stop_if_abandoned
 from bgb_analyse.models.dice_bidding.ladder import all_hands, count_hands
 from bgb_analyse.models.dice_bidding.matches import Sitting
-from bgb_analyse.models.dice_bidding.players import Player, ask, seat_players
+from bgb_analyse.models.dice_bidding.players import HABIT, Player, ask, ask_habit, seat_players
 from bgb_analyse.models.dice_bidding.referee import ALL_HANDS, POSITION, reveal
 from bgb_analyse.models.dice_bidding.rulebook import (
     CALL,
@@ -39,6 +39,7 @@ class Asker:
         sitting.play(rounds=1)  # sets the view up, as the referee does
         self._book, self._view = compile_rules(rules), sitting.view
         self._seats, self._minds, self._playbook = seat_players([player])
+        self._ask = ask_habit if player.kind == HABIT else ask
         self._menus, self._thought = np.zeros(1, MENU), blank(THOUGHT)
 
     def chances(self, hands: Ints, bids: Sequence[int], moves: Sequence[int]) -> Floats:
@@ -50,7 +51,7 @@ class Asker:
         length, offered, weights = menus["length"], menus["moves"][0], menus["weights"][0]
         by_move = np.zeros((len(hands), max(moves) + 3))
         for row, hand in zip(by_move, hands, strict=True):
-            ask(
+            self._ask(
                 self._book,
                 view,
                 hand,

@@ -94,7 +94,7 @@ class Sitting:
         self.census = blank_census(0)
         """Moves are counted into it, if it is given batches."""
         self._table = (
-            ask_by_address(),
+            ask_by_address(habits_only=all(player.kind == HABIT for player in players)),
             compile_rules(rules),
             *seat_players(players),
             seed,

@@ -113,10 +113,26 @@ def ask(
         at_random(book, view, menu)
 
 
+@kernel
+def ask_habit(
+    book: Record,
+    view: Record,
+    hand: Ints,
+    player: Record,
+    minds: Records,
+    playbook: Records,
+    menu: Record,
+    thought: Record,
+) -> None:
+    """`ask` for a player of fixed habit. The first answer need not wait for the rest to compile."""
+    menu.length = 0
+    by_habit(book, view, hand, player, menu)
+
+
 @cache
-def ask_by_address() -> Ask:
+def ask_by_address(*, habits_only: bool = False) -> Ask:
     """`ask` as an argument for kernels."""
     _, minds, playbook = seat_players([])
     seen = blank(RULEBOOK), blank(VIEW), np.zeros(1, np.int64)
     arguments = *seen, blank(SEAT), minds, playbook, blank(MENU), blank(THOUGHT)
-    return by_address(ask, *arguments)
+    return by_address(ask_habit if habits_only else ask, *arguments)
