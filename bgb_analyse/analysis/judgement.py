@@ -32,6 +32,11 @@ def fits_time(
     return "fits" if least <= minutes.low and minutes.high <= most else "unclear"
 
 
+def time_limits(stated: tuple[float, float] | None) -> tuple[float, ...]:
+    """The lengths at which the verdict on time changes."""
+    return (stated[0] / TIME_SLACK, stated[1] * TIME_SLACK) if stated else ()
+
+
 def seats_fair(gap: Figure) -> Literal["fair", "unfair", "unclear"]:
     """Whether the seats are near fair."""
     if gap.doubt:

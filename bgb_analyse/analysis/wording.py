@@ -2,9 +2,23 @@
 
 from collections.abc import Callable, Sequence
 from math import ceil, floor, log10
+from typing import NamedTuple
 
 from bgb_analyse.analysis.figure import Figure, Method, Unit, exact
 from bgb_analyse.analysis.judgement import FAIR_GAP
+from bgb_analyse.analysis.rounding import (
+    NOISE,
+    Rounded,
+    add_up,
+    clear_of,
+    cleared,
+    finer,
+    like,
+    places_of,
+    rounded,
+    step_of,
+)
+from bgb_analyse.analysis.rounding import SCALES as SCALES
 
 METHOD_WORDS: dict[Method, str] = {
     "exact": "exact",
@@ -25,126 +39,121 @@ METHOD_MEANINGS: dict[Method, str] = {
 
 NOT_SETTLED = "not settled"
 
-_NOISE = 1e-9
-_MOST_PLACES = 9
-SCALES: dict[Unit, int] = {"chance": 100, "points": 100, "minutes": 1, "count": 1}
 _SUFFIXES: dict[Unit, str] = {
     "chance": "%",
-    "points": " points",
+    "points": " in 100",  # games have points of their own
     "minutes": " minutes",
     "count": "",
 }
 
 
-def decimals(figure: Figure, unit: Unit) -> int:
-    """Decimal places to show: the last may be uncertain, and no earlier one. -1 rounds to tens."""
-    scale = SCALES[unit]
-    margin = (figure.high - figure.low) / 2 * scale
-    size = abs(figure.value) * scale
-    most = 0 if size >= 100 or figure.method == "approximate" else 1
-    if unit == "count" and all(x == round(x) for x in (figure.low, figure.value, figure.high)):
-        most = 0
-    elif size < 1 or (unit == "count" and size < 10):
-        most += 1
-    if margin <= 0:
-        return most
-    fewest = min(0, 1 - floor(log10(size))) if size else 0  # two digits are always left
-    return min(most, max(fewest, -floor(log10(margin))))
+class Shift(NamedTuple):
+    """A change in words whose numbers add up. `by` has no sign."""
+
+    before: str
+    after: str
+    by: str
+
+    def __str__(self) -> str:
+        return f"from {self.before} to {self.after}, by {self.by}"
 
 
 def digits(value: float, unit: Unit, places: int, *, signed: bool = False) -> str:
     """A bare number in the unit's scale."""
-    rounded = round(value * SCALES[unit], places)
-    text = f"{abs(rounded):,.{max(places, 0)}f}" if rounded else "0"
-    return ("−" if rounded < 0 else "+" if signed and rounded else "") + text
+    number = round(value * SCALES[unit], places)
+    text = f"{abs(number):,.{max(places, 0)}f}" if number else "0"
+    return ("−" if number < 0 else "+" if signed and number else "") + text
 
 
 def show(figure: Figure, unit: Unit, *, signed: bool = False, limits: Sequence[float] = ()) -> str:
-    """Such as "52.9%", "+3 points" or "9.4 minutes".
+    """Such as "53%", "+3 in 100" or "9 minutes".
 
     Rounding never carries a figure on to or past a limit that its whole interval is clear of.
     """
     if figure.doubt:
         return NOT_SETTLED
-    clear = _cleared(figure, unit, signed, limits)
-    _, places = _rounded_clear(figure.value, round, decimals(figure, unit), SCALES[unit], clear)
-    return _with_unit(figure, unit, places, signed=signed)
-
-
-def show_alike(figures: Sequence[Figure], unit: Unit) -> list[str]:
-    """Figures that a sentence compares, rounded alike unless that would make them look equal."""
-    places = min(decimals(figure, unit) for figure in figures)
-    alike = [_with_unit(figure, unit, places) for figure in figures]
-    return alike if len(set(alike)) == len(alike) else [show(figure, unit) for figure in figures]
-
-
-def _with_unit(figure: Figure, unit: Unit, places: int, *, signed: bool = False) -> str:
-    text = digits(figure.value, unit, places, signed=signed)
+    number = rounded(figure, unit, _limits(figure, unit, signed, limits))
+    places = places_of(number.step)
+    text = digits(number.shown, "count", places, signed=signed)
     # What may happen must not read as never, nor what may fail as always.
-    if unit == "chance" and text == "0" and figure.value > 1e-12:
+    if unit == "chance" and number.shown == 0 and figure.value > 1e-12:
         return f"under {digits(10**-places, 'count', places)}%"
-    if unit == "chance" and round(figure.value * 100, places) == 100 and figure.value < 1 - 1e-12:
+    if unit == "chance" and number.shown == 100 and figure.value < 1 - 1e-12:
         return f"over {digits(100 - 10**-places, 'count', places)}%"
     suffix = _SUFFIXES[unit]
     return text + (suffix.removesuffix("s") if text.lstrip("+−") == "1" else suffix)
 
 
-def _rounded_clear(
-    number: float,
-    rounding: Callable[[float], int],
-    places: int,
-    scale: int,
-    limits: Sequence[float],
-) -> tuple[float, int]:
-    """Round, with as many more places as it takes to stay on the same side of each limit."""
-
-    def sides(x: float) -> list[int]:
-        return [(x > limit + _NOISE) - (x < limit - _NOISE) for limit in limits]
-
-    while True:
-        steps = scale * 10.0**places
-        rounded = rounding(round(number * steps, 7)) / steps
-        if sides(rounded) == sides(number) or places >= _MOST_PLACES:
-            return rounded, places
-        places += 1
+def show_alike(figures: Sequence[Figure], unit: Unit) -> list[str]:
+    """Figures that a sentence compares, rounded alike unless that would make them look equal."""
+    coarsest = max(figures, key=lambda figure: step_of(figure, unit))
+    alike = [show(like(figure, coarsest, unit), unit) for figure in figures]
+    return alike if len(set(alike)) == len(alike) else [show(figure, unit) for figure in figures]
 
 
-def _cleared(figure: Figure, unit: Unit, signed: bool, limits: Sequence[float]) -> list[float]:
-    """The limits on which a verdict may hang: those that the interval does not straddle.
+def from_to(
+    before: Figure,
+    after: Figure,
+    unit: Unit,
+    change: Figure | None = None,
+    *,
+    limits: Sequence[float] = (),
+) -> Shift:
+    """Prints as "from 8 minutes to 11 minutes, by 3 minutes". `change` is the paired difference,
+    and `limits` are those of the ends. For the cells of a table, use `rounding.add_up`."""
+    limits = _limits(before, unit, False, limits)
+    before, after, change = add_up(before, after, unit, change, limits=limits)
+    by = show(change, "points" if unit == "chance" else unit, signed=True).lstrip("+−")
+    return Shift(show(before, unit, limits=limits), show(after, unit, limits=limits), by)
 
-    A difference is always judged against nothing, and a gap between chances against the fair one.
-    """
-    usual = (0,) if signed else (0, FAIR_GAP) * (unit == "points")
-    return [limit for limit in (*limits, *usual) if not figure.low < limit < figure.high]
+
+def more_in_100(difference: Figure) -> str:
+    """What follows "wins": such as "8 more matches in 100" or "1 fewer match in 100"."""
+    number = show(difference, "points").removesuffix(_SUFFIXES["points"])
+    size, way = number.lstrip("−"), "fewer" if number.startswith("−") else "more"
+    return f"{size} {way} {'match' if size == '1' else 'matches'} in 100"
+
+
+def fair_share(players: int) -> str:
+    """Such as "25%"."""
+    return f"{1 / players:.0%}"
+
+
+def _limits(figure: Figure, unit: Unit, signed: bool, limits: Sequence[float]) -> Sequence[float]:
+    """A difference is always judged against nothing, and a gap of chances against the fair one."""
+    if isinstance(figure, Rounded):
+        return (*limits, *figure.limits)
+    return (*limits, *((0,) if signed else (0, FAIR_GAP) * (unit == "points")))
 
 
 def show_value(value: float, unit: Unit, method: Method = "exact") -> str:
     """A point of a picture. It comes with no interval, so unless exact it gets two digits."""
-    places = decimals(exact(value), unit)
+    step = step_of(exact(value), unit)
     if method != "exact" and value:
-        places = max(0, min(places, 1 - floor(log10(abs(value) * SCALES[unit]))))
-    return _with_unit(exact(value), unit, places)
+        step = max(step, min(1, 10.0 ** (floor(log10(abs(value) * SCALES[unit])) - 1)))
+    shown, _ = clear_of((), value, step, unit)
+    return show(Rounded(value, value, value, method, shown=shown, step=step), unit)
 
 
 def show_range(
     figure: Figure, unit: Unit, *, signed: bool = False, limits: Sequence[float] = ()
 ) -> str:
-    """Such as "52.4 to 53.4%"; empty for a figure that has no interval.
+    """Such as "52 to 54%"; empty for a figure that has no interval.
 
     The ends are rounded outwards, but never on to or past a limit that they are clear of. One
     that is a hair from a limit reads "just under 5", and not "4.995".
     """
     if figure.low == figure.high:
         return ""
-    places, clear = decimals(figure, unit), _cleared(figure, unit, signed, limits)
+    step, clear = step_of(figure, unit), cleared(figure, _limits(figure, unit, signed, limits))
 
     def told(end: float, outwards: Callable[[float], int], side: str) -> str:
-        rounded, its_places = _rounded_clear(end, outwards, places, SCALES[unit], clear)
-        coarse, _ = _rounded_clear(end, outwards, places + 1, SCALES[unit], ())
-        if coarse and any(abs(coarse - limit) < _NOISE < abs(end - limit) for limit in clear):
-            limit = digits(coarse, unit, places + 1, signed=signed)
+        shown, its_step = clear_of(clear, end, step, unit, outwards)
+        near, _ = clear_of((), end, finer(step), unit, outwards)
+        if near and any(abs(near / SCALES[unit] - x) < NOISE < abs(end - x) for x in clear):
+            limit = digits(near, "count", places_of(finer(step)), signed=signed)
             return f"just {side} {limit.rstrip('0').rstrip('.') if '.' in limit else limit}"
-        return digits(rounded, unit, its_places, signed=signed)
+        return digits(shown, "count", places_of(its_step), signed=signed)
 
     low, high = told(figure.low, floor, "over"), told(figure.high, ceil, "under")
     return f"{low} to {high}{_SUFFIXES[unit]}"
@@ -153,7 +162,7 @@ def show_range(
 def show_trust(
     figure: Figure, unit: Unit, *, signed: bool = False, limits: Sequence[float] = ()
 ) -> str:
-    """Such as "exact" or "sampled: 52.4 to 53.4%"."""
+    """Such as "exact" or "sampled: 52 to 54%"."""
     interval = show_range(figure, unit, signed=signed, limits=limits)
     return ": ".join(filter(None, (METHOD_WORDS[figure.method], interval)))
 
@@ -161,7 +170,7 @@ def show_trust(
 def show_fully(
     figure: Figure, unit: Unit, *, signed: bool = False, limits: Sequence[float] = ()
 ) -> str:
-    """Such as "52.9% (sampled: 52.4 to 53.4%)"."""
+    """Such as "53% (sampled: 52 to 54%)"."""
     value, trust = (say(figure, unit, signed=signed, limits=limits) for say in (show, show_trust))
     return value if figure.doubt else f"{value} ({trust})"
 

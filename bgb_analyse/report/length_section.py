@@ -9,7 +9,7 @@ from bgb_analyse.analysis.result import Result, Table
 from bgb_analyse.analysis.wording import count_of, show
 from bgb_analyse.report.charts import length_chart
 from bgb_analyse.report.tables import Column, Rows, across, by_size, listing, span
-from bgb_analyse.report.verdicts.length import intended_time, time_limits
+from bgb_analyse.report.verdicts.length import intended_time
 
 _FITS = {"short": "well short", "fits": "near enough", "long": "well over"}
 _CHECKED = ("length.turns", "length.rounds", "length.cards", "length.minutes")
@@ -50,7 +50,7 @@ def _lengths(result: Result) -> Iterator[Exhibit]:
         "Average among adapted players": "length.minutes.mean.strong",
         f"Against {intended_time(rules)}": fits,
     }
-    spread = span(means.values(), "minutes", time_limits(rules))
+    spread = span(means.values(), "minutes")
     title = f"A match averages {spread}" if means else "How matches end"
     caption = "Counts are averages over a whole match, all seats together."
     yield from by_size(result, "length", title, caption, columns)

@@ -26,13 +26,8 @@ from bgb_analyse.report.tables import (
     settled,
     span,
 )
-from bgb_analyse.report.verdicts.fairness import (
-    best_and_worst,
-    chances_to_lose,
-    outcomes_of,
-    seats_of,
-)
-from bgb_analyse.report.verdicts.verdict import best_word, strong_word
+from bgb_analyse.report.verdicts.fairness import best_and_worst, seats_of
+from bgb_analyse.report.verdicts.outcomes import chances_to_lose, outcomes_of
 
 _HEADINGS: dict[Section, str] = {
     "length": "Length",
@@ -165,7 +160,7 @@ def _lying(result: Result) -> Iterator[Exhibit]:
         if any(sign_of(value) == "gains" for value in values.values()):
             worth = span(values.values(), "points")
             title = f"With {players} players, the freedom to lie is worth {worth} to an expert"
-        best = best_word(*honest.values(), *free.values())
+        best = "best found"
         caption = f"The {best} player of each kind, against tables that never adapt."
         bars = {"Never lies": honest, "Free to lie": free}
         yield win_bars("lying", title, caption, "Kind of table", bars, players)
@@ -194,14 +189,13 @@ def _lying_at(result: Result, tables: Iterable[str]) -> Iterator[Exhibit]:
         caption = (
             "This opponent knows when a player may not lie, and makes the most of it."
             if table == "perfect"
-            else f"An expert is the {best_word(*values.values())} player against this table, "
-            "which never adapts."
+            else "An expert is the best found player against this table, which never adapts."
         )
         yield from by_size(result, "lying", title, caption, columns)
 
 
 def _outcomes(result: Result) -> Iterator[Exhibit]:
-    if result.featured.aim == "escape" and (seats := chances_to_lose(result.featured)):
+    if result.featured.aim == "escape" and (seats := chances_to_lose(result.featured)[0]):
         bars = {"Chance to lose": {f"Seat {seat}": chance for seat, chance in seats.items()}}
         chart = win_bars("fairness", "Who loses", "", "Seat, in playing order", bars, len(seats))
         yield structs.replace(chart, y_label="Chance to lose")
@@ -226,7 +220,7 @@ def _seats(result: Result) -> Iterator[Exhibit]:
     if strong and not strong.doubt:
         style = str(result.rules.values.get("table.style", "typical"))
         kinds = {
-            f"{strong_word(strong)} players": (strong, seats_of(table, ".strong")),
+            "strong players": (strong, seats_of(table, ".strong")),
             f"{style} players": kinds["Win chance"],
         }
     kind, (gap, seats) = next(iter(kinds.items()))

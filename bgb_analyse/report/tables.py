@@ -8,9 +8,15 @@ from typing import TypeVar
 from bgb_analyse.analysis.evidence import BoardMap, Cell, Chart, HeatMap, Listing, Section, Series
 from bgb_analyse.analysis.figure import Figure, Method, Unit
 from bgb_analyse.analysis.result import Result
-from bgb_analyse.analysis.wording import NOT_SETTLED, count_of, show, show_range, show_value
+from bgb_analyse.analysis.wording import (
+    NOT_SETTLED,
+    count_of,
+    fair_share,
+    show,
+    show_range,
+    show_value,
+)
 from bgb_analyse.report.charts import weakest_method
-from bgb_analyse.report.verdicts.verdict import fair_share
 
 Key = TypeVar("Key")
 
@@ -114,7 +120,7 @@ def span(figures: Iterable[Figure], unit: Unit, limits: Sequence[float] = ()) ->
     known = sorted((figure for figure in figures if not figure.doubt), key=lambda f: f.value)
     shown = [show(figure, unit, limits=limits) for figure in known] or [NOT_SETTLED]
     least, most = shown[0], shown[-1]
-    bare = least if unit == "chance" else least.split(" ")[0]
+    bare = least if unit == "chance" else least.partition(" ")[0]
     return most if least == most else f"{bare} to {most}"
 
 

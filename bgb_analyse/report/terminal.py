@@ -6,6 +6,7 @@ from rich.console import Console
 from rich.text import Text
 
 from bgb_analyse.analysis.result import Result
+from bgb_analyse.analysis.shown import as_shown
 from bgb_analyse.analysis.story import Story
 from bgb_analyse.analysis.wording import count_of, listed
 from bgb_analyse.common.text import shortened
@@ -64,7 +65,7 @@ def _opening(result: Result) -> Iterator[Entry]:
         yield "Left out", "yellow", "", f"and {len(more):,} more: see `{rules.command('explain')}`."
     yield from (("Warning", "yellow", "", warning) for warning in rules.design.warnings)
     yield from (("Note", "dim", "", note) for note in reading_notes(rules))
-    if length := length_verdict(result):
+    if length := length_verdict(as_shown(result)):
         yield _entry(length)
 
 

@@ -1,4 +1,4 @@
-"""The verdict on the seats or sides: at the assumed table, and among strong players."""
+"""The verdict on the seats: at the assumed table, and among strong players."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -11,13 +11,19 @@ from bgb_analyse.analysis.judgement import (
     sign_of,
     strong_gap,
 )
-from bgb_analyse.analysis.metrics import is_side, side_name
 from bgb_analyse.analysis.result import Result, Table
-from bgb_analyse.analysis.tally import seat_gap
-from bgb_analyse.analysis.wording import count_of, listed, show, show_alike, show_fully, sizes_of
-from bgb_analyse.report.verdicts.verdict import Tone, Verdict, strong_word, trust
+from bgb_analyse.analysis.wording import (
+    count_of,
+    more_in_100,
+    show,
+    show_fully,
+    show_range,
+    sizes_of,
+)
+from bgb_analyse.report.verdicts.verdict import Tone, Verdict, fully_more, method_of, trust
 
-_ANSWERS: dict[Fairness, str] = {
+LIMIT = f"{100 * FAIR_GAP:g} in 100"
+ANSWERS: dict[Fairness, str] = {
     "fair": "Near fair",
     "unfair": "Unfair seats",
     "depends": "Depends on how people play",
@@ -42,7 +48,8 @@ def fairness_verdict(result: Result) -> Verdict | None:
     """At the featured size, and at any other that is in question."""
     table = result.featured
     if table.players == 1:
-        return Verdict("Fairness", "Played alone", ("One player has no seat to compare with.",))
+        alone = "One player has no seat to compare with"
+        return Verdict("Fairness", "Played alone", (f"{alone}.",), gist=alone)
     gap, seats = table.metrics.get("seat.gap"), seats_of(table)
     if not gap:
         return None
@@ -50,48 +57,82 @@ def fairness_verdict(result: Result) -> Verdict | None:
     if seats and not any(win.value for win in seats.values()):
         is_proved = table.never_won and not table.metrics["unfinished"].sampled
         if not is_proved and any(win.sampled for win in seats.values()):
-            unseen = f"With {size} nobody won any of the matches that were played."
-            return Verdict("Fairness", "Cannot be judged", (unseen,))
-        return Verdict("Fairness", "Nobody wins", (f"With {size} no seat wins a match.",), "bad")
-    limit = f"{100 * FAIR_GAP:g}"
+            unseen = (f"With {size} nobody won any of the matches that were played.",)
+            return Verdict("Fairness", "Cannot be judged", unseen, "plain", "Nobody won", "sampled")
+        how = method_of(table.metrics["unfinished"]) if is_proved else method_of(*seats.values())
+        never = (f"With {size} no seat wins a match.",)
+        return Verdict("Fairness", "Nobody wins", never, "bad", method=how)
     remark = {
-        "fair": f"Up to {limit} points counts as near fair.",
-        "unfair": f"More than {limit} points counts as {'an edge' if table.adapts else 'unfair'}.",
-        "unclear": f"That could be either side of the {limit} points that count as near fair"
+        "fair": f"Up to {LIMIT} counts as near fair.",
+        "unfair": f"More than {LIMIT} counts as {'an edge' if table.adapts else 'unfair'}.",
+        "unclear": f"That could be either side of the {LIMIT} that count as near fair"
         + ("; more matches would narrow it." if gap.sampled and gap.trainings == 1 else "."),
     }[seats_fair(gap)]
-    judged = fairness(table)
-    others = {
-        players: fairness(other)
-        for players, other in result.tables.items()
-        if other is not table and "seat.gap" in other.metrics
-    }
+    judged, strong = fairness(table), strong_gap(table)
+    answer, gist, shown = ANSWERS[judged], _gist(gap, seats), [gap]
+    if strong and not strong.doubt and judged in ("depends", "may be unfair"):
+        if seats_fair(strong) != "unclear":
+            gist += f"; among strong players the gap is {show(strong, 'points').partition(' ')[0]}"
+            shown.append(strong)
+        if judged == "may be unfair" and not strong.sampled and seats_fair(strong) == "unfair":
+            answer = "Unfair in perfect play"
+    others: dict[Fairness, list[Table]] = {kind: [] for kind in ANSWERS}
+    for other in result.tables.values():
+        if other is not table and "seat.gap" in other.metrics:
+            others[fairness(other)].append(other)
+    elsewhere, duel = (*_other_sizes(others, judged),), (*_duel(result),)
+    tone: Tone = "good" if judged == "fair" and not elsewhere else "warn"
+    sentences = (f"With {size} {_extremes(gap, seats)}. {remark}", *_among_strong(result))
+    return Verdict(
+        "Fairness",
+        answer,
+        sentences + duel * (table.players == 2),
+        tone,
+        gist,
+        method_of(*shown),
+        _aside(others, judged),
+        elsewhere + duel * (table.players != 2),
+    )
 
-    def sizes(kind: Fairness) -> list[int]:
-        return [players for players, its in others.items() if its == kind]
 
-    sentences = [f"With {size} {_extremes(gap, seats)} {show_fully(gap, 'points')}. {remark}"]
-    sentences += _among_strong(result)
-    answer, best = _ANSWERS[judged], strong_gap(table)
-    if judged == "may be unfair" and best and not best.sampled and seats_fair(best) == "unfair":
-        answer = "Unfair in perfect play"
-    if unfair := sizes("unfair"):
-        gaps = (result.tables[players].metrics["seat.gap"] for players in unfair)
-        widest = max(gaps, key=lambda gap: gap.value)
+def _gist(gap: Figure, seats: Mapping[int, Figure]) -> str:
+    if seats_fair(gap) == "unclear" and not gap.doubt:
+        span = show_range(gap, "points").removesuffix(" in 100")
+        return f"The best seat wins {span} more matches in 100 than the worst"
+    if not seats or sign_of(gap) != "gains":
+        return "No seat is clearly ahead" if gap.high else "All seats win alike"
+    best, worst = best_and_worst(seats)
+    return f"Seat {best} wins {more_in_100(gap)} than seat {worst}"
+
+
+def _aside(others: Mapping[Fairness, Sequence[Table]], judged: Fairness) -> str:
+    """The worst that other table sizes have to add."""
+    kinds: list[Fairness] = ["unfair"]
+    if judged in ("fair", "unclear"):
+        kinds += ["may be unfair", "depends"]
+    for kind in kinds:
+        if sizes := [table.players for table in others[kind]]:
+            said = "May be unfair" if kind != "unfair" else "Also" if judged == kind else "Unfair"
+            return f"{said} with {sizes_of(sizes)}."
+    return ""
+
+
+def _other_sizes(others: Mapping[Fairness, Sequence[Table]], judged: Fairness) -> Iterator[str]:
+    if unfair := others["unfair"]:
+        widest = max((table.metrics["seat.gap"] for table in unfair), key=lambda gap: gap.value)
         by = f"{'up to ' * (len(unfair) > 1)}{show(widest, 'points')} {trust(widest)}"
-        where = " at a casual table" * table.adapts
-        also = "also " * (judged == "unfair")
-        sentences.append(f"The seats are {also}unfair with {sizes_of(unfair)}, by {by}{where}.")
-        answer = answer if also else f"Unfair with {sizes_of(unfair)}"
-    if depends := sizes("depends"):
-        sentences.append(f"With {sizes_of(depends)}, fairness depends on how people play.")
-    maybe = sizes("may be unfair")
-    sentences += _half_shown([result.tables[players] for players in maybe])
+        where, also = " at a casual table" * unfair[0].adapts, "also " * (judged == "unfair")
+        sizes = sizes_of([table.players for table in unfair])
+        yield f"The seats are {also}unfair with {sizes}, by {by}{where}."
+    if depends := [table.players for table in others["depends"]]:
+        yield f"With {sizes_of(depends)}, fairness depends on how people play."
+    yield from _half_shown(others["may be unfair"])
+
+
+def _duel(result: Result) -> Iterator[str]:
     duel = result.tables[2].metrics if 2 in result.tables else {}
     if first := duel.get("seat.1.win.perfect"):
-        sentences.append(f"Between two perfect players, seat 1 wins {show_fully(first, 'chance')}.")
-    tone: Tone = "good" if judged == "fair" and not (unfair or depends or maybe) else "warn"
-    return Verdict("Fairness", answer, tuple(sentences), tone)
+        yield f"With 2 players and perfect play, seat 1 wins {show_fully(first, 'chance')}."
 
 
 def _half_shown(tables: Sequence[Table]) -> Iterator[str]:
@@ -114,7 +155,7 @@ def _among_strong(result: Result) -> Iterator[str]:
         if whose:
             yield f"{whose}, and other habits may give another answer."
         return
-    strong = f"Among {strong_word(gap)} players the gap is {show_fully(gap, 'points')}"
+    strong = f"Among strong players the gap is {show_fully(gap, 'points')}"
     if not gap.doubt and seats_fair(gap) == "unclear":
         strong += ", which is too close to call"
     # The verdict on lying has given the reason, if it is the same one.
@@ -126,97 +167,7 @@ def _among_strong(result: Result) -> Iterator[str]:
 def _extremes(gap: Figure, seats: Mapping[int, Figure]) -> str:
     """Seats are named only when the gap between them is more than noise."""
     if not seats or sign_of(gap) != "gains":
-        return "the best and worst seats differ by"
+        return f"the best seat wins {fully_more(gap)} than the worst"
     best, worst = best_and_worst(seats)
-    most, least = show_alike([seats[best], seats[worst]], "chance")
-    return f"seat {best} wins {most} and seat {worst} wins {least}, a gap of"
-
-
-def outcomes_of(table: Table) -> dict[str, str]:
-    """The metrics of how its matches end, each with a heading."""
-    names = table.metrics if table.aim == "sides" else ()
-    sides = {name: side_name(name).capitalize() for name in names if is_side(name)}
-    others = {"success": "Won together", "lost": "Lost by all", "no_winner": "No winner"}
-    return sides | {name: words for name, words in others.items() if name in table.metrics}
-
-
-def outcome_verdict(result: Result) -> Verdict | None:
-    """Where a game is not each player's to win alone: the chance of success, or of each side."""
-    table = result.featured
-    metrics, size = table.metrics, count_of(table.players, "player")
-    if table.aim == "none":
-        return Verdict("Fairness", "Nobody wins", ("The game has no winner, so no seat is ahead.",))
-    if table.aim == "escape":
-        return _one_loser(result)
-    if success := metrics.get("success"):
-        said = f"With {size} the table wins together {show_fully(success, 'chance')} of the time."
-        sentences = (
-            said,
-            *_chances_among_strong(result, ["success"]),
-            *_at_other_sizes(result, "success"),
-        )
-        return Verdict("Success", f"Won {show(success, 'chance')} of the time", sentences)
-    if not (sides := [name for name in metrics if is_side(name)]):
-        return None
-    wins = [metrics[name] for name in sides]
-    each = [f"{show(metrics[name], 'chance')} for {side_name(name)}" for name in sides]
-    said = f"With {size} the chance to win is {listed(each)} {trust(*wins)}."
-    if (tie := metrics.get("no_winner")) and tie.value:
-        said += f" Neither wins {show(tie, 'chance')} of matches."
-    sentences = (said, *_chances_among_strong(result, sides), *_at_other_sizes(result, sides[0]))
-    if not sides[1:]:
-        return Verdict("Success", f"Won {show(wins[0], 'chance')} of the time", sentences)
-    strong = [figure for name in sides if (figure := metrics.get(f"{name}.strong"))]
-    verdicts = {_evenness(figures) for figures in (wins, strong) if figures} - {"unclear"}
-    answer = {"fair": "Even sides", "unfair": "Uneven sides", "unclear": "Unclear"}[_evenness(wins)]
-    limit = f"Sides within {100 * FAIR_GAP:g} points count as even."
-    answer = "Depends on how people play" if len(verdicts) > 1 else answer
-    tone: Tone = "good" if answer == "Even sides" else "warn"
-    return Verdict("Fairness", answer, (*sentences, limit), tone)
-
-
-def chances_to_lose(table: Table) -> dict[int, Figure]:
-    """Where all but one share the win: from each seat's share, and the shares of all."""
-    shares = seats_of(table)
-    won = sum(share.value for share in shares.values())
-    return {seat: share.scaled(1 - table.players, won) for seat, share in shares.items()}
-
-
-def _one_loser(result: Result) -> Verdict | None:
-    table = result.featured
-    if not (seats := chances_to_lose(table)):
-        return None
-    gap, (most, least) = seat_gap([*seats.values()]), best_and_worst(seats)
-    high, low = show_alike([seats[most], seats[least]], "chance")
-    said = (
-        f"With {count_of(table.players, 'player')} seat {most} loses {high} and seat {least} loses "
-        f"{low}, a gap of {show_fully(gap, 'points')}. "
-        f"Up to {100 * FAIR_GAP:g} points is near fair."
-    )
-    answer = _ANSWERS[seats_fair(gap)]
-    tone: Tone = "good" if answer == "Near fair" else "warn"
-    return Verdict("Fairness", answer, (said, *_chances_among_strong(result, [])), tone)
-
-
-def _evenness(wins: list[Figure]) -> str:
-    return "unclear" if any(win.doubt for win in wins) else seats_fair(seat_gap(wins))
-
-
-def _chances_among_strong(result: Result, names: list[str]) -> Iterator[str]:
-    if style := result.rules.in_force.get("table.style"):
-        yield f"That is among {style.value} players."
-    found = [win for name in names if (win := result.featured.metrics.get(f"{name}.strong"))]
-    if doubt := next((win.doubt for win in found if win.doubt), ""):
-        yield f"Among adapted players it is not settled. {doubt}"
-    elif found:
-        chances = listed([show(win, "chance") for win in found])
-        yield f"Among adapted players it is {chances} {trust(*found)}."
-
-
-def _at_other_sizes(result: Result, name: str) -> Iterator[str]:
-    others = (table for table in result.tables.values() if table is not result.featured)
-    found = {table.players: table.metrics[name] for table in others if name in table.metrics}
-    if found:
-        each = [f"{show(win, 'chance')} with {players}" for players, win in found.items()]
-        whose = f"For {side_name(name)}" if is_side(name) else "At other tables"
-        yield f"{whose} the chance is {listed(each)} {trust(*found.values())}."
+    most, least = (show(seats[seat], "chance") for seat in (best, worst))
+    return f"seat {best} wins {most} and seat {worst} wins {least}: {fully_more(gap)}"

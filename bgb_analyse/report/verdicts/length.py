@@ -1,20 +1,22 @@
 """The verdict on how long a match lasts."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from bgb_analyse.analysis.figure import exact
-from bgb_analyse.analysis.judgement import TIME_SLACK, fits_time
+from bgb_analyse.analysis.figure import Figure, exact
+from bgb_analyse.analysis.judgement import fits_time
 from bgb_analyse.analysis.result import Result
 from bgb_analyse.analysis.wording import count_of, show, show_fully
-from bgb_analyse.report.verdicts.verdict import Tone, Verdict, trust
+from bgb_analyse.report.verdicts.verdict import Tone, Verdict, method_of, trust
 from bgb_analyse.rules.settle import Rules
 
 _FITS = {
-    "short": "so it runs well short",
-    "fits": "which is near enough",
-    "long": "so it runs well over",
-    "unclear": "and whether that is near enough is too close to call",
+    "short": ("well short of", "so it runs well short"),
+    "fits": ("near enough", "which is near enough"),
+    "long": ("well over", "so it runs well over"),
+    "unclear": ("perhaps too far from", "and whether that is near enough is too close to call"),
 }
+"""For the gist, and for the whole account."""
 
 
 def intended_time(rules: Rules) -> str:
@@ -24,52 +26,60 @@ def intended_time(rules: Rules) -> str:
     return f"{span} {'minute' if figures[-1] == 1 else 'minutes'}" if figures else ""
 
 
-def time_limits(rules: Rules) -> tuple[float, ...]:
-    """The lengths at which the verdict on time changes."""
-    return (rules.minutes[0] / TIME_SLACK, rules.minutes[1] * TIME_SLACK) if rules.minutes else ()
-
-
 def length_verdict(result: Result) -> Verdict | None:
     """At the featured size, and then at the smallest and the largest."""
     metrics, size = result.featured.metrics, count_of(result.featured.players, "player")
-    minutes = metrics.get("length.minutes.mean")
     # A script's lost matches have their lengths, and the track's count as unfinished.
     cut = "lost" in metrics and not result.rules.spec.script
     endings = {"stuck" if cut else "unfinished": "is stuck or hits the cap on turns"}
     endings |= {} if "success" in metrics else {"lost": "is lost"}
     chances = {name: metrics[name] for name in endings if metrics.get(name, exact(0)).value > 1e-9}
-    unwon = [
+    unwon = tuple(
         f"With {size}, the chance that a match {endings[name]} is {show_fully(chance, 'chance')}."
         for name, chance in chances.items()
-    ]
-    endless = bool(chances.keys() - {"lost"})
-    if not minutes:
-        turns = metrics.get("length.turns.mean")
-        if not turns:
-            table, seen = result.featured, any(each.sampled for each in chances.values())
-            answer = table.none_ends if table.never_won else "some matches do not finish"
-            unwinnable = "no match was seen to be won" if seen else "no match is won"
-            answer = (answer if endless else unwinnable).capitalize()
-            return Verdict("Length", answer, (*unwon,), "bad") if unwon else None
-        average = f"With {size} a match averages {show(turns, 'count')} turns {trust(turns)}."
-        answer = f"About {show(turns, 'count')} turns"
-        return Verdict("Length", answer, (average, *unwon), "bad" if endless else "plain")
-    rules, p90 = result.rules, metrics.get("length.minutes.p90")
-    mean = show(minutes, "minutes", limits=time_limits(rules))
-    tail = f", and one in ten passes {show(p90, 'minutes')}" if p90 else ""
-    match = (
-        "a match that is won" if cut and "lost" in chances else "a match" + " that ends" * endless
     )
-    sentences = [f"With {size} {match} averages {mean}{tail} {trust(minutes, p90)}."]
+    endless = next((chance for name, chance in chances.items() if name != "lost"), None)
+    if minutes := metrics.get("length.minutes.mean"):
+        match = "that is won " if cut and "lost" in chances else "that ends " * bool(endless)
+        verdict = _in_minutes(result, minutes, f"a match {match}")
+    elif turns := metrics.get("length.turns.mean"):
+        count = f"{show(turns, 'count')} turns"
+        said = (f"With {size} a match averages {count} {trust(turns)}.",)
+        verdict = Verdict(
+            "Length", f"About {count}", said, "plain", f"With {size}", method_of(turns)
+        )
+    elif chances:
+        table, seen = result.featured, any(each.sampled for each in chances.values())
+        answer = table.none_ends if table.never_won else "some matches do not finish"
+        unwinnable = "no match was seen to be won" if seen else "no match is won"
+        answer = (answer if endless else unwinnable).capitalize()
+        return Verdict("Length", answer, unwon, "bad", f"With {size}", method_of(*chances.values()))
+    else:
+        return None
+    verdict = replace(verdict, sentences=(*verdict.sentences, *unwon))
+    if endless:
+        aside = f"{show(endless, 'chance').capitalize()} do not finish {trust(endless)}."
+        return replace(verdict, tone="bad", aside=aside)
+    return verdict
+
+
+def _in_minutes(result: Result, minutes: Figure, match: str) -> Verdict:
+    rules, p90 = result.rules, result.featured.metrics.get("length.minutes.p90")
+    size, mean = count_of(result.featured.players, "player"), show(minutes, "minutes")
+    tail = f", and nine in ten are over within {show(p90, 'minutes')}" if p90 else ""
+    said, gist = f"With {size} {match}averages {mean}{tail} {trust(minutes, p90)}.", f"With {size}"
     tone: Tone = "plain"
     if rules.minutes:
-        fit = fits_time(minutes, rules.minutes)
+        fit, aim = fits_time(minutes, rules.minutes), intended_time(rules)
         says = "The file says" if rules.settings["minutes"].source == "stated" else "The aim is"
-        sentences[0] += f" {says} {intended_time(rules)}, {_FITS[fit]}."
+        said += f" {says} {aim}, {_FITS[fit][1]}."
+        gist += f", {_FITS[fit][0]} the intended {aim.rpartition(' ')[0].removeprefix('up to ')}"
         tone = "good" if fit == "fits" else "warn"
-    sentences += [*unwon, " ".join([*_other_lengths(result), _pace(rules)])]
+    elif p90:
+        gist += f", nine in ten end within {show(p90, 'minutes').partition(' ')[0]}"
     answer = "Under a minute" if minutes.high < 1 else f"About {mean}"
-    return Verdict("Length", answer, tuple(sentences), "bad" if endless else tone)
+    method = f"{method_of(minutes, None if rules.minutes else p90)}, {_pace(rules)}"
+    return Verdict("Length", answer, (said,), tone, gist, method, "", (*_other_lengths(result),))
 
 
 def _other_lengths(result: Result) -> Iterator[str]:
@@ -82,6 +92,6 @@ def _other_lengths(result: Result) -> Iterator[str]:
 
 
 def _pace(rules: Rules) -> str:
+    """The one place where the page says what minutes rest on."""
     sources = {s.source for name, s in rules.in_force.items() if name.startswith("pace.")}
-    whose = "the pace that you set" if sources == {"override"} else "an assumed pace"
-    return f"Minutes rest on {whose}."
+    return "at the pace that you set" if sources == {"override"} else "at an assumed pace"
