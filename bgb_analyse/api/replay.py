@@ -63,7 +63,7 @@ def _story(
     rules: Rules, players: int, style: str, which: Which, seat: int | None, told: Told
 ) -> Story:
     outcome = told.moves, told.turns, told.winners
-    return Story(rules, players, style, which.seed, which.number, *outcome, seat)
+    return Story(rules, players, style, which.seed, which.number, *outcome, seat, told.side)
 
 
 def pick_match(game: Game[Player], pick: Pick) -> int:

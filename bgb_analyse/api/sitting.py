@@ -1,6 +1,7 @@
 """A table of the analysis's own players, with one seat left for a person."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from bgb_analyse.analysis.story import Position
 from bgb_analyse.api.options import Options
@@ -26,6 +27,7 @@ def opponents(rules: Rules, options: Options, players: int, style: str) -> Oppon
     def position(seat: int, seed: int, choices: Sequence[int]) -> Position:
         if not 0 <= seat < players:
             raise InputError(f"There is no seat {seat + 1}. Give one from 1 to {players}.")
+        replace(options.budget, seed=seed)  # which checks it
         return game.sit(seats, seat, seed, choices)
 
     return position

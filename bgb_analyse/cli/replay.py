@@ -18,7 +18,7 @@ from bgb_analyse.common.errors import InputError
 @click.option("--match", type=int, metavar="N", help="The seed's Nth match.")
 @click.option("--moves", metavar="LIST", help="A script's first moves, as an error prints them.")
 @click.option("--choices", metavar="LIST", help="Likewise, its first choices alone.")
-@click.option("--seat", type=int, metavar="N", help="For a script, only what this seat saw.")
+@click.option("--seat", type=int, metavar="N", help="Only what this seat saw.")
 @shared.shared_options
 @shared.output_option
 @shared.json_option

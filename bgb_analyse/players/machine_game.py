@@ -14,12 +14,14 @@ from bgb_analyse.analysis.evidence import Evidence
 from bgb_analyse.analysis.figure import BATCHES
 from bgb_analyse.analysis.interface import Game
 from bgb_analyse.analysis.metrics import TABLES
-from bgb_analyse.analysis.story import MatchError, Move, Told, Which
+from bgb_analyse.analysis.story import MatchError, Move, Position, Told, Which
 from bgb_analyse.common.threads import once
 from bgb_analyse.machine import memory
 from bgb_analyse.machine.machine import Machine, Totals
 from bgb_analyse.machine.telling import last_moves, tell
+from bgb_analyse.machine.voice import Voice
 from bgb_analyse.players.exact_play import ExactPlay
+from bgb_analyse.players.hosting import Host
 from bgb_analyse.players.school import School
 from bgb_analyse.players.solved import Playbook
 from bgb_analyse.players.styles import Styles
@@ -161,6 +163,21 @@ class MachineGame(Game[Player]):
             except MatchError as error:
                 which = error.which  # told up to the mistake
         return tell(machine, which, seat)
+
+    def sit(
+        self, seats: Sequence[Player], seat: int, seed: int, choices: Sequence[int]
+    ) -> Position:
+        """On the machine and with the kernel that play every other match."""
+        return self._host(*seats).position(seat, seed, choices)
+
+    def voice(self) -> Voice:
+        """The words in which a person plays it."""
+        return Voice(self.machine)
+
+    @once
+    def _host(self, *seats: Player) -> Host:
+        plain = all(player.is_plain for player in seats)
+        return Host(self.voice(), seats, None if plain else self.school.table, self.aim)
 
     def seconds(self, totals: Totals, clock: int = memory.THROWS) -> NDArray[Any]:
         """As `Matches` gives a time, from the counts of a `CLOCK` that start at this address."""

@@ -11,12 +11,14 @@ from bgb_analyse.analysis.budget import Budget
 from bgb_analyse.analysis.evidence import Evidence, Finding
 from bgb_analyse.analysis.interface import Game, Matches, WinChances
 from bgb_analyse.analysis.metrics import TABLES
-from bgb_analyse.analysis.story import Move
+from bgb_analyse.analysis.seating import Choices
+from bgb_analyse.analysis.story import Move, Position
 from bgb_analyse.analysis.trial import trial
 from bgb_analyse.analysis.wording import count_of
 from bgb_analyse.common import limits
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.common.threads import once, stop_if_abandoned
+from bgb_analyse.models.plugin.hosting import position
 from bgb_analyse.models.plugin.learning import learn_reply
 from bgb_analyse.models.plugin.listing import Listing, list_states
 from bgb_analyse.models.plugin.playing import (
@@ -100,6 +102,13 @@ class PluginGame(Game[Player]):
     def tell(self, seats: Sequence[Player], seed: int, number: int) -> Sequence[Move]:
         """The very match that `play` plays, in the plugin's words."""
         return list(tell(self._referee, self._match(seed, seats, number)))
+
+    def sit(
+        self, seats: Sequence[Player], seat: int, seed: int, choices: Sequence[int]
+    ) -> Position:
+        """The person is shown their `view`, and no more."""
+        play = partial(self._match, seed, number=0)
+        return position(self._referee, play, seats, seat, Choices(choices))
 
     @once
     def best_replies(self, table: str, *, honest: bool) -> Sequence[Player]:
@@ -233,8 +242,8 @@ class PluginGame(Game[Player]):
         matters = self._chooses and self.players > 1
         if matters and isinstance(why := self._best_reply("typical", False), str):
             return (
-                "The strong and best players are only the best found by trial and error, and true "
-                f"experts may do far better: {why}."
+                "The strong players are only the best found by trial and error, and people "
+                f"may do far better: {why}."
             )
         return ""
 
