@@ -23,14 +23,14 @@ def too_weak(gain: Figure | None) -> str:
     clear = [each for each in gain.by_training() if each.low > MOST_WEAKNESS]
     if (most := max(each.value for each in (gain, *clear))) <= MOST_WEAKNESS:
         return ""
-    points = show_value(gain.value if gain.value > MOST_WEAKNESS else most, "points", gain.method)
-    return f"A rival trained against the adapted players gains {points}, so they are still weak."
+    more = show_value(gain.value if gain.value > MOST_WEAKNESS else most, "points", gain.method)
+    return f"A rival trained against the strong players gains {more}, so they have more to learn."
 
 
 def untested(gain: Figure | None) -> str:
     """A rival could win a fair share just by copying the players."""
     failed = gain and any(each.high < -MOST_SPREAD for each in gain.by_training())
-    return "The rival that should have tested the adapted players failed to learn." * bool(failed)
+    return "The rival that should have tested the strong players failed to learn." * bool(failed)
 
 
 def stalled(capped: Figure, where: str = "") -> str:
@@ -38,7 +38,7 @@ def stalled(capped: Figure, where: str = "") -> str:
     if capped.value <= MOST_CAPPED:
         return ""
     share = show_value(capped.value, "chance", capped.method)
-    return f"Among adapted players{where}, {share} of matches hit the cap on turns."
+    return f"Among strong players{where}, {share} of matches hit the cap on turns."
 
 
 def impossible(worth: Figure, players: int) -> str:

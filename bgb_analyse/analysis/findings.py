@@ -6,21 +6,42 @@ from bgb_analyse.analysis.evidence import Evidence, Finding
 from bgb_analyse.analysis.figure import exact
 from bgb_analyse.analysis.judgement import agree, fairness, fits_time, seats_fair, sign_of
 from bgb_analyse.analysis.result import Result, Table
-from bgb_analyse.analysis.wording import count_of, show, show_fully
+from bgb_analyse.analysis.shown import as_shown
+from bgb_analyse.analysis.wording import count_of, fully_more, show, show_fully
 from bgb_analyse.common import limits
 
 _LONG_WAIT_MINUTES = 5
 _CROSS_CHECKED = ("length.turns.mean", "length.rounds.mean", "seat.1.win")
 
+_RANKED = (
+    *("disagreement", "unfinished", "stalls", "cut-off", "noisier", "unopposed"),  # it is broken
+    *("too-long", "unfair", "dull", "waiting", "long-wait", "supply", "boards"),  # it is less fun
+    *("flip", "edge", "honesty-wins", "unlisted"),  # it is worth knowing
+)
+"""Kinds of finding, from what matters most to a designer. Any other comes last."""
+
 
 def gather_findings(result: Result) -> tuple[Finding, ...]:
-    """One finding of each kind, told at the featured size if it shows there; serious ones first."""
+    """One finding of each kind, told at the featured size if it shows there; gravest first."""
+    result = as_shown(result)
     by_kind: dict[str, Finding] = {}
     for table in (result.featured, *reversed(list(result.tables.values()))):
         own = [finding for evidence in table.studies.values() for finding in evidence.findings]
         for finding in (*own, *_of_length(result, table), *_of_play(table), *_of_method(table)):
             by_kind.setdefault(finding.kind, finding)
-    return tuple(sorted(by_kind.values(), key=lambda finding: not finding.serious))
+    return tuple(sorted(by_kind.values(), key=_rank))
+
+
+def beyond_the_verdicts(result: Result) -> list[Finding]:
+    """The findings that the three answers have not told already."""
+    told = {"unfair", "edge", "honesty-wins"}
+    told |= {each.kind for each in _of_length(result, result.featured)} & {"too-long"}
+    return [finding for finding in result.findings if finding.serious or finding.kind not in told]
+
+
+def _rank(finding: Finding) -> tuple[bool, int]:
+    kind = finding.kind.partition(":")[0]
+    return not finding.serious, _RANKED.index(kind) if kind in _RANKED else len(_RANKED)
 
 
 def _of_length(result: Result, table: Table) -> Iterator[Finding]:
@@ -51,20 +72,20 @@ def _of_length(result: Result, table: Table) -> Iterator[Finding]:
         yield Finding(
             "too-long",
             f"With {size} the game runs well over its time.",
-            f"A match averages {show_fully(minutes, 'minutes')} at the assumed pace, against "
+            f"A match averages {show_fully(minutes, 'minutes')}, against "
             f"{show(exact(stated[1]), 'count')} intended.",
         )
     if (wait := metrics.get("first_out.wait.mean")) and wait.low > _LONG_WAIT_MINUTES:
         yield Finding(
             "long-wait",
             f"With {size}, whoever is out first has a long wait.",
-            f"They watch for {show_fully(wait, 'minutes')} on average, at the assumed pace.",
+            f"They watch for {show_fully(wait, 'minutes')} on average.",
         )
     if (wait := metrics.get("waiting.minutes.mean")) and wait.low > _LONG_WAIT_MINUTES:
         yield Finding(
             "waiting",
             f"With {size}, the wait between goes is long.",
-            f"It averages {show_fully(wait, 'minutes')}, at the assumed pace.",
+            f"It averages {show_fully(wait, 'minutes')}.",
         )
 
 
@@ -81,13 +102,13 @@ def _of_play(table: Table) -> Iterator[Finding]:
             "edge" if proviso else "unfair",
             f"With {size}, seat {best} has an edge{proviso}.",
             f"It wins {show(seats[best], 'chance')} and seat {worst} wins "
-            f"{show(seats[worst], 'chance')}: a gap of {show_fully(gap, 'points')}.",
+            f"{show(seats[worst], 'chance')}: {fully_more(gap)}.",
         )
     habit, never = metrics.get("lying.habit.typical"), metrics.get("lying.never_win.typical")
     if habit and never and sign_of(habit) == "loses":
         yield Finding(
             "honesty-wins",
-            f"With {size}, a casual player does better by never lying.",
+            f"With {size}, a typical player does better by never lying.",
             "At a typical table, one who never lies wins "
             f"{show_fully(never, 'chance')}, and one who lies as the others do "
             f"{show(metrics['lying.habit_win.typical'], 'chance')}.",

@@ -69,7 +69,7 @@ def agree(first: Figure, second: Figure) -> bool:
 
 
 def strong_gap(table: Table) -> Figure | None:
-    """The gap between seats among adapted players, or else between two perfect ones."""
+    """The gap between seats among strong players, or else between two perfect ones."""
     metrics = table.metrics
     first = metrics.get("seat.1.win.perfect") if table.players == 2 else None
     return metrics.get("seat.gap.strong") or (duel_gap(first) if first else None)

@@ -1,4 +1,4 @@
-"""How much lying pays: to an expert, as a habit, and by rules that take no thought."""
+"""How much lying pays: to a strong player, as a habit, and by rules that take no thought."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -18,8 +18,9 @@ from bgb_analyse.analysis.evidence import (
 from bgb_analyse.analysis.figure import Figure, unsettled
 from bgb_analyse.analysis.interface import Game, Player
 from bgb_analyse.analysis.judgement import sign_of
-from bgb_analyse.analysis.trial import among, trial, trial_by_seat
-from bgb_analyse.analysis.wording import count_of, digits, show, show_fully
+from bgb_analyse.analysis.trial import among, share_among_equals, trial, trial_by_seat
+from bgb_analyse.analysis.wording import count_of, digits, fair_share, show, show_fully
+from bgb_analyse.common.threads import once
 
 _LIE_RATES = (0.0, 0.15, 0.3, 0.5, 0.75, 1.0)
 _FEWEST_FOR_A_CURVE = 400
@@ -37,7 +38,7 @@ def expert(game: Game[Player], table: str) -> Evidence:
         return _too_long(table)
     if not (candidates := game.best_replies(table, honest=True)):
         return Evidence(
-            notes=(f"With {game.players} players the game is too large for an expert.",)
+            notes=(f"With {game.players} players the game is too large to train a player for.",)
         )
     honest_best = _best(game, candidates, opponent)
     free_best = _best(game, game.best_replies(table, honest=False), opponent)
@@ -66,9 +67,7 @@ def habit(game: Game[Player], table: str) -> Evidence:
         return Evidence()
     if not game.can_try(game.player(table)):
         return _too_long(table)
-    usual, never = (
-        trial(game, game.player(style), game.player(table)).win for style in ("typical", "honest")
-    )
+    usual, never = (_win_of(game, style, table) for style in ("typical", "honest"))
     figures = {"habit": usual - never, "habit_win": usual, "never_win": never}
     return Evidence({f"lying.{name}.{table}": figure for name, figure in figures.items()})
 
@@ -77,15 +76,11 @@ def dull_rules(game: Game[Player], adapted: Callable[[], Evidence]) -> Evidence:
     """Whether a rule that takes no thought beats a typical table, and one that adapts."""
     if not game.tables or not (players := game.simple_players()):
         return Evidence()
-    if not game.can_try(table := game.player("typical")):
+    if not game.can_try(game.player("typical")):
         return _too_long("typical")
-    wins = {
-        rule: _quick_win(game, player, table, game.budget.training_seed(_CHOOSING))
-        for rule, player in players.items()
-    }
-    best = max(wins, key=lambda rule: wins[rule].value)
-    win = wins[best] = trial(game, players[best], table).win
-    fair = _fair_share(game)
+    best, win = _best_rule(game)
+    wins = {rule: _win_in_short(game, player, "typical") for rule, player in players.items()}
+    fair = fair_share(game.players)
     listing = Listing(
         section="lying",
         title=f"The best rule of thumb, “{best}”, wins {show(win, 'chance')}",
@@ -94,13 +89,13 @@ def dull_rules(game: Game[Player], adapted: Callable[[], Evidence]) -> Evidence:
         columns=("Rule", "Win chance"),
         rows=tuple(
             (rule, Cell(wins[rule], "chance"))
-            for rule in sorted(wins, key=lambda rule: -wins[rule].value)
+            for rule in sorted(wins, key=lambda rule: (rule != best, -wins[rule].value))
         ),
     )
     findings = []
     if _dominates(game, win):
         serious, later = _once_adapted(game, players[best], adapted().figures.get(WORTH))
-        headline = f"A dull strategy {'wins' if serious else 'beats a table that never adapts'}"
+        headline = f"A dull strategy {'wins' if serious else 'beats typical players'}"
         detail = (
             f"At a typical table of {game.players} it wins {show_fully(win, 'chance')} of matches. "
             f"A fair share is {fair}. {later}"
@@ -126,7 +121,7 @@ def _once_adapted(game: Game[Player], dull: Player, worth: Figure | None) -> tup
         return False, "It cannot beat perfect play."
     win = trial_by_seat(game, among(dull, game.adapted())).win
     if not _dominates(game, win):
-        return False, f"Among adapted players it wins {show_fully(win, 'chance')}."
+        return False, f"Among strong players it wins {show_fully(win, 'chance')}."
     # Players who failed their audit can be beaten by anything.
     if worth.doubt or (practised := game.adapted_to(dull)) is None:
         return False, "Whether a table can learn to beat it is not settled."
@@ -147,9 +142,9 @@ def rates(game: Game[Player]) -> Evidence:
 
     def wins(table: str, challenge_rate: float | None) -> list[Figure]:
         players: list[Any] = [game.with_habits(rate, challenge_rate) for rate in _LIE_RATES]
-        return [
-            _quick_win(game, player, game.player(table), game.budget.seed) for player in players
-        ]
+        if challenge_rate is None and "honest" in game.styles:
+            players[0] = game.player("honest")
+        return [_win_in_short(game, player, table) for player in players]
 
     curves = {table: wins(table, None) for table in game.tables}
     labels = tuple(f"{rate:.0%}" for rate in _LIE_RATES)
@@ -180,7 +175,7 @@ def rates(game: Game[Player]) -> Evidence:
         section="lying",
         title=f"Habits of lying and challenging move the win chance between {least}% and {most}%",
         method="simulated",
-        caption=f"One player among typical ones. A fair share is {_fair_share(game)}.",
+        caption=f"One player among typical ones. A fair share is {fair_share(game.players)}.",
         x_label="How often the player lies",
         y_label="How often the player challenges",
         z_label="Win chance",
@@ -217,5 +212,36 @@ def _quick_win(game: Game[Player], player: Player, table: Player, seed: int) -> 
     return trial(game, player, table, seed=seed, matches=matches).win
 
 
-def _fair_share(game: Game[Any]) -> str:
-    return f"{1 / game.players:.0%}"
+@once
+def _win_of(game: Game[Player], style: str, table: str) -> Figure:
+    if style == table:
+        return share_among_equals(game, game.player(style))
+    return trial(game, game.player(style), game.player(table)).win
+
+
+@once
+def _best_rule(game: Game[Player]) -> tuple[str, Figure]:
+    """Chosen on one seed and measured on another."""
+    players, table = game.simple_players(), game.player("typical")
+    seed = game.budget.training_seed(_CHOOSING)
+    best = max(players, key=lambda rule: _quick_win(game, players[rule], table, seed).value)
+    return best, trial(game, players[best], table).win
+
+
+def _win_in_short(game: Game[Player], player: Player, table: str) -> Figure:
+    """A short trial, unless a full one has measured the same thing: one figure has one value."""
+    win = _quick_win(game, player, game.player(table), game.budget.seed)
+    return _measured_in_full(game, table).get(win, win)
+
+
+@once
+def _measured_in_full(game: Game[Player], table: str) -> dict[Figure, Figure]:
+    """By the outcome of a short trial. Players who win the very same matches are the same player,
+    under whatever name or habits."""
+    styles = (style for style in ("typical", "honest") if style in game.styles)
+    known = [(game.player(style), _win_of(game, style, table)) for style in styles]
+    if table == "typical" and (rules := game.simple_players()):
+        best, win = _best_rule(game)
+        known.append((rules[best], win))
+    opponent, seed = game.player(table), game.budget.seed
+    return {_quick_win(game, player, opponent, seed): win for player, win in known}

@@ -83,21 +83,26 @@ METRICS = (
     Metric("seat.gap", "points", "Gap between the best seat and the worst", _BOTH),
     Metric("seat.N.win.perfect", "chance", "Win chance of seat {} in perfect play", ["perfect"]),
     *(
-        Metric(f"{name}.strong", unit, f"{label} (adapted players)", ["adapted"])
+        Metric(f"{name}.strong", unit, f"{label} (among strong players)", ["adapted"])
         for name, (unit, label) in _STRONG.items()
     ),
-    Metric("lying.value.T", "points", "What lying is worth to an expert ({} table)", _EXPERT),
-    Metric("lying.free_win.T", "chance", "Win chance of the best liar ({} table)", _EXPERT),
+    Metric("lying.value.T", "points", "What lying is worth to a strong player ({} table)", _EXPERT),
     Metric(
-        "lying.honest_win.T", "chance", "Win chance of the best honest player ({} table)", _EXPERT
+        "lying.free_win.T",
+        "chance",
+        "Win chance of a strong player who may lie ({} table)",
+        _EXPERT,
     ),
     Metric(
-        "lying.rate.T", "chance", "Share of the best liar's claims that lie ({} table)", _EXPERT
+        "lying.honest_win.T", "chance", "Win chance of an honest strong player ({} table)", _EXPERT
+    ),
+    Metric(
+        "lying.rate.T", "chance", "Share of a strong player's claims that lie ({} table)", _EXPERT
     ),
     Metric(
         "lying.false_rate.T",
         "chance",
-        "Share of the best liar's claims that are false ({} table)",
+        "Share of a strong player's claims that are false ({} table)",
         _EXPERT,
     ),
     Metric("lying.habit.T", "points", "What everyday lying earns ({} table)", _HABIT),
@@ -119,7 +124,7 @@ METRICS = (
     Metric(
         "skill.strong_weakness",
         "points",
-        "What a player trained against the adapted players wins beyond a fair share",
+        "What a player trained against the strong players wins beyond a fair share",
         ["adapted"],
     ),
     Metric("drama.lead_changes", "count", "Times in a match that the favourite changes", ["drama"]),

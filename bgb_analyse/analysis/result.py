@@ -26,7 +26,7 @@ class Table:
     studies: Mapping[str, Evidence]
     """By name. `matches` and `chain` measure the same things, so each checks the other."""
     adapts: bool = False
-    """Whether the game has adapted players, whether or not they were measured."""
+    """Whether the game has strong players, whether or not they were measured."""
     left_out: tuple[str, ...] = ()
     """Costly studies that a full report did not make at this size."""
     aim: Aim = "win"
@@ -49,6 +49,11 @@ class Table:
     def none_ends(self) -> str:
         """`never_won` in words."""
         return NONE_SEEN_TO_END if self.metrics["unfinished"].sampled else "no match ends"
+
+    @property
+    def paying_lies(self) -> str:
+        """Which lies pay, in a sentence; empty where that was not studied."""
+        return self.studies.get("lies", Evidence()).paying_lies
 
     def distribution(self, length: str, study: str = "matches") -> Distribution | None:
         """The distribution of a length such as `length.minutes`, as one study found it."""
@@ -84,7 +89,7 @@ class Result:
     what_is_a_lie: str = ""
     """Empty when there is nothing to lie about."""
     findings: tuple[Finding, ...] = ()
-    """Over all table sizes, the serious ones first."""
+    """Over all table sizes, from the one that matters most."""
     command: str = ""
     """The command that makes this result again."""
     advice: tuple[Advice, ...] = ()

@@ -7,7 +7,7 @@ from math import ceil
 from bgb_analyse.analysis.chunks import in_chunks
 from bgb_analyse.analysis.figure import BATCHES, Figure
 from bgb_analyse.analysis.interface import Game, Player
-from bgb_analyse.analysis.tally import Tally
+from bgb_analyse.analysis.tally import Tally, tally_table
 
 Seating = Callable[[int], Sequence[Player]]
 """Who sits in each seat, given the seat that is on trial."""
@@ -39,6 +39,14 @@ def trial(
 ) -> Trial:
     """By default on the game's own seed and matches, so that trials can be subtracted in pairs."""
     return trial_by_seat(game, among(player, [table] * game.players), seed=seed, matches=matches)
+
+
+def share_among_equals(game: Game[Player], player: Player) -> Figure:
+    """What a player wins, over all seats, at a table of their like: by symmetry, an equal share of
+    the matches that anybody wins."""
+    seats = [player] * game.players
+    tally = tally_table(game, seats, game.budget.seed, game.trial_matches_for(seats))
+    return tally.chance("won").scaled(1 / game.players)
 
 
 def trial_by_seat(

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
-from math import sqrt
+from math import inf, sqrt
 
 import numpy as np
 
@@ -14,8 +14,9 @@ from bgb_analyse.analysis.comparison import unit_of_change
 from bgb_analyse.analysis.evidence import Cell, Evidence, Finding, Listing
 from bgb_analyse.analysis.executor import executor
 from bgb_analyse.analysis.figure import BATCHES, Figure, Unit
-from bgb_analyse.analysis.judgement import fits_time, seats_fair, sign_of
+from bgb_analyse.analysis.judgement import FAIR_GAP, fits_time, seats_fair, sign_of, time_limits
 from bgb_analyse.analysis.result import NONE_SEEN_TO_END
+from bgb_analyse.analysis.rounding import Rounded, rounded
 from bgb_analyse.analysis.wording import METHOD_WORDS, count_of, listed, show, show_fully
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.common.progress import tracked
@@ -51,7 +52,7 @@ _VERDICTS = (
     ),
     _Verdict(
         "lying.value.typical",
-        "what lying is worth to an expert",
+        "what lying is worth to a strong player",
         "points",
         lambda figure, _: sign_of(figure),
     ),
@@ -77,8 +78,13 @@ _OUTCOMES = {
 }
 
 
-def assumptions(analyst: Analyst, rules: Rules, players: int) -> Evidence:
-    """Rank the assumed settings by how far another plausible value moves each verdict."""
+def assumptions(
+    analyst: Analyst, rules: Rules, players: int, reported: Metrics | None = None
+) -> Evidence:
+    """Rank the assumed settings by how far another plausible value moves each verdict.
+
+    Each move is added to the `reported` figure, so that the reader's sums come out.
+    """
     variants = {}
     for guess in rules.guesses():
         with suppress(InputError):  # it may not go with the designer's own settings
@@ -97,8 +103,14 @@ def assumptions(analyst: Analyst, rules: Rules, players: int) -> Evidence:
         if not moves:
             continue
         ranked = sorted(moves, key=lambda label: -abs(moves[label].value))
-        before = verdict.judge(base[verdict.metric], rules)
-        after = {label: verdict.judge(others[label][verdict.metric], rules) for label in ranked}
+        now = (reported or base).get(verdict.metric, base[verdict.metric])
+        now = base[verdict.metric] if now.doubt else now
+        then = {
+            label: _moved(now, base[verdict.metric], others[label][verdict.metric], verdict, rules)
+            for label in ranked
+        }
+        before = verdict.judge(now, rules)
+        after = {label: verdict.judge(then[label], rules) for label in ranked}
         flips = [label for label in ranked if len({before, after[label]} - {"unclear"}) == 2]
         exhibits.append(
             Listing(
@@ -111,8 +123,8 @@ def assumptions(analyst: Analyst, rules: Rules, players: int) -> Evidence:
                 rows=tuple(
                     (
                         label,
-                        Cell(others[label][verdict.metric], verdict.unit),
-                        Cell(moves[label], unit_of_change(verdict.unit), signed=True),
+                        Cell(then[label], verdict.unit),
+                        _change(now, then[label], moves[label], verdict.unit),
                         f"flips: {_OUTCOMES[after[label]]}" if label in flips else "",
                     )
                     for label in ranked
@@ -120,17 +132,36 @@ def assumptions(analyst: Analyst, rules: Rules, players: int) -> Evidence:
             )
         )
         if flips:
-            flipped = show_fully(others[flips[0]][verdict.metric], verdict.unit)
+            flipped = show_fully(then[flips[0]], verdict.unit)
             findings.append(
                 Finding(
                     f"flip:{verdict.metric}",
-                    f"The verdict on {verdict.name} rests on a guess: with “{flips[0]}”, "
+                    f"{verdict.name.capitalize()} rests on a guess: with “{flips[0]}”, "
                     f"{_OUTCOMES[after[flips[0]]]}.",
                     f"With {count_of(players, 'player')} it would be {flipped}. As assumed, "
                     f"{_OUTCOMES[before]}. Set what you see at your own table.",
                 )
             )
     return Evidence(exhibits=tuple(exhibits), findings=tuple(findings), notes=untried)
+
+
+def _moved(now: Figure, base: Figure, other: Figure, verdict: _Verdict, rules: Rules) -> Figure:
+    """A variant's figure, less the luck by which its lighter trial missed the reported one."""
+    moved = other if other.method == "exact" else other.scaled(1, now.value - base.value)
+    moved = moved if verdict.metric == "lying.habit.typical" else moved.within(0, inf)
+    limits = {"length.minutes.mean": time_limits(rules.minutes), "seat.gap": (0, FAIR_GAP)}
+    return rounded(moved, verdict.unit, limits.get(verdict.metric, (0,)))
+
+
+def _change(now: Figure, then: Figure, move: Figure, unit: Unit) -> str | Cell:
+    """The difference of the two figures as they are shown, or words if rounding hides it."""
+    ends = [rounded(end, unit) for end in (now, then)]
+    by = round(ends[1].shown - ends[0].shown, 9)
+    if by * move.value <= 0:
+        return "slightly up" if move.value > 0 else "slightly down"
+    step = min(end.step for end in ends)
+    shown = Rounded(move.value, move.value, move.value, move.method, shown=by, step=step)
+    return Cell(shown, unit_of_change(unit), signed=True)
 
 
 def blocks(

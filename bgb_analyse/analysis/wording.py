@@ -175,6 +175,15 @@ def show_fully(
     return value if figure.doubt else f"{value} ({trust})"
 
 
+def fully_more(difference: Figure) -> str:
+    """Such as "8 more matches in 100 (sampled: 6 to 10)"."""
+    sized = difference
+    if difference.value < 0:
+        sized = like(difference.scaled(-1), difference, "points", limits=[0])
+    how = show_trust(sized, "points", signed=sized.low < 0).removesuffix(" in 100")
+    return f"{more_in_100(difference)} ({how})"
+
+
 def count_of(count: int, noun: str) -> str:
     """Such as "1 player" or "4 players"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

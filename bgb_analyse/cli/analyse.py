@@ -23,8 +23,13 @@ if TYPE_CHECKING:
 @shared.cluster_option
 @shared.output_option
 @shared.json_option
+@click.option("-v", "--verbose", is_flag=True, help="Print every range, finding and note.")
 def analyse(
-    files: tuple[Path, ...], options: Options, output: Path | None, json_path: Path | None
+    files: tuple[Path, ...],
+    options: Options,
+    output: Path | None,
+    json_path: Path | None,
+    verbose: bool,
 ) -> None:
     """Analyse designs and write reports (the default)."""
     from bgb_analyse.api.understand import explain
@@ -40,7 +45,8 @@ def analyse(
 
     console, results = shared.console(json_path, output), []
     for rules in designs:
-        result = _analyse_aloud(rules, options, console)
+        path_words = len(str(output or rules.design.path.name).split())
+        result = _analyse_aloud(rules, options, console, verbose=verbose, reserved=1 + path_words)
         page = render_page(result)
         report = output or claim_report(rules.design.path)
         shared.guard_outputs([report, json_path], shared.input_files(files, options))
@@ -51,7 +57,14 @@ def analyse(
     shared.deliver(json_path, to_json(document))
 
 
-def _analyse_aloud(rules: "Rules", options: Options, console: "Console") -> "Result":
+def _analyse_aloud(
+    rules: "Rules",
+    options: Options,
+    console: "Console",
+    *,
+    verbose: bool = False,
+    reserved: int = 2,
+) -> "Result":
     """Print the quick answers while training goes on, and the rest when it ends."""
     from bgb_analyse.analysis.cluster import on_cluster
     from bgb_analyse.api.analyse import analyse_rules
@@ -62,9 +75,9 @@ def _analyse_aloud(rules: "Rules", options: Options, console: "Console") -> "Res
 
         def preview(early: "Result") -> None:
             with aside():
-                print_opening(early, console)
+                print_opening(early, console, verbose=verbose)
             previews.append(early)
 
         result = analyse_rules(rules, options, preview=preview)
-    print_result(result, console, opened=bool(previews))
+    print_result(result, console, opened=bool(previews), verbose=verbose, reserved=reserved)
     return result

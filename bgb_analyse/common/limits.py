@@ -17,7 +17,7 @@ DICE_EACH = 10
 FACES = 20
 """Faces of a die in dice bidding. More is refused."""
 TRAINED_BIDS = 480
-"""Dice on the table times faces. Beyond it there is no expert or strong player, only habits."""
+"""Dice on the table times faces. Beyond it there is no strong player, only habits."""
 SQUARES = 1_000_000
 """Squares of a board. More is refused."""
 TURNS = 10_000
@@ -52,5 +52,7 @@ SCRIPT_STATES = 3_000_000
 """States of a script's game that are listed, for one or two players; then matches."""
 SWEEP_POINTS = 400
 """Points of a sweep. More is refused."""
+TUNE_TRIES = 5_000
+"""Versions of a game that `tune --tries` may ask for. More is refused."""
 REQUIREMENT_LETTERS = 300
 """Characters of a requirement. More is refused."""

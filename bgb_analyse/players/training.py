@@ -43,6 +43,10 @@ _IMPATIENCE = 0.001
 """A win counts this much less for each choice that it is put off by, so that nobody dawdles."""
 
 
+_AS_SHOWN = "an expert", "a strong player for casual tables"
+"""A course's label seeds its training, so it cannot be reworded."""
+
+
 @dataclass(frozen=True)
 class Course:
     """How a mind is trained. Each pair runs from the first term to the last."""
@@ -110,7 +114,7 @@ def train(table: Table, mind: Records, line_ups: LineUps, course: Course, seed: 
     lesson.impatience = min(_IMPATIENCE, 0.3 / max(survey.choices, 1))
     terms = min(_TERMS, max(round(course.work / _LEAST_IN_A_TERM), _TERMS // 6))
     mean, kept, played = weights.copy(), -round((1 - course.averaged) * terms), 0
-    for term in tracked(range(terms), terms, course.label):
+    for term in tracked(range(terms), terms, course.label.replace(*_AS_SHOWN)):
         stop_if_abandoned()
         share = term / (terms - 1)
         rate = np.interp(share, (0, 1), course.rate)

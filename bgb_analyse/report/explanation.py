@@ -15,6 +15,12 @@ BASIS_NAMES: dict[Basis, str] = {
     "configured": "Configured",
     "sketch": "A sketch",
 }
+_HOW_READ: dict[Basis, str] = {
+    "as-written": "Every step of the file was understood.",
+    "partial": "Some of the file was not understood, and the figures leave it out.",
+    "sketch": "The game was put together from your blocks and answers, with assumed numbers. "
+    "The figures are this sketch's, and may be far from your game's.",
+}
 _WIDEST_COLUMN = 32
 
 
@@ -22,7 +28,7 @@ def basis_sentence(rules: Rules) -> str:
     """How far the game that was analysed is the game in the file."""
     changes = _origins_of_changes(rules)
     by_preset = f"the preset {rules.preset.name}" if rules.preset else ""
-    changed = f" Some settings were changed in {listed(changes)}." * bool(changes)
+    changed = _changed(rules)
     script = rules.spec.script
     if script and rules.design.shape == "script":
         return f"The rules came from the script {script.origin}.{changed}"
@@ -36,12 +42,7 @@ def basis_sentence(rules: Rules) -> str:
             return " ".join(rules.spec.notes) + changed
         sources = listed([*filter(None, [by_preset]), *changes]) or "the model's defaults"
         return f"The rules came from {sources}, so edits to the file's text were not read."
-    sentence = {
-        "as-written": "Every step of the file was understood.",
-        "partial": "Some of the file was not understood, and the figures leave it out.",
-        "sketch": "The game was put together from your blocks and answers, with assumed numbers. "
-        "The figures are this sketch's, and may be far from your game's.",
-    }[rules.basis]
+    sentence = _HOW_READ[rules.basis]
     if rules.model == PLAY:
         sentence = (
             "The game is the one that the builder's Play screen makes of your blocks (the model "
@@ -52,6 +53,19 @@ def basis_sentence(rules: Rules) -> str:
     if by_preset and rules.settings["preset"].source == "override":
         sentence += f" Its rules were then replaced by {by_preset}."
     return sentence + changed
+
+
+def basis_in_short(rules: Rules) -> str:
+    """What the name of the basis leaves unsaid, for the terminal."""
+    if rules.basis == "sketch":
+        return f"Its numbers are assumed, so your game may differ.{_changed(rules)}"
+    sentence = basis_sentence(rules).removeprefix(_HOW_READ.get(rules.basis, "")).strip()
+    return sentence.replace("The rules came from", "From").replace("the file's text", "the text")
+
+
+def _changed(rules: Rules) -> str:
+    changes = _origins_of_changes(rules)
+    return f" Some settings were changed in {listed(changes)}." * bool(changes)
 
 
 def reading_notes(rules: Rules) -> list[str]:

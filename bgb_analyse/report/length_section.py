@@ -6,6 +6,7 @@ from bgb_analyse.analysis.evidence import Cell, Distribution, Evidence, Exhibit,
 from bgb_analyse.analysis.figure import METHODS, Figure, Unit
 from bgb_analyse.analysis.judgement import agree, fits_time
 from bgb_analyse.analysis.result import Result, Table
+from bgb_analyse.analysis.rounding import rounded
 from bgb_analyse.analysis.wording import count_of, show
 from bgb_analyse.report.charts import length_chart
 from bgb_analyse.report.tables import Column, Rows, across, by_size, listing, span
@@ -13,27 +14,39 @@ from bgb_analyse.report.verdicts.length import intended_time
 
 _FITS = {"short": "well short", "fits": "near enough", "long": "well over"}
 _CHECKED = ("length.turns", "length.rounds", "length.cards", "length.minutes")
-_COMPARED = ("By the chain", "By matches", "Difference", "Check")
+_COMPARED = ("By the chain", "By matches", "Check")
 
 
 def length_exhibits(result: Result) -> list[Exhibit]:
-    """Those that lead the section."""
-    return [*_lengths(result), *_shortest(result), *_waiting(result), *_cross_check(result)]
+    """The one that leads the section, and then the rest."""
+    return [
+        *_spreads(result),
+        *_lengths(result),
+        *_waiting(result),
+        *_shortest(result),
+        *_cross_check(result),
+        *_cross_check_in_full(result),
+    ]
 
 
-def _lengths(result: Result) -> Iterator[Exhibit]:
-    rules, size = result.rules, count_of(result.featured.players, "player")
+def _spreads(result: Result) -> Iterator[Exhibit]:
+    size = count_of(result.featured.players, "player")
     curves = {
         count_of(players, "player"): found
         for players, table in result.tables.items()
         if (found := _spread(table))
     }
-    if curves and (p90 := result.featured.metrics.get("length.minutes.p90")):
+    intended = sorted(set(result.rules.minutes or ()) - {0})
+    marks = tuple(Mark(f"intended: {at:,g}", "x", at) for at in intended)
+    if size in curves and (p90 := result.featured.metrics.get("length.minutes.p90")):
         title = f"With {size}, nine matches in ten are over within {show(p90, 'minutes')}"
-        marks = tuple(
-            Mark(f"intended: {at:,g}", "x", at) for at in sorted(set(rules.minutes or ()) - {0})
-        )
-        yield length_chart(title, "length.minutes", curves, marks)
+        yield length_chart(title, "length.minutes", {size: curves[size]}, marks)
+    if len(curves) > 1:
+        yield length_chart("Every table size in one chart", "length.minutes", curves, marks)
+
+
+def _lengths(result: Result) -> Iterator[Exhibit]:
+    rules = result.rules
     means = across(result, "length.minutes.mean")
     fits = {
         players: _FITS.get(fits_time(mean, rules.minutes), "unclear")
@@ -47,7 +60,7 @@ def _lengths(result: Result) -> Iterator[Exhibit]:
         "Rounds": "length.rounds.mean",
         "Cards read": "length.cards.mean",
         "Unfinished": "unfinished",
-        "Average among adapted players": "length.minutes.mean.strong",
+        "Average among strong players": "length.minutes.mean.strong",
         f"Against {intended_time(rules)}": fits,
     }
     spread = span(means.values(), "minutes")
@@ -93,9 +106,8 @@ def _waiting(result: Result) -> Iterator[Exhibit]:
     between, unit = across(result, "waiting.minutes.mean"), "minutes"
     if all(wait.value < 1 for wait in between.values()):
         unit = "seconds"
-        between = {
-            n: Figure(60 * f.value, 60 * f.low, 60 * f.high, f.method) for n, f in between.items()
-        }
+        between = {n: wait.scaled(60) for n, wait in between.items()}
+    between = {n: rounded(wait, "minutes") for n, wait in between.items()}
     title = "When the first player is out"
     # With two players, the first to be out ends the match.
     if watches := [wait for n, wait in across(result, "first_out.wait.mean").items() if n > 2]:
@@ -118,7 +130,13 @@ def _both(table: Table, metric: str) -> tuple[Figure, Figure] | None:
     chain, played = (
         table.studies.get(s, Evidence()).figures.get(metric) for s in ("chain", "matches")
     )
-    return (chain, played) if chain and played else None
+    if not (chain and played):
+        return None
+    shown = table.metrics[metric]  # one of the two, as the rest of the page rounds it
+    chain, played = (
+        shown if f.value == shown.value and f.method == shown.method else f for f in (chain, played)
+    )
+    return chain, played
 
 
 def _cross_check(result: Result) -> Iterator[Exhibit]:
@@ -145,7 +163,7 @@ def _cross_check(result: Result) -> Iterator[Exhibit]:
     yield listing("length", title, caption, Rows(("Players", *_COMPARED), rows))
 
 
-def cross_check_in_full(result: Result) -> Iterator[Exhibit]:
+def _cross_check_in_full(result: Result) -> Iterator[Exhibit]:
     """The rest of what both methods give, at the featured table size."""
     table = result.featured
     size = count_of(table.players, "player")
@@ -166,8 +184,7 @@ def cross_check_in_full(result: Result) -> Iterator[Exhibit]:
 
 
 def _compared(chain: Figure, played: Figure, unit: Unit) -> tuple[str | Cell, ...]:
-    difference = Cell(chain - played, "points" if unit == "chance" else unit, signed=True)
-    return Cell(chain, unit), Cell(played, unit), difference, _agreement(chain, played)
+    return Cell(chain, unit), Cell(played, unit), _agreement(chain, played)
 
 
 def _agreement(chain: Figure, played: Figure) -> str:

@@ -12,6 +12,7 @@ from markupsafe import Markup, escape
 
 from bgb_analyse.analysis import judgement, wording
 from bgb_analyse.analysis.result import Result
+from bgb_analyse.analysis.shown import as_shown
 from bgb_analyse.common.text import shortened
 from bgb_analyse.common.toml import as_toml
 from bgb_analyse.report import board, plots, sections, tables
@@ -24,7 +25,8 @@ from bgb_analyse.version import __version__
 
 def render_page(result: Result) -> str:
     """The report on one design."""
-    rules, settings = result.rules, result.rules.in_force
+    rules, settings, result = result.rules, result.rules.in_force, as_shown(result)
+    answers = {size: verdicts(result, size) for size in result.tables}
     return render(
         "report.html",
         result=result,
@@ -33,10 +35,9 @@ def render_page(result: Result) -> str:
         basis=basis_sentence(rules),
         omissions=left_out(rules),
         reading_notes=reading_notes(rules),
-        verdicts=verdicts(result),
+        verdicts=answers,
         untrained=untrained_note(result),
-        audit=list(sections.audit_exhibits(result)),
-        parts=sections.parts(result),
+        parts=sections.parts(result, answers),
         settings=settings,
         known=[name for name, settled in settings.items() if settled.source != "assumed"],
         assumed=[name for name, settled in settings.items() if settled.source == "assumed"],
@@ -48,11 +49,11 @@ def render_page(result: Result) -> str:
 
 def render(template: str, **context: Any) -> str:
     """Fill in a template that extends `base.html`. Every value is shown as typed."""
-    return _environment().get_template(template).render(**context)
+    return environment().get_template(template).render(**context)
 
 
 @cache
-def _environment() -> Environment:
+def environment() -> Environment:
     environment = Environment(
         loader=PackageLoader("bgb_analyse.report"),
         autoescape=True,

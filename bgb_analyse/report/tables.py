@@ -32,6 +32,12 @@ class Rows:
     rows: Sequence[Sequence[str | Cell]]
 
 
+class FigureSeries(Series, frozen=True):
+    """A series that keeps its figures, so that each reads as it does on the rest of the page."""
+
+    figures: tuple[Figure, ...] = ()
+
+
 def methods_in(table: Rows | Listing) -> list[Method]:
     """The methods of a table's figures, the commonest first."""
     cells = (cell for row in table.rows for cell in row if isinstance(cell, Cell))
@@ -54,9 +60,9 @@ def points(chart: Chart, series: Series) -> list[str]:
     """Each y of a series in words, with its interval if it has one."""
     if not series.low:
         return [show_value(y, chart.unit, chart.method) for y in series.y]
-    figures = (
-        Figure(*y, chart.method) for y in zip(series.y, series.low, series.high, strict=True)
-    )
+    ends = zip(series.y, series.low, series.high, strict=True)
+    own = series.figures if isinstance(series, FigureSeries) else ()
+    figures = own or [Figure(*y, chart.method) for y in ends]
     return [
         f"{show(figure, chart.unit)} ({show_range(figure, chart.unit)})".removesuffix(" ()")
         for figure in figures

@@ -96,7 +96,7 @@ def counted_metrics(ids: Iterable[str]) -> list[Metric]:
             label = f"Win chance of {side_name(metric)}"
             metrics.append(Metric(metric, "chance", label, ("matches", "chain")))
             metrics.append(
-                Metric(f"{metric}.strong", "chance", f"{label} (adapted players)", ["adapted"])
+                Metric(f"{metric}.strong", "chance", f"{label} (among strong players)", ["adapted"])
             )
     return metrics
 

@@ -14,13 +14,14 @@ from bgb_analyse.analysis.judgement import (
 from bgb_analyse.analysis.result import Result, Table
 from bgb_analyse.analysis.wording import (
     count_of,
+    fully_more,
     more_in_100,
     show,
     show_fully,
     show_range,
     sizes_of,
 )
-from bgb_analyse.report.verdicts.verdict import Tone, Verdict, fully_more, method_of, trust
+from bgb_analyse.report.verdicts.verdict import Tone, Verdict, method_of, trust
 
 LIMIT = f"{100 * FAIR_GAP:g} in 100"
 ANSWERS: dict[Fairness, str] = {

@@ -75,11 +75,12 @@ def _in_minutes(result: Result, minutes: Figure, match: str) -> Verdict:
         said += f" {says} {aim}, {_FITS[fit][1]}."
         gist += f", {_FITS[fit][0]} the intended {aim.rpartition(' ')[0].removeprefix('up to ')}"
         tone = "good" if fit == "fits" else "warn"
-    elif p90:
+    elif p90 and minutes.high >= 1:
         gist += f", nine in ten end within {show(p90, 'minutes').partition(' ')[0]}"
     answer = "Under a minute" if minutes.high < 1 else f"About {mean}"
-    method = f"{method_of(minutes, None if rules.minutes else p90)}, {_pace(rules)}"
-    return Verdict("Length", answer, (said,), tone, gist, method, "", (*_other_lengths(result),))
+    method, (proviso, pace) = method_of(minutes, None if rules.minutes else p90), _pace(rules)
+    others = (*_other_lengths(result), f"Minutes rest on {pace}.")
+    return Verdict("Length", answer, (said,), tone, gist, method, "", others, proviso)
 
 
 def _other_lengths(result: Result) -> Iterator[str]:
@@ -91,7 +92,9 @@ def _other_lengths(result: Result) -> Iterator[str]:
         yield f"It is {' and '.join(each)} {trust(*ends.values())}."
 
 
-def _pace(rules: Rules) -> str:
-    """The one place where the page says what minutes rest on."""
+def _pace(rules: Rules) -> tuple[str, str]:
+    """What minutes rest on, in short and in full."""
     sources = {s.source for name, s in rules.in_force.items() if name.startswith("pace.")}
-    return "at the pace that you set" if sources == {"override"} else "at an assumed pace"
+    if sources == {"override"}:
+        return "your pace", "the pace that you set"
+    return "assumed pace", "an assumed pace"

@@ -8,8 +8,15 @@ from bgb_analyse.analysis.figure import Figure
 from bgb_analyse.analysis.judgement import sign_of
 from bgb_analyse.analysis.metrics import TABLES
 from bgb_analyse.analysis.result import Result, Table
-from bgb_analyse.analysis.wording import count_of, fair_share, more_in_100, show, show_fully
-from bgb_analyse.report.verdicts.verdict import Tone, Verdict, fully_more, method_of
+from bgb_analyse.analysis.wording import (
+    count_of,
+    fair_share,
+    fully_more,
+    more_in_100,
+    show,
+    show_fully,
+)
+from bgb_analyse.report.verdicts.verdict import Tone, Verdict, method_of
 
 Metrics = Mapping[str, Figure]
 

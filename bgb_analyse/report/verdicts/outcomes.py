@@ -8,9 +8,9 @@ from bgb_analyse.analysis.metrics import is_side, side_name
 from bgb_analyse.analysis.result import Result, Table
 from bgb_analyse.analysis.shown import with_their_gap
 from bgb_analyse.analysis.tally import seat_gap
-from bgb_analyse.analysis.wording import count_of, listed, more_in_100, show, show_fully
+from bgb_analyse.analysis.wording import count_of, fully_more, listed, more_in_100, show, show_fully
 from bgb_analyse.report.verdicts.fairness import ANSWERS, LIMIT, best_and_worst, seats_of
-from bgb_analyse.report.verdicts.verdict import Tone, Verdict, fully_more, method_of, trust
+from bgb_analyse.report.verdicts.verdict import Tone, Verdict, method_of, trust
 
 
 def outcomes_of(table: Table) -> dict[str, str]:

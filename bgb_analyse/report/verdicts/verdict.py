@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from bgb_analyse.analysis.figure import Figure
-from bgb_analyse.analysis.rounding import like
-from bgb_analyse.analysis.wording import METHOD_WORDS, more_in_100, show_trust
+from bgb_analyse.analysis.wording import METHOD_WORDS
 from bgb_analyse.report.charts import weakest_method
 
 Tone = Literal["good", "warn", "bad", "plain"]
@@ -28,7 +27,9 @@ class Verdict:
     aside: str = ""
     """A short sentence on trouble at other table sizes."""
     elsewhere: tuple[str, ...] = ()
-    """The account of other table sizes."""
+    """What the page tells elsewhere: other table sizes, and the pace."""
+    proviso: str = ""
+    """What minutes rest on, such as "assumed pace"."""
 
     @property
     def brief(self) -> str:
@@ -47,8 +48,13 @@ class Verdict:
         return " ".join((*self.sentences, *self.elsewhere))
 
     @property
+    def trust(self) -> str:
+        """Such as "sampled, assumed pace"."""
+        return ", ".join(filter(None, (self.method, self.proviso)))
+
+    @property
     def _how(self) -> str:
-        return f" ({self.method})" if self.method else ""
+        return f" ({self.trust})" if self.trust else ""
 
 
 def method_of(*figures: Figure | None) -> str:
@@ -60,12 +66,3 @@ def method_of(*figures: Figure | None) -> str:
 def trust(*figures: Figure | None) -> str:
     """The method of a sentence's figures, in brackets."""
     return f"({method_of(*figures)})"
-
-
-def fully_more(difference: Figure) -> str:
-    """Such as "8 more matches in 100 (sampled: 6 to 10)"."""
-    sized = difference
-    if difference.value < 0:
-        sized = like(difference.scaled(-1), difference, "points", limits=[0])
-    how = show_trust(sized, "points", signed=sized.low < 0).removesuffix(" in 100")
-    return f"{more_in_100(difference)} ({how})"
