@@ -14,6 +14,7 @@ from importlib import import_module
 GROUPS = (
     "first",
     "reports",
+    "workbench",
     "solver",
     "dice",
     "matches",

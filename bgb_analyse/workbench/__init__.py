@@ -1,0 +1,1 @@
+"""The local page that `serve` opens: tweak a design, edit its script and play it."""
