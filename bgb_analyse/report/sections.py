@@ -28,7 +28,7 @@ _HEADINGS: dict[Section, str] = {
 }
 _HOMES: dict[str, Section] = {"length": "length", "lying": "lying", "skill": "fairness"}
 _ALL_FOLDED = ("assumptions", "method")
-_MOST_FOLDS = 4
+_MOST_PICTURES, _MOST_FOLDS = 3, 3
 
 Depth = Literal["open", "folded", "under more"]
 
@@ -66,12 +66,12 @@ class Part:
 
 
 def parts(result: Shown, verdicts: Mapping[int, Sequence[Verdict]]) -> dict[Section, Part]:
-    """The sections that have something to show. Each leads with one exhibit."""
+    """The sections that have something to show. The first few lead with a picture."""
     at_each = {size: list(_exhibits(as_shown(result, size))) for size in result.tables}
     found: dict[Section, Part] = {}
     for name, heading in _HEADINGS.items():
-        # A page has room for three or four pictures, and lying's matters more than progress's.
-        has_lead = name not in _ALL_FOLDED and not (name == "progress" and "lying" in found)
+        pictures = sum(any(e.depth == "open" for e in part.exhibits) for part in found.values())
+        has_lead = name not in _ALL_FOLDED and pictures < _MOST_PICTURES
         placed: dict[tuple[Exhibit, Depth], Placed] = {}
         for size, exhibits in at_each.items():
             for place, (exhibit, only) in enumerate(e for e in exhibits if e[0].section == name):

@@ -9,6 +9,7 @@ from bgb_analyse.analysis.checking import DesignCheck, Judge
 from bgb_analyse.analysis.comparison import compare_rules
 from bgb_analyse.analysis.figure import Figure, exact
 from bgb_analyse.analysis.requirements import read_requirement
+from bgb_analyse.analysis.shown import as_shown
 from bgb_analyse.common.files import schema
 from bgb_analyse.report.check import _remark
 from bgb_analyse.report.comparison import cautions, verdict_sentences
@@ -64,22 +65,23 @@ def test_the_figures_are_those_planted_and_lead_the_verdict():
     assert metrics.keys() <= result.declared.keys()
     verdict = on("Lying", result)
     assert verdict.answer == "Lying pays"
-    assert verdict.sentences[0].startswith("Among 4 adapted players, lying is worth")
+    assert verdict.sentences[0].startswith("Among 4 strong players, one who is free to lie wins")
     assert "A fair share is 25%" in verdict.sentences[0]
-    assert "never adapts" in verdict.sentences[1]
-    lying = next(part for part in parts(result) if part.name == "lying")
-    assert [e.title[:13] for e, _ in lying.exhibits[:2]] == ["Among adapted", "Big lies get "]
+    assert "never adapt" in verdict.sentences[1]
+    worth, lies, *_ = (each.exhibit.title for each in parts(as_shown(result), {})["lying"].exhibits)
+    assert worth.startswith("With 4 players, lying pays a strong player among strong")
+    assert lies.startswith("Big lies get ")
 
 
 @pytest.mark.parametrize(
     ("plan", "why", "seats_too"),
     [
-        ({"rival": 0.15}, "A rival trained against the adapted players gains 15 points", True),
+        ({"rival": 0.15}, "A rival trained against the strong players gains 15 in 100", True),
         ({"worth": (0.02, -0.02)}, "trainings disagree", False),
         ({"worth": (0.03, 0.11)}, "trainings disagree", False),
         ({"stalls": (0.1, 0.1)}, "of matches hit the cap", True),
         ({"over_random": 0}, "do not clearly beat random ones", True),
-        ({"rival": (0.15, 0)}, "so they are still weak", True),
+        ({"rival": (0.15, 0)}, "so they have more to learn", True),
         ({"rival": (0.05, -0.1)}, "failed to learn", True),
         ({"honest_stalls": 0.2}, "of whom one is honest", False),
         ({"worth": (-0.03, -0.03), "players": 2}, "cannot be true with two players", True),
@@ -96,7 +98,7 @@ def test_each_cause_of_doubt_stands_in_place_of_the_number(plan, why, seats_too)
     assert "everyday lying" in verdict.text
     page = render_page(result)
     assert "Not settled: big lies get caught" in page
-    assert "Among adapted players, what lying is worth is not settled" in page
+    assert "strong players, what lying is worth is not settled" in page
     document = result_document(result)
     validate(document, schema("result"))
     assert why in document["tables"][str(result.featured.players)]["metrics"][WORTH]["not_settled"]
@@ -119,7 +121,7 @@ def test_matches_that_are_lost_raise_no_doubt_and_shrink_the_share():
 def test_with_more_than_two_a_loss_is_told_with_a_caution():
     result = analysed(worth=(-0.03, -0.03))
     assert result.featured.metrics[WORTH].high < 0
-    assert "came out at −" in on("Lying", result).text
+    assert "3 fewer matches in 100" in on("Lying", result).text
     assert "too little training" in on("Lying", result).text
 
 

@@ -104,7 +104,7 @@ def test_a_habit_can_lose_but_the_freedom_to_lie_cannot():
     assert "the search fell short" in metrics["lying.free_win.typical"].doubt
     [lying] = (verdict for verdict in verdicts(result) if verdict.topic == "Lying")
     assert lying.answer == "Not settled"
-    assert "Everyday lying costs" in lying.text
+    assert "everyday lying wins 16 fewer" in lying.text
     [dull] = (finding for finding in gather_findings(result) if finding.kind == "dull")
     assert not dull.serious
     assert "no players who adapt" in dull.detail

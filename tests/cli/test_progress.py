@@ -13,13 +13,16 @@ from tests.analysis.adapting import Plan, analyst_of
 from tests.analysis.coins import coin_rules
 
 
-def test_printing_the_length_early_changes_no_text(monkeypatch):
+@pytest.mark.parametrize("verbose", [False, True])
+def test_printing_the_length_early_changes_no_text(monkeypatch, verbose):
     monkeypatch.setattr(analyse, "analyst_for", lambda rules, options: analyst_of(Plan()))
     early, at_once = StringIO(), StringIO()
-    result = _analyse_aloud(coin_rules(players="2-4"), Options(), Console(file=early))
-    print_result(result, Console(file=at_once))
+    result = _analyse_aloud(
+        coin_rules(players="2-4"), Options(), Console(file=early), verbose=verbose
+    )
+    print_result(result, Console(file=at_once), verbose=verbose)
     assert early.getvalue() == at_once.getvalue()
-    assert "Use --players 3" in early.getvalue()
+    assert ("Use --players 3" in early.getvalue()) == verbose
 
 
 def told_of_matches(work):

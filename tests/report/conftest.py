@@ -5,6 +5,9 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import sync_playwright
 
+ALL_DRAWN = """() => [...document.querySelectorAll("div.plot")]
+  .every(plot => !plot.checkVisibility() || plot.querySelector(".main-svg[viewBox]"))"""
+
 
 @pytest.fixture(scope="module")
 def browser():
@@ -23,7 +26,7 @@ def visit(browser):
     """Open a file and wait for its charts. The test fails if the page complains or calls out."""
     troubles = []
 
-    def open_page(path, width=1200, scripts=True):
+    def open_page(path, width=1200, scripts=True, unfolded=True):
         viewport = {"width": width, "height": 900}
         context = browser.new_context(viewport=viewport, java_script_enabled=scripts, offline=True)
         page = contexts.enter_context(context).new_page()
@@ -32,9 +35,9 @@ def visit(browser):
         page.on("request", lambda r: r.url == path.as_uri() or troubles.append(r.url))
         page.goto(path.as_uri())
         if scripts:
-            page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
-            for plot in page.locator("div.plot").all():
-                plot.locator(".main-svg[viewBox]").first.wait_for()
+            if unfolded:
+                page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
+            page.wait_for_function(ALL_DRAWN)
         return page
 
     with ExitStack() as contexts:

@@ -1,8 +1,10 @@
 """Each kind of page, made by its real command and opened in Chromium."""
 
 import os
+import re
 import subprocess
 import sys
+from decimal import Decimal
 
 import pytest
 
@@ -18,6 +20,8 @@ COMMANDS = {
     "liar-liar": "{examples}/liar_liar.md --players 3-4",
     "track": "{folder}/race.md --preset chutes-and-ladders",
     "alone": "{folder}/race.md --preset goose --players 1",
+    "pig": "{examples}/pig.md --players 3-4",
+    "secrets": "{examples}/tall_fish.rules --players 3-4",
     "sketch": "{examples}/canvas.md",
     "plugin": "{examples}/plugins/liars_die.md --plugin {examples}/plugins/liars_die.py",
     "compare": "compare {examples}/liars_dice.md --set wild_ones=true --players 3-4",
@@ -26,6 +30,8 @@ COMMANDS = {
     " --target length.minutes.mean=5",
     "check": "check {examples}/liars_dice.md",
 }
+REPORTS = ("dice", "liar-liar", "track", "alone", "pig", "secrets", "sketch", "plugin")
+TALLEST = 4_400
 
 # Anything wider than the window, any table that scrolls sideways, and any chart's text cut off.
 OVERFLOWING = """() => {
@@ -43,7 +49,7 @@ OVERFLOWING = """() => {
 
 def assert_sound(visit, path):
     page = visit(path)
-    for plot in page.locator("div.plot").all():
+    for plot in page.locator("div.plot:visible").all():
         assert plot.locator(".trace path, .hm image").count() > 0
         assert plot.locator(".xtitle").text_content()
         assert plot.locator(".ytitle").text_content()
@@ -56,10 +62,11 @@ def assert_sound(visit, path):
     assert visit(path, PHONE).evaluate(OVERFLOWING) == []
 
     plain = visit(path, PHONE, scripts=False)
+    page.emulate_media(media="screen")
     for card in plain.locator("#verdicts").all():
         assert card.inner_text() == page.locator("#verdicts").inner_text()
     assert plain.locator("h1").is_visible()
-    for figure in plain.locator(":not(details) > figure:has(.plot)").all():
+    for figure in plain.locator("figure:has(.plot):visible").all():
         assert figure.locator("tbody tr").first.is_visible()
         assert not figure.locator(".plot").is_visible()
 
@@ -75,15 +82,39 @@ def test_every_kind_of_exhibit(visit, tmp_path):
     result = full_result()
     path = written(result, tmp_path)
     assert_sound(visit, path)
-    text = visit(path, scripts=False).locator("#verdicts").inner_text()
+    text = visit(path, scripts=False).locator("main").inner_text()
     assert all(sentence in text for verdict in verdicts(result) for sentence in verdict.sentences)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(("width", "scripts"), [(1280, True), (1280, False), (PHONE, False)])
+def test_one_control_picks_the_table_size(width, scripts, visit, tmp_path):
+    page = visit(written(full_result(), tmp_path), width, scripts, unfolded=False)
+    assert page.get_by_role("radiogroup").count() == 1
+    assert page.get_by_role("radio", name="4").is_checked()
+    for size, minutes in ((3, 7), (5, 11)):
+        page.get_by_role("radio", name=str(size)).check()
+        assert page.locator(".answer:visible").first.inner_text() == f"About {minutes} minutes"
+        for section in ("#length", "#fairness"):
+            assert f"With {size} players" in page.locator(f"{section} h3:visible").inner_text()
+        assert not {*re.findall(r"With (\d) players", page.inner_text("main"))} - {str(size)}
+    page.get_by_text("A match averages 4 to 14 minutes").first.click()
+    rows = page.locator("#length tr[data-players]:visible").all()
+    tints = [row.evaluate("row => getComputedStyle(row).backgroundColor") for row in rows]
+    assert [tint != "rgba(0, 0, 0, 0)" for tint in tints] == [False, False, False, True, False]
+    if scripts:
+        page.locator("#length .plot:visible .main-svg[viewBox]").first.wait_for()
+    page.emulate_media(media="print")
+    assert page.locator(".sizes label span:visible").all_inner_texts() == ["5"]
+    assert page.locator(".answer:visible").count() == 3
+
+
+@pytest.mark.slow
 def test_hostile_text_shows_as_typed_and_does_nothing(visit, tmp_path):
     page = visit(written(full_result(HOSTILE), tmp_path))
     assert page.locator("h1").inner_text() == AS_TYPED
     assert page.title().startswith(AS_TYPED)
-    plot = page.locator("figure", has_text=f"{AS_TYPED} pays").locator("div.plot").nth(1)
+    plot = page.locator("figure", has_text=f"{AS_TYPED} pays").locator("div.plot:visible").nth(1)
     legend = plot.locator(".legendtext").first.text_content()
     assert legend.replace(" ", "") == AS_TYPED.replace(" ", "")
     plot.locator(".point path").first.hover(force=True)
@@ -104,6 +135,25 @@ def test_each_kind_of_report(kind, visit, examples, tmp_path, monkeypatch):
     assert pages
     for path in pages:
         assert_sound(visit, path)
+    if kind in REPORTS:
+        [path] = pages
+        page = visit(path, 1280, unfolded=False)
+        assert page.locator("html").bounding_box()["height"] < TALLEST
+        assert page.locator("#verdicts").bounding_box()["y"] < 500
+        assert_reads_well(visit(path).inner_text("main"))
+
+
+def assert_reads_well(text):
+    """Of a real page, with all its folds open."""
+    assert not re.search(r"(?i)\bexperts?\b|adapted players|percentage points", text)
+    assert text.count("assumed pace") <= 1
+    assert text.count("never adapt") <= 1
+    sums = re.findall(r"([\d.]+)%[^:%\n]*?([\d.]+)%[^:%\n]*: [a-z ]*([\d.]+) (?:more|fewer) ", text)
+    for first, second, by in sums:
+        assert abs(Decimal(first) - Decimal(second)) == Decimal(by)
+    never = re.findall(r"or ([\d.]+%) by never lying|never lie”?,?(?:\t| wins )([\d.]+%)", text)
+    assert len({told or listed for told, listed in never}) <= 1
+    assert sums or not never
 
 
 @pytest.mark.slow

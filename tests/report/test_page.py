@@ -11,7 +11,7 @@ from msgspec import structs
 
 from bgb_analyse.analysis.evidence import Distribution, Evidence, Square
 from bgb_analyse.analysis.figure import METHODS, Figure, approximate, exact
-from bgb_analyse.analysis.result import Table
+from bgb_analyse.analysis.result import Advice, Table
 from bgb_analyse.api.options import Options
 from bgb_analyse.api.understand import explain
 from bgb_analyse.models import MODELS
@@ -19,7 +19,7 @@ from bgb_analyse.report.board import WIDTH, draw_board, key_to_labels
 from bgb_analyse.report.charts import length_chart
 from bgb_analyse.report.page import render_page
 from bgb_analyse.report.verdicts import verdicts
-from tests.report.made_up import AS_TYPED, HOSTILE, board, full_result, result_of, sampled
+from tests.report.made_up import AS_TYPED, HOSTILE, board, exhibits, full_result, result_of, sampled
 
 
 def body(result):
@@ -28,7 +28,7 @@ def body(result):
 
 def test_the_sections_come_in_the_readers_order():
     sections = re.findall(r'<section id="(\w+)"', body(full_result()))
-    assert " ".join(sections) == "verdicts findings length lying progress fairness rules method"
+    assert " ".join(sections) == "verdicts findings length lying fairness progress rules method"
 
 
 def test_what_was_not_read_comes_before_the_verdicts():
@@ -36,6 +36,44 @@ def test_what_was_not_read_comes_before_the_verdicts():
     assert "Partly understood" in top
     assert "line 12: not understood" in top
     assert "Our game: Bluff" in top
+
+
+def test_the_page_opens_with_the_gravest_finding_and_the_first_advice():
+    advice = (Advice("Try 4 dice.", "It is shorter.", "run this"), Advice("Read one match."))
+    top = body(replace(full_result(), advice=advice)).partition('id="length"')[0]
+    findings, tips = (top.partition(f'id="{name}"')[2] for name in ("findings", "advice"))
+    assert "serious" in findings.partition("1 more finding")[0]
+    assert "<pre>run this</pre>" in tips.partition("1 more idea")[0]
+    assert "Read one match." in tips.partition("1 more idea")[2]
+
+
+def test_which_lies_pay_leads_its_section_and_says_where_it_was_studied():
+    result, picture = full_result(), structs.replace(exhibits()[1], title="Small lies pay")
+    lies = Evidence(exhibits=(picture,), paying_lies="Only small lies pay (sampled).")
+    table = replace(result.featured, studies={**result.featured.studies, "lies": lies})
+    page = body(replace(result, tables={**result.tables, 4: table}))
+    assert page.partition('id="findings"')[0].count(lies.paying_lies) == 1
+    lead = page.partition('id="lying"')[2].partition("<details")[0]
+    assert "<h3>Small lies pay</h3>" in lead
+    assert "studied with 4 players only" in lead
+
+
+def test_a_page_has_one_good_player():
+    wins = {"lying.free_win.typical": 0.78, "skill.strong_win": 0.46, "skill.random_win": 0.03}
+    figures = {name: sampled(win) for name, win in (wins | {"skill.edge": 0.43}).items()}
+    page = body(result_of(figures))
+    assert "a strong player wins 75 more matches in 100 than a random one" in page
+    assert "46%" not in page
+    del figures["lying.free_win.typical"]
+    assert "wins 43 more matches in 100" in body(result_of(figures))
+
+
+def test_a_figure_that_gains_a_digit_has_it_everywhere():
+    seats = {"seat.1.win": sampled(0.5238, 0.0004), "seat.2.win": sampled(0.4748, 0.0004)}
+    figures = {"seat.gap": sampled(0.049, 0.0008), "length.minutes.mean": exact(6.55)}
+    page = body(result_of(seats | figures, players=2, minutes=10))
+    assert {*re.findall(r"\b6(?:\.\d+)? minutes", page)} == {"6.6 minutes"}
+    assert {*re.findall(r"(?<!to )\b5[23][\d.]*%", page)} == {"52.4%"}
 
 
 def test_settings_carry_their_quoted_line_and_a_models_own_metrics_show():
@@ -66,7 +104,7 @@ def test_the_chain_stands_beside_the_matches(chain, words):
     assert words in body(replace(result_of({}), tables={4: Table(4, studies)}))
 
 
-@pytest.mark.parametrize(("minutes", "words"), [(0.25, "15 seconds"), (12.5, "12.5 minutes")])
+@pytest.mark.parametrize(("minutes", "words"), [(0.25, "15 seconds"), (12.3, "12 minutes")])
 def test_a_short_wait_is_told_in_seconds(minutes, words):
     assert f"waits {words} between" in body(result_of({"waiting.minutes.mean": exact(minutes)}))
 

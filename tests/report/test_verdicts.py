@@ -18,7 +18,7 @@ def on(topic, result):
 
 def test_length_gives_the_average_the_tail_and_the_stated_time():
     text = on("Length", full_result()).text
-    assert "With 4 players a match averages 9.0 minutes, and one in ten passes 11.0" in text
+    assert "With 4 players a match averages 9 minutes, and nine in ten are over within 11" in text
     assert "The file says 10 minutes" in text
     assert "assumed pace" in text
 
@@ -45,7 +45,7 @@ def test_a_game_that_never_ends_is_not_called_fair():
 def test_an_exact_edge_stands_beside_perfect_play():
     seats = {"seat.1.win": exact(0.55), "seat.2.win": exact(0.45), "seat.gap": exact(0.1)}
     result = result_of({**seats, "seat.1.win.perfect": exact(0.5)}, players=2)
-    assert "two perfect players, seat 1 wins 50" in on("Fairness", result).text
+    assert "perfect play, seat 1 wins 50" in on("Fairness", result).text
 
 
 def test_a_time_with_no_least_is_never_too_short():
@@ -62,16 +62,22 @@ def test_a_chance_of_not_ending_stands_beside_the_length():
 def test_lying_gives_both_figures_their_win_chances_and_the_proof():
     verdict = on("Lying", full_result())
     assert verdict.answer == "Only the right lies pay"
-    for words in ("fair share is 25%", "8.0 points", "best found", "45.0%", "37.0%", "28.0%"):
+    for words in ("fair share is 25%", "8 more matches in 100", "45%", "37%", "28%"):
         assert words in verdict.text
-    assert "costs about 3.0 points" in verdict.text
-    assert "21 points (proved within bounds: 19 to 23 points)" in verdict.text
+    assert "everyday lying wins 3 fewer matches in 100 (sampled: 2 to 4)" in verdict.text
+    assert "21 more matches in 100 (proved within bounds: 19 to 23)" in verdict.text
+    assert verdict.line == (
+        "Only the right lies pay. At a typical table, lying wins a strong player 8 more matches "
+        "in 100, a typical one 3 fewer (sampled)."
+    )
 
 
-def test_a_player_is_the_best_only_when_proved():
-    figures = {"value": 0.1, "free_win": 0.4, "honest_win": 0.3}
-    result = result_of({f"lying.{name}.typical": exact(x) for name, x in figures.items()})
-    assert "the best player wins" in on("Lying", result).text
+def test_each_size_has_its_own_verdicts():
+    lines = [verdicts(full_result(), size)[0].line for size in (2, 4)]
+    assert lines == [
+        "About 4 minutes. With 2 players, well short of the intended 10 (sampled, assumed pace).",
+        "About 9 minutes. With 4 players, near enough the intended 10 (sampled, assumed pace).",
+    ]
 
 
 def test_a_small_gain_under_a_ceiling_is_explained():
@@ -101,8 +107,9 @@ def test_unfair_seats_at_another_size_are_told():
     result = full_result()
     unfair = result_of({"seat.gap": exact(0.2)}, players=2).tables
     verdict = on("Fairness", replace(result, tables={**result.tables, **unfair}))
-    assert (verdict.answer, verdict.tone) == ("Unfair with 2 players", "warn")
-    assert "unfair with 2 players, by 20.0 points (exact)" in verdict.text
+    assert (verdict.answer, verdict.tone) == ("Near fair", "warn")
+    assert verdict.line.endswith("Unfair with 2 players.")
+    assert "unfair with 2 players, by 20.0 in 100 (exact)" in verdict.text
 
 
 def test_one_player_has_no_seats():
@@ -121,7 +128,7 @@ def test_the_basis_names_what_overruled_the_text(basis, words):
 
 def test_piped_output_is_plain_with_an_entry_to_a_line():
     output = StringIO()
-    print_result(full_result(), Console(file=output, width=40, force_terminal=False))
+    print_result(full_result(), Console(file=output, width=40, force_terminal=False), verbose=True)
     labels = [line[:10].strip() for line in output.getvalue().splitlines()[1:]]
     assert labels[:4] == ["Basis", "Left out", "Left out", "Warning"]
     assert labels[5:9] == ["Length", "Lying", "Fairness", "Serious"]
@@ -130,13 +137,14 @@ def test_piped_output_is_plain_with_an_entry_to_a_line():
 
 @pytest.mark.parametrize("encoding", ["utf-8", "ascii"])
 @pytest.mark.parametrize("width", [30, 47, 80])
-def test_hostile_text_does_nothing_in_a_terminal(encoding, width):
+@pytest.mark.parametrize("verbose", [False, True])
+def test_hostile_text_does_nothing_in_a_terminal(encoding, width, verbose):
     output = TextIOWrapper(BytesIO(), encoding)
     console = Console(file=output, width=width, force_terminal=True, color_system=None)
-    print_result(full_result(f"::stop-commands::x {HOSTILE} é"), console)
+    print_result(full_result(f"::stop-commands::x {HOSTILE} é"), console, verbose=verbose)
     output.seek(0)
     text = output.read()
-    assert "[red]red[/red] :smile:" in text
+    assert "[red]red[/red] :smile:" in " ".join(text.split())
     assert "\x1b" not in text
     assert not any(line.lstrip().startswith("::") for line in text.splitlines())
     assert max(map(len, text.splitlines()[1:])) <= width

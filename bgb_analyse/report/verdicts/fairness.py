@@ -77,6 +77,8 @@ def fairness_verdict(result: Result) -> Verdict | None:
             shown.append(strong)
         if judged == "may be unfair" and not strong.sampled and seats_fair(strong) == "unfair":
             answer = "Unfair in perfect play"
+    if judged == "may be unfair" and len(shown) == 1:
+        gist += "; unclear for strong players"
     others: dict[Fairness, list[Table]] = {kind: [] for kind in ANSWERS}
     for other in result.tables.values():
         if other is not table and "seat.gap" in other.metrics:

@@ -15,6 +15,7 @@ from bgb_analyse.analysis.wording import (
     more_in_100,
     show,
     show_fully,
+    show_range,
 )
 from bgb_analyse.report.verdicts.verdict import Tone, Verdict, method_of
 
@@ -81,7 +82,10 @@ def _gist(strong: Figure | None, habit: Figure | None, where: str) -> str:
     if not clear:
         if strong and strong.doubt:
             return "The strong players are not good enough to judge by"
-        return f"It makes no clear difference to a {'strong' if strong else 'typical'} player"
+        who, figure = ("strong", strong) if strong else ("typical", habit)
+        if span := figure and show_range(figure, "points", signed=True):
+            return f"{where}, lying changes a {who} player's wins by {span}"
+        return f"{where}, lying makes no difference to a {who} player"
     (who, figure), *rest = clear.items()
     others = (f", a {who} one {' '.join(more_in_100(f).split()[:2])}" for who, f in rest)
     return f"{where}, lying wins a {who} player {more_in_100(figure)}{''.join(others)}"
