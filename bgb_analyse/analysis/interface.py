@@ -141,16 +141,23 @@ class Game(ABC, Generic[Player]):
     def tell(self, seats: Sequence[Player], seed: int, number: int) -> Sequence[Move]:
         """The very match that `play` plays, move by move."""
 
+    def tell_to(
+        self, seat: int | None, seats: Sequence[Player], seed: int, number: int
+    ) -> Sequence[Move]:
+        """As `tell`, but with a `seat`, counting from 0, only what that seat saw."""
+        if seat is not None:
+            raise InputError("This game does not say which moves a seat sees. Leave out --seat.")
+        return self.tell(seats, seed, number)
+
     def recount(self, seats: Sequence[Player], which: Which, seat: int | None = None) -> Told:
         """A match with its outcome. With a `seat`, counting from 0, only what that seat saw."""
-        if which.moves or which.choices or seat is not None:
+        if which.moves or which.choices:
             raise InputError(
-                "--seat, --moves and --choices work only for a rule script or a track game. "
-                "Leave them out."
+                "--moves and --choices work only for a rule script or a track game. Leave them out."
             )
         played = self.play(seats, which.seed, range(which.number, which.number + 1))
         winners = tuple(seat for seat, share in enumerate(played.wins[0], 1) if share)
-        moves = tuple(self.tell(seats, which.seed, which.number))
+        moves = tuple(self.tell_to(seat, seats, which.seed, which.number))
         return Told(moves, int(played.lengths["turns"][0]), winners)
 
     def sit(
@@ -206,6 +213,10 @@ class Game(ABC, Generic[Player]):
 
     def lies(self) -> Evidence:
         """When `adapted` players lie, by how much, and how often they are caught."""
+        return Evidence()
+
+    def typical_lies(self) -> Evidence:
+        """Which lies pay at a typical table, for when `lies` cannot say."""
         return Evidence()
 
     def with_habits(self, lie_rate: float, challenge_rate: float | None) -> Player | None:

@@ -59,6 +59,8 @@ def by_seat(amounts: Sequence[object], own: int) -> str:
 def ending(winners: Sequence[int], players: int, side: str = "", aim: str = "win") -> str:
     """How a match that finished came out. Seats count from 1."""
     losers = [seat for seat in range(1, players + 1) if seat not in winners]
+    if aim == "none":
+        return "The match is over. This game has no winners."
     if not winners:
         return "Everyone loses together." if aim == "together" else "Nobody wins."
     if aim == "together":

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from bgb_analyse.analysis.story import Position
+from bgb_analyse.analysis.wording import sizes_of
 from bgb_analyse.api.options import Options
 from bgb_analyse.api.understand import analyst_for
 from bgb_analyse.common.errors import InputError, unknown
@@ -19,8 +20,13 @@ def opponents(rules: Rules, options: Options, players: int, style: str) -> Oppon
     """Train or solve now, so that each position then comes at once."""
     if style not in STYLES:
         raise InputError(unknown("kind of player", style, STYLES))
+    if players not in rules.sizes:
+        raise InputError(f"These rules are for {sizes_of(rules.sizes)}, not {players}.")
     analyst = analyst_for(rules, options)
     game = analyst.game(rules, players)
+    if style not in game.styles and game.tables:
+        raise InputError("This game is too large for strong players. Play the typical ones.")
+    # With nothing to decide or to win, a game has no strong players.
     with analyst.pointing_to_a_replay(rules):
         seats = [game.player(style if style in game.styles else "typical")] * players
 

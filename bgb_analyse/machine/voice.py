@@ -1,11 +1,6 @@
-"""A script's match in a player's words: what they can see, and what they are asked.
-
-A replay tells every variable as the script spells it. A player is told only those that make up
-the position, with no brackets or underscores.
-"""
+"""A script's match in a player's words: what they can see, and what they are asked."""
 
 import ast
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -14,32 +9,21 @@ from typing import NamedTuple
 from bgb_analyse.analysis.seating import by_seat, capital
 from bgb_analyse.analysis.wording import listed
 from bgb_analyse.common import limits
-from bgb_analyse.language.emitter import Node, Note
-from bgb_analyse.language.instructions import CHOICES, Instruction, Op
+from bgb_analyse.language.instructions import CHOICES, HABIT, Instruction, Op
 from bgb_analyse.machine import memory
 from bgb_analyse.machine.machine import Machine
 from bgb_analyse.machine.memory import Memory
-from bgb_analyse.machine.reading import SECRET, Reader
-from bgb_analyse.machine.telling import Teller
-from bgb_analyse.machine.values import find, secrecy
+from bgb_analyse.machine.plain_words import SEATS, PlainReader, PlainTeller, spaced, taker_of
+from bgb_analyse.machine.reading import SECRET
+from bgb_analyse.machine.values import find
 
 Known = Iterator[tuple[str, str]]
 
 _CHOOSER, _OPTIONS, _HONEST, _INSTEAD, _AUDIENCE = range(5)
 """The operands of a choice."""
-_PLAIN = {"True": "yes", "False": "no", "None": "none"}
 _SHORT = 12
 """Letters, up to which what each seat has goes on one line."""
 _BLANKS = ("none", "no", "-", "[]")
-_A_SEAT = re.compile(r"seat \d+")
-_SEATS = re.compile(r"seat \d+(, seat \d+)*")
-_UNTOLD = re.compile(rf"{_SEATS.pattern}|(\d+ unseen|a pile of \d+)( \(.*\))?")
-"""Changes that a player need not hear of: whom a variable points to, and the size of a stock."""
-_ALL_ALIKE = re.compile(r"seat 1: ([^,]*)(, seat \d+: \1)+")
-_A_PLACE = re.compile(r"(\w+)((\[[^][]*\])*)")
-_A_TEST = re.compile(r"\s*(if|elif|while) ")
-_TAKER = re.compile(r"\s*(?:for )?(\w\w+)(?:\[.*\])?(?: = \[?| in |(\.\w+\())")
-"""The start of a line, up to a choice that goes straight into a variable, or onto a list."""
 
 
 class Asked(NamedTuple):
@@ -48,119 +32,6 @@ class Asked(NamedTuple):
     question: str
     options: tuple[str, ...]
     lies: tuple[bool, ...] = ()
-
-
-def _spaced(name: str) -> str:
-    return name.replace("_", " ").strip()
-
-
-class PlainReader(Reader):
-    """Gives yes for `True`, and a list with no brackets round it."""
-
-    def text(self, word: int, *, quote: bool = False, depth: int = 0) -> str:
-        """A value as a player would say it."""
-        text, kind = super().text(word, depth=depth), word & memory.KIND
-        if kind == memory.WORD:
-            return text or "-" * bool(depth)
-        if kind >= memory.LIST and not depth and text.startswith("["):
-            items = text[1:-1].split(", ")
-            return f"{len(items)} unseen" if set(items) == {SECRET} else text[1:-1] or "none"
-        if kind == memory.THING and text != SECRET:
-            text = self._thing(int(word) >> 32)
-            return f"({text})" if depth and ", " in text else text
-        return _PLAIN.get(text, text)
-
-    def _thing(self, number: int) -> str:
-        """Such as "red 2", where its fields need no names, or else "row 1, column 2"."""
-        row = self.mem[memory.THINGS + number * len(self.fields) :]
-        given = zip(self.fields, row, strict=False)
-        fields = {name: word for name, word in given if word not in (memory.UNSET, memory.NONE)}
-        if len(fields) > 1 >= sum(word & memory.KIND != memory.WORD for word in fields.values()):
-            return " ".join(map(self.text, fields.values()))
-        return ", ".join(f"{_spaced(name)} {self.text(word)}" for name, word in fields.items())
-
-    def parts(self, word: int, kind: int) -> list[int]:
-        """The items of a value, if it is of this kind and the seat can see into it."""
-        if self.hides(word) or word & memory.KIND != kind:
-            return []
-        if self.hides(memory.veil(self.mem, word)):
-            return []
-        start = memory.data(self.mem, word)
-        return list(self.mem[start : start + memory.length(self.mem, word)].tolist())
-
-
-class PlainTeller(Teller):
-    """Leaves out the script's working, and keeps what a seat would remember."""
-
-    def __init__(self, machine: Machine, mem: Memory, seat: int | None, worth: set[str]) -> None:
-        super().__init__(machine, mem, seat)
-        self._reader = PlainReader(machine.words, machine.program.draft.fields, mem, seat)
-        self._worth, self._as_told = worth, dict[str, str]()
-        self.begun: set[str] = set()
-        """The variables that have been given a value."""
-        self.own_throws: dict[str, str] = {}
-        """By variable, the last throw or draw, if this seat saw it and some other did not."""
-
-    def _tell(self, note: Note, values: list[int]) -> None:
-        name = note.texts[0].rstrip("[") if note.event == "change" else note.name
-        is_new = name not in self.begun
-        self.begun.add(name)
-        if note.event in ("roll", "draw", "change"):
-            self.own_throws.pop(name, None)
-        if note.event in ("roll", "draw") and name and self._is_private(values[-1]):
-            self.own_throws[name] = self._reader.text(values[-1])
-        is_set_up = is_new and not self._mem[memory.MOVES]
-        if note.event != "change" or (name in self._worth and not is_set_up):
-            super()._tell(note, values)
-
-    @property
-    def _noted(self) -> Node:
-        """The part of the script that is being told."""
-        return self._machine.program.steps[self._mem[memory.PC] - 1].node
-
-    def _is_private(self, value: int) -> bool:
-        hidden = secrecy(self._mem, value)
-        return bool(hidden) and not self._reader.hides(hidden)
-
-    def _said(self, note: Note, texts: list[str]) -> str:
-        return super()._said(note, ["(unseen)" if text == SECRET else text for text in texts])
-
-    def _shown(self, place: str, text: str) -> str:
-        if _A_PLACE.fullmatch(place):
-            return f"{_label(place)} is shown: {text}."
-        if text == "no" and _A_TEST.match(_before(self._machine, self._noted)):
-            return ""  # it shows in that nothing comes of it
-        # A bare yes or no would say nothing.
-        return f"Shown: {place}? {capital(text)}." if text in ("yes", "no") else f"Shown: {text}."
-
-    def _changed(self, place: str, text: str) -> str:
-        before, self._as_told[place] = self._as_told.get(place), text
-        if text == before or ("[" not in place and _UNTOLD.fullmatch(text)):
-            return ""
-        alike = _ALL_ALIKE.fullmatch(text)
-        return f"{_label(place)}: now {f'{alike[1]} for each seat' if alike else text}."
-
-    def _moved(self, event: str, who: str, text: str, name: str) -> str:
-        if event not in ("choose", "claim"):
-            return super()._moved(event, who, text, _spaced(name))
-        # Cards that are laid for a claim are not what is claimed.
-        is_several = any(each.arg == "how_many" for each in getattr(self._noted, "keywords", ()))
-        if is_several or (event == "choose" and text[:1].isdigit()):
-            purpose = f" for {_spaced(name)}" * bool(name[1:])
-            return f"{who} {'picks' if is_several else 'chooses'} {text}{purpose}"
-        return super()._moved(event, who, f"“{text}”" if text in self._machine.words else text, "")
-
-
-def _before(machine: Machine, node: Node) -> str:
-    """What its line has before a part of the script."""
-    return machine.script.text.split("\n")[node.lineno - 1].encode()[: node.col_offset].decode()
-
-
-def _label(place: str) -> str:
-    """Such as "Seat 2's score" for `score[seat 2]`."""
-    name, *indexes = place.replace("]", "").split("[")
-    owner = f"{indexes.pop(0)}'s " if indexes and _A_SEAT.fullmatch(indexes[0]) else ""
-    return capital(f"{owner}{_spaced(name)} {', '.join(indexes)}".strip())
 
 
 @dataclass(frozen=True)
@@ -251,14 +122,14 @@ class Voice:
             yield from self._lines(scene, name, int(scene.mem[at]))
         for name, text in scene.teller.own_throws.items():
             if name not in registers and scene.row >= 0:
-                yield f"Your {_spaced(name)}", text
+                yield f"Your {spaced(name)}", text
         yield from scene.who_is_out()
 
     def ask(self, scene: Scene) -> Asked:
         """The choice in hand."""
         step, menu, claims = scene.step, scene.menu, scene.claims
         texts = [scene.reader.text(item) or "nothing" for item in menu]
-        name, is_a_list = self._taker(step)
+        name, is_a_list = taker_of(self.machine, step.node)
         in_secret = ", in secret" * (scene.operand(_AUDIENCE) != scene.mem.item(memory.ALL_WORD))
         if step.within:
             return self._ask_for_several(scene, texts, f" for {name}" * bool(name), in_secret)
@@ -283,19 +154,16 @@ class Voice:
         earlier = self.machine.program.steps[: scene.row]
         if sum(step.op in CHOICES and step.node is scene.step.node for step in earlier) % 2:
             picks = tuple(f"Pick {text}" for text in texts)
-            return Asked(f"Which do you pick{purpose}{in_secret}?", picks, scene.lies())
+            # Once a claim is a lie, no further item is marked, and none must pass for honest.
+            lies = scene.lies() * any(scene.lies())
+            return Asked(f"Which do you pick{purpose}{in_secret}?", picks, lies)
         return Asked(f"How many do you pick{purpose}?", tuple(map(capital, texts)), scene.lies())
 
-    def _taker(self, step: Instruction) -> tuple[str, bool]:
-        """The variable that a choice is for, if its line names one, and whether that is a list."""
-        taker = _TAKER.fullmatch(_before(self.machine, step.node))
-        return (_spaced(taker[1]), bool(taker[2])) if taker else ("", False)
-
     def _lines(self, scene: Scene, name: str, value: int) -> Known:
-        reader, label = scene.reader, _spaced(name)
+        reader, label = scene.reader, spaced(name)
         if not (parts := reader.parts(value, memory.EACH)):
             text = self._text(scene, name, value, 0)
-            is_working = value == memory.UNSET or (_SEATS.fullmatch(text) and "," in text)
+            is_working = value == memory.UNSET or (SEATS.fullmatch(text) and "," in text)
             if text != SECRET and not is_working:
                 yield capital(label), text
             return
@@ -312,7 +180,7 @@ class Voice:
         """A list that is changed by index is a board, whose empty places go unsaid."""
         reader = scene.reader
         parts = reader.parts(value, memory.LIST)
-        if not parts or self._indexes.get(name, 0) <= depth:
+        if len(parts) < 2 or self._indexes.get(name, 0) <= depth:
             return reader.text(value)
         texts = enumerate(reader.text(part, depth=1) for part in parts)
         return "; ".join(f"{at}: {text}" for at, text in texts if text not in _BLANKS) or "empty"
@@ -335,7 +203,8 @@ class Voice:
         stops = CHOICES if self.machine.script.chooses else (Op.ROLL, Op.DRAW)
         rows = [row for op in stops for row in program.rows_of(op)]
         needed = {names.get(at, "") for row in rows for at in program.live_at(row)}
-        offered = {names.get(program.steps[row].operands[_OPTIONS], "") for row in rows}
+        given = (step.operands for step in program.steps if step.op in CHOICES)
+        offered = {names.get(each[at], "") for each in given for at in (_OPTIONS, HABIT)}
         return {name for name in needed - offered if not name.isupper()} | set(self._counters)
 
     @cached_property

@@ -72,7 +72,7 @@ def results_document(results: Iterable[Result]) -> Document:
 
 def story_document(story: Story) -> Document:
     """What `replay --json` gives."""
-    fields = ("players", "style", "seed", "number", "turns", "winners", "seat")
+    fields = ("players", "style", "seed", "number", "turns", "winners", "side", "seat")
     told = {name: getattr(story, name) for name in fields}
     return {**rules_document(story.rules), **told, "moves": [asdict(move) for move in story.moves]}
 

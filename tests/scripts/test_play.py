@@ -171,7 +171,7 @@ def test_a_mistake_in_play_gives_a_command_that_shows_it(script, capsys, rolls, 
         (SCRIPTS / "pig.rules", {"moves": [6]}, "do not fit"),
         (SCRIPTS / "pig.rules", {"match": 0}, "from 1"),
         (SCRIPTS / "pig.rules", {"match": 2, "pick": "longest"}, "picks a match itself"),
-        (ROOT / "examples" / "liars_dice.md", {"seat": 1}, "only for a rule script"),
+        (ROOT / "examples" / "liars_dice.md", {"choices": [1]}, "only for a rule script"),
     ],
 )
 def test_a_replay_that_cannot_be_given_says_why(file, given, words):

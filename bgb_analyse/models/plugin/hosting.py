@@ -5,8 +5,6 @@ away a secret, even for a move not yet made, so they are kept for the end.
 """
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import fields, is_dataclass
-from typing import Any
 
 from bgb_analyse.analysis.seating import UNFINISHED, Choices, capital, ending
 from bgb_analyse.analysis.story import Move, Position
@@ -68,9 +66,8 @@ def position(
 
 def _labelled(view: Hashable) -> Iterator[tuple[str, str]]:
     """By its own fields, where it names them."""
-    named: Any = view
-    names = [each.name for each in fields(named)] if is_dataclass(named) else None
-    for name in (names := names or getattr(view, "_fields", ())):
+    names = getattr(view, "_fields", None) or getattr(view, "__dataclass_fields__", ())
+    for name in names:
         yield capital(name.replace("_", " ")), str(getattr(view, name))
     if not names:
         yield "Your view", str(view)

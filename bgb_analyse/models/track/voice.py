@@ -7,8 +7,9 @@ from bgb_analyse.language.emitter import Note
 from bgb_analyse.language.instructions import SAID, Op
 from bgb_analyse.machine.machine import Machine
 from bgb_analyse.machine.memory import EACH, Memory
+from bgb_analyse.machine.plain_words import PlainTeller, taker_of
 from bgb_analyse.machine.reading import SECRET
-from bgb_analyse.machine.voice import Asked, Known, PlainTeller, Scene, Voice
+from bgb_analyse.machine.voice import Asked, Known, Scene, Voice
 from bgb_analyse.models.track.rules import Claim
 from bgb_analyse.models.track.writing.context import Context
 from bgb_analyse.models.track.writing.script import Written
@@ -91,7 +92,7 @@ class TrackVoice(Voice):
                 later = self.machine.program.steps[scene.row :]
                 *_, what = [step for step in later if step.op is Op.NOTE and step.mode & SAID][:3]
                 return f"Do you choose {scene.reader.text(scene.mem[what.operands[1]])}?"
-        name, _ = self._taker(scene.step)
+        name, _ = taker_of(self.machine, scene.step.node)
         return "Whom do you ask?" if name == "listener" else "Whom do you pick?"
 
     def _place(self, square: int) -> str:
