@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from msgspec import Struct, field
+from msgspec import Struct, field, structs
 
 from bgb_analyse.analysis.figure import Figure, Method, Unit
 
@@ -33,6 +33,8 @@ class _Exhibit(Struct, frozen=True, tag=True, kw_only=True):
     """States the finding, as a sentence."""
     method: Method
     caption: str = ""
+    timed: bool = False
+    """Whether it rests on the pace. A page says once what the pace is, so captions do not."""
 
 
 class Series(Struct, frozen=True):
@@ -54,9 +56,9 @@ class Mark(Struct, frozen=True):
 
 
 class Chart(_Exhibit, frozen=True, kw_only=True):
-    """Lines or bars. `unit` is that of y."""
+    """Lines or bars. `unit` is that of y. `gains` are a few bars, each read by its sign."""
 
-    kind: Literal["lines", "bars"]
+    kind: Literal["lines", "bars", "gains"]
     x_label: str
     y_label: str
     unit: Unit
@@ -144,3 +146,9 @@ class Evidence(Struct, frozen=True):
     clock: Clock | None = None
     paying_lies: str = ""
     """From `lies`: which lies pay and which lose, in a sentence. The first exhibit shows it."""
+
+    def followed_by(self, other: "Evidence") -> "Evidence":
+        """With the other's exhibits and notes after its own."""
+        exhibits, notes = self.exhibits + other.exhibits, self.notes + other.notes
+        sentence = self.paying_lies or other.paying_lies
+        return structs.replace(self, exhibits=exhibits, notes=notes, paying_lies=sentence)

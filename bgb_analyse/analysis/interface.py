@@ -219,6 +219,10 @@ class Game(ABC, Generic[Player]):
         """Which lies pay at a typical table, for when `lies` cannot say."""
         return Evidence()
 
+    def simple_liars(self) -> Sequence[Player]:
+        """Those whom `typical_lies` gives a full trial, which other studies must not contradict."""
+        return ()
+
     def with_habits(self, lie_rate: float, challenge_rate: float | None) -> Player | None:
         """The typical player with other rates; a `challenge_rate` of `None` keeps their own."""
         return None

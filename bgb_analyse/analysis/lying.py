@@ -240,8 +240,9 @@ def _measured_in_full(game: Game[Player], table: str) -> dict[Figure, Figure]:
     under whatever name or habits."""
     styles = (style for style in ("typical", "honest") if style in game.styles)
     known = [(game.player(style), _win_of(game, style, table)) for style in styles]
+    opponent, seed = game.player(table), game.budget.seed
     if table == "typical" and (rules := game.simple_players()):
         best, win = _best_rule(game)
+        known += [(liar, trial(game, liar, opponent).win) for liar in game.simple_liars()]
         known.append((rules[best], win))
-    opponent, seed = game.player(table), game.budget.seed
     return {_quick_win(game, player, opponent, seed): win for player, win in known}

@@ -65,12 +65,17 @@ def places_of(step: float) -> int:
     return max(0, -floor(log10(step) + NOISE))
 
 
-def rounded(figure: Figure, unit: Unit, limits: Sequence[float] = ()) -> Rounded:
+def rounded(
+    figure: Figure,
+    unit: Unit,
+    limits: Sequence[float] = (),
+    rounding: Callable[[float], int] = round,
+) -> Rounded:
     """Never on to or past a limit that its whole interval is clear of."""
     if isinstance(figure, Rounded):
         return figure
     clear = cleared(figure, limits)
-    shown, step = clear_of(clear, figure.value, step_of(figure, unit), unit)
+    shown, step = clear_of(clear, figure.value, step_of(figure, unit), unit, rounding)
     return Rounded(*_fields(figure), shown, step, tuple(limits))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from math import ceil
 
 from bgb_analyse.analysis.figure import Figure
 from bgb_analyse.analysis.judgement import FAIR_GAP, time_limits
@@ -56,6 +57,8 @@ def _shown_table(table: Table, limits: tuple[float, ...]) -> ShownTable:
     metrics = table.metrics
     if minutes := metrics.get("length.minutes.mean"):
         metrics["length.minutes.mean"] = rounded(minutes, "minutes", limits)
+    if most := metrics.get("length.minutes.p90"):  # "over within" must stay true
+        metrics["length.minutes.p90"] = rounded(most, "minutes", rounding=ceil)
     for names in _differences():
         if all(name in metrics for name in names):
             less, more, change = (metrics[name] for name in names)

@@ -16,7 +16,7 @@ from bgb_analyse.analysis.wording import (
     show_range,
     show_value,
 )
-from bgb_analyse.report.charts import weakest_method
+from bgb_analyse.report.charts import LengthChart, weakest_method
 
 Key = TypeVar("Key")
 
@@ -75,6 +75,8 @@ def chart_rows(chart: Chart) -> Rows:
     xs = list(dict.fromkeys(x for column in columns for x in column))
     if not any(isinstance(x, str) for x in xs):
         xs.sort()
+    if isinstance(chart, LengthChart):  # its axis starts at nothing, long before any match ends
+        xs = [x for x in xs if any(column[x] != "0%" for column in columns)]
     names = [series.name for series in chart.series] if len(columns) > 1 else [chart.y_label]
     rows = [(point_label(x), *(column.get(x, "") for column in columns)) for x in xs]
     return Rows((chart.x_label, *names), rows)

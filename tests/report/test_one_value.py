@@ -24,6 +24,16 @@ def test_never_lying_has_one_value(result):
     assert curves.series[0].y[0] == never.value
 
 
+def test_one_kind_of_lie_has_one_value(examples):
+    settings = {"levels": [12, 12]}
+    options = Options(players=3, effort="quick", matches=400, settings=settings)
+    studies = analyse(examples / "liar_liar.md", options).featured.studies
+    rules = dict(studies["dull"].exhibits[0].rows)
+    kinds = {name: always for name, always, _ in studies["lies"].exhibits[1].rows}
+    for claim in ("Question", "Truth or Lie"):
+        assert rules[f"always lie on {claim}, and otherwise tell the truth"] == kinds[claim]
+
+
 def test_a_typical_player_among_their_like_wins_a_fair_share(result):
     metrics = result.featured.metrics
     assert metrics["lying.habit_win.typical"].value == 0.25

@@ -52,7 +52,8 @@ def test_which_lies_pay_leads_its_section_and_says_where_it_was_studied():
     lies = Evidence(exhibits=(picture,), paying_lies="Only small lies pay (sampled).")
     table = replace(result.featured, studies={**result.featured.studies, "lies": lies})
     page = body(replace(result, tables={**result.tables, 4: table}))
-    assert page.partition('id="findings"')[0].count(lies.paying_lies) == 1
+    top = page.partition('id="findings"')[0]
+    assert (top.count(lies.paying_lies), top.count("Studied with 4 players.")) == (5, 4)
     lead = page.partition('id="lying"')[2].partition("<details")[0]
     assert "<h3>Small lies pay</h3>" in lead
     assert "studied with 4 players only" in lead

@@ -23,6 +23,7 @@ from bgb_analyse.models.track.habits import EverydayPlayers, describe_styles, wh
 from bgb_analyse.models.track.sample import Sample
 from bgb_analyse.models.track.spec import JUMPS
 from bgb_analyse.models.track.usage import usage_for
+from bgb_analyse.models.track.voice import TrackVoice
 from bgb_analyse.models.track.writing.context import Context
 from bgb_analyse.models.track.writing.script import Written
 from bgb_analyse.players.exact_play import ExactPlay
@@ -125,6 +126,9 @@ class TrackGame(MachineGame):
         averages = self._averages(totals, totals[memory.WINNERS] > 0)
         return Matches(totals.wins, lengths, averages, claims, trainings_of(seats))
 
+    def voice(self) -> TrackVoice:
+        return TrackVoice(self.machine, self.context, self.written)
+
     def chain(self) -> Evidence:
         return self.chain_study.evidence()
 
@@ -160,11 +164,18 @@ class TrackGame(MachineGame):
         claims = insights.Claims(sample, self.written.questions, trainings_of(seats))
         return Evidence(exhibits=tuple(claims.how_they_play()))
 
+    def simple_liars(self) -> Sequence[Player]:
+        honest = self.player("honest")
+        return [self.habits.at_rate(honest, "lie", 1, [claim]) for claim in self.usage.lies]
+
+    def typical_lies(self) -> Evidence:
+        if not self.tables:
+            return Evidence()
+        return insights.kinds_of_lie(self, self.habits, self.usage.lies)
+
     def insights(self) -> Evidence:
         sample = self.chain_study.sample(self.budget.seed, range(2_000), _MOMENTS_FOR_INSIGHTS)
         exhibits: list[Exhibit] = []
-        if self.tables:
-            exhibits += insights.kinds_of_lie(self, self.habits, self.usage.lies)
         if self.usage.has("bank") and self.players > 1:
             exhibits += insights.banking_totals(self, usual_hold(self.usage), self.usage.rules)
         exhibits += insights.Claims(sample, self.written.questions, 1).sources()

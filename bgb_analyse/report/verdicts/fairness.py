@@ -69,16 +69,8 @@ def fairness_verdict(result: Result) -> Verdict | None:
         "unclear": f"That could be either side of the {LIMIT} that count as near fair"
         + ("; more matches would narrow it." if gap.sampled and gap.trainings == 1 else "."),
     }[seats_fair(gap)]
-    judged, strong = fairness(table), strong_gap(table)
-    answer, gist, shown = ANSWERS[judged], _gist(gap, seats), [gap]
-    if strong and not strong.doubt and judged in ("depends", "may be unfair"):
-        if seats_fair(strong) != "unclear":
-            gist += f"; among strong players the gap is {show(strong, 'points').partition(' ')[0]}"
-            shown.append(strong)
-        if judged == "may be unfair" and not strong.sampled and seats_fair(strong) == "unfair":
-            answer = "Unfair in perfect play"
-    if judged == "may be unfair" and len(shown) == 1:
-        gist += "; unclear for strong players"
+    judged = fairness(table)
+    answer, gist, method = _in_short(table, judged)
     others: dict[Fairness, list[Table]] = {kind: [] for kind in ANSWERS}
     for other in result.tables.values():
         if other is not table and "seat.gap" in other.metrics:
@@ -92,10 +84,24 @@ def fairness_verdict(result: Result) -> Verdict | None:
         sentences + duel * (table.players == 2),
         tone,
         gist,
-        method_of(*shown),
+        method,
         _aside(others, judged),
         elsewhere + duel * (table.players != 2),
     )
+
+
+def _in_short(table: Table, judged: Fairness) -> tuple[str, str, str]:
+    """The answer, its gist and their method. Strong players are named where they change it."""
+    gap, strong = table.metrics["seat.gap"], strong_gap(table)
+    answer, gist = ANSWERS[judged], _gist(gap, seats_of(table))
+    if judged not in ("depends", "may be unfair"):
+        return answer, gist, method_of(gap)
+    if not strong or seats_fair(strong) == "unclear":
+        return answer, f"{gist}; unclear for strong players", method_of(gap)
+    if judged == "may be unfair" and not strong.sampled and seats_fair(strong) == "unfair":
+        answer = "Unfair in perfect play"
+    gist += f"; {'near fair' if seats_fair(strong) == 'fair' else 'unfair'} for strong players"
+    return answer, gist, method_of(gap, strong)
 
 
 def _gist(gap: Figure, seats: Mapping[int, Figure]) -> str:
