@@ -9,6 +9,7 @@ from bgb_analyse.analysis.judgement import FAIR_GAP, time_limits
 from bgb_analyse.analysis.metrics import TABLES
 from bgb_analyse.analysis.result import Result, Table, featured_size
 from bgb_analyse.analysis.rounding import add_up, like, rounded
+from bgb_analyse.rules.settle import Rules
 
 _SKILL = ("skill.random_win", "skill.strong_win", "skill.edge")
 
@@ -48,15 +49,17 @@ def as_shown(result: Result, players: int | None = None) -> Shown:
     chosen = players or result.featured.players
     if isinstance(result, Shown):
         return replace(result, chosen=chosen)
-    limits = time_limits(result.rules.minutes)
-    tables = {size: _shown_table(table, limits) for size, table in result.tables.items()}
+    tables = {size: _shown_table(table, result.rules) for size, table in result.tables.items()}
     return Shown(**(vars(result) | {"tables": tables}), chosen=chosen)
 
 
-def _shown_table(table: Table, limits: tuple[float, ...]) -> ShownTable:
+def _shown_table(table: Table, rules: Rules) -> ShownTable:
     metrics = table.metrics
-    if minutes := metrics.get("length.minutes.mean"):
-        metrics["length.minutes.mean"] = rounded(minutes, "minutes", limits)
+    if rules.values.get("table.style") == "strong":  # then two studies measure the same table
+        twins = {f"{name}.strong": figure for name, figure in metrics.items()}
+        metrics |= {n: twins[n] for n, f in metrics.items() if n in twins and f.sampled}
+    for name in metrics.keys() & {"length.minutes.mean", "length.minutes.mean.strong"}:
+        metrics[name] = rounded(metrics[name], "minutes", time_limits(rules.minutes))
     if most := metrics.get("length.minutes.p90"):  # "over within" must stay true
         metrics["length.minutes.p90"] = rounded(most, "minutes", rounding=ceil)
     for names in _differences():
