@@ -27,6 +27,13 @@ class Side:
     """The same for all that give the same report."""
 
     @property
+    def game(self) -> str:
+        """The same for all that play the same matches."""
+        rules = self.rules
+        values = {k: v for k, v in rules.values.items() if not rules.spec.declared[k].is_pace}
+        return _digest(rules.model, rules.script_text, values, self.players, self.options.budget)
+
+    @property
     def players(self) -> int:
         """The table size."""
         return self.rules.sizes[0]
@@ -92,9 +99,8 @@ def sides(draft: Draft) -> tuple[Side | None, Side]:
 
     def side(version: Draft) -> Side:
         options = replace(version.flags, players=players)
-        key = repr((version.path, version.stamps, version.edits.script, options))
-        digest = sha256(key.encode(errors="replace")).hexdigest()[:24]
-        return Side(version.rules(options), options, digest)
+        key = _digest(version.path, version.stamps, version.edits.script, options)
+        return Side(version.rules(options), options, key)
 
     before = None
     with suppress(InputError):
@@ -124,3 +130,7 @@ def _measure(side: Side, number: int) -> Measured:
     return measured.keep(
         side.key, Measured(number, _STEPS[number].measure(side.rules, side.options))
     )
+
+
+def _digest(*things: object) -> str:
+    return sha256(ascii(things).encode()).hexdigest()[:24]

@@ -12,6 +12,7 @@ from msgspec import Struct
 from bgb_analyse.analysis.budget import EFFORTS
 from bgb_analyse.analysis.comparison import Comparison
 from bgb_analyse.api.sitting import Opponents, opponents
+from bgb_analyse.common.commands import program
 from bgb_analyse.common.errors import InputError, internal
 from bgb_analyse.report import explanation
 from bgb_analyse.report.comparison import bottom_line
@@ -35,7 +36,7 @@ class Match(Struct, frozen=True, kw_only=True):
     seed: int
     choices: tuple[int, ...] = ()
     game: str = ""
-    """The `Side.key` that the choices were made under. With other rules they mean nothing."""
+    """The `Side.game` that the choices were made under. With other rules they mean nothing."""
 
 
 def render(template: str, **context: Any) -> str:
@@ -82,17 +83,17 @@ def figures(draft: Draft) -> Iterator[Message]:
 def play(draft: Draft, match: Match) -> Iterator[Message]:
     """The match as its seat has it. It starts anew if the rules have changed."""
     _, side = sides(draft)
-    key, players = f"{side.key} {match.style}", side.players
+    key, players = f"{side.game} {match.style}", side.players
     if not (table := _tables.get(key)):
         yield {"doing": f"The {match.style} players are getting ready"}
         table = _tables.keep(key, opponents(side.rules, side.options, players, match.style))
-    seat, choices = min(match.seat, players - 1), match.choices * (match.game == side.key)
+    seat, choices = min(match.seat, players - 1), match.choices * (match.game == side.game)
     position = table(seat, match.seed, choices)
     restarted = choices != match.choices
     view = render(
         "match.html", at=position, seat=seat, players=players, style=match.style, anew=restarted
     )
-    yield {"parts": {"match": view}, "match": {"game": side.key, "choices": choices, "seat": seat}}
+    yield {"parts": {"match": view}, "match": {"game": side.game, "choices": choices, "seat": seat}}
 
 
 def trouble(error: Exception, draft: Draft | None = None) -> Message:
@@ -102,10 +103,12 @@ def trouble(error: Exception, draft: Draft | None = None) -> Message:
     with suppress(InputError):
         in_script = bool(draft and file == draft.files["script"].name)
     place = f"{file}, line {fault.line}: " if fault.line else f"{file}: " * bool(file)
+    unsaved = draft and "script" in draft.edited  # and so no command could show it
+    details = (detail for detail in fault.details if not (unsaved and program() in detail))
     return {
         "error": {
             "message": visible(place + fault.message),
-            "details": [*map(visible, fault.details)],
+            "details": [*map(visible, details)],
             "line": fault.line if in_script else None,
         }
     }

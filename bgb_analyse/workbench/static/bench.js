@@ -1,6 +1,6 @@
 // One design: its controls, the figures that follow each change, and Save.
 
-import { $, ask, element, place, tell } from "./common.js";
+import { $, ask, element, place, showProgress, tell } from "./common.js";
 import { showMistake, showScript } from "./editor.js";
 import { offerSeats, showMatch } from "./match.js";
 import { address, edit, keep, start, state } from "./state.js";
@@ -48,15 +48,6 @@ function showGlance(error) {
   $("glance").className = error ? "bad" : "";
 }
 
-function showProgress(doing, progress = []) {
-  const [label, done, of] = progress.at(-1) ?? [];
-  $("status").textContent = doing ? `${doing}…` : "";
-  $("progress").hidden = !doing;
-  $("progress").title = label ?? "";
-  if (of) $("progress").value = done / of;
-  else $("progress").removeAttribute("value");
-}
-
 function showOutside(names) {
   const message = `${names.join(" and ")} changed outside the workbench. Save will not write over that.`;
   const details = ["Undo your edits to start from the file as it is now."];
@@ -66,11 +57,11 @@ function showOutside(names) {
 async function analyse() {
   const { signal } = (work = new AbortController());
   let doing = "Reading the rules", error = null;
-  showProgress(doing);
+  showProgress($("progress"), doing);
   for await (const message of ask(address("/figures"), { edits: state.edits }, signal)) {
     doing = message.done || message.error ? "" : message.doing ?? doing;
     error = message.error ?? error;
-    showProgress(doing, message.progress);
+    showProgress($("progress"), doing, message.progress);
     if (message.progress) continue;
     place(message.parts);
     if (message.parts?.controls) showControls();

@@ -33,6 +33,15 @@ export function tell(box, error) {
   box.replaceChildren(...lines.map((line) => element("p", line)));
 }
 
+// Work is nested, the outermost first: the steps of an analysis, and within one a training.
+export function showProgress(box, doing, progress = []) {
+  const [words, bar] = box.children;
+  box.hidden = !doing;
+  if (words.textContent !== `${doing}…`) words.textContent = `${doing}…`;
+  if (progress.length) bar.value = progress.reduceRight((part, [, done, of]) => (done + part) / of, 0);
+  else bar.removeAttribute("value");
+}
+
 const placed = new Map();
 
 // The server has escaped every part. One that is unchanged is left alone, and so is a slider in it.

@@ -1,6 +1,6 @@
 // Play a match. The browser holds its seed and the choices made, and never a secret of the game.
 
-import { $, ask, element, place, tell } from "./common.js";
+import { $, ask, element, place, showProgress, tell } from "./common.js";
 import { address, keep, state } from "./state.js";
 
 let work = new AbortController();
@@ -15,11 +15,12 @@ export async function showMatch(match = state.match, byHand = false) {
   work.abort();
   if (!match || state.tab !== "play") return;
   const { signal } = (work = new AbortController());
+  let doing = "";
   $("match").inert = true;
   for await (const message of ask(address("/play"), { edits: state.edits, match }, signal)) {
-    if (message.progress) continue;
-    $("play-status").textContent = message.doing ? `${message.doing}…` : "";
-    if (message.done) break;
+    doing = message.progress ? doing : message.doing;
+    showProgress($("play-status"), doing, message.progress);
+    if (message.progress || message.done) continue;
     tell($("play-error"), message.error);
     if (!message.match) continue;
     state.match = { ...match, ...message.match };
