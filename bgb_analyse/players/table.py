@@ -160,9 +160,19 @@ class Sitting:
         self.play(seed, range(number, number + 1))
         return self._log()
 
-    def chances_after(self, moves: Sequence[int]) -> Floats:
+    def play_after(self, moves: Sequence[int], seed: int, number: int) -> Played:
+        """One match, whose first throws and choices are these."""
+        return self._played(seed, range(number, number + 1), _ENDLESS_WORK, moves)
+
+    def choices_after(self, seed: int, moves: Sequence[int], most: int) -> list[int]:
+        """The first so many choices of the seed's first match, if it begins with these moves."""
+        self.desk.patience = most
+        self._played(seed, range(1), _ENDLESS_WORK, moves)
+        return list(self._log()[0].tolist())
+
+    def chances_after(self, moves: Sequence[int], seed: int = 0, number: int = 0) -> Floats:
         """Of each option, at the choice that these throws and choices lead to."""
-        self._played(0, range(1), _ENDLESS_WORK, (*moves, -1))
+        self.play_after((*moves, -1), seed, number)
         return np.array(self.desk.weights[: self.mem[memory.OPTIONS]], float)
 
     def _played(self, seed: int, numbers: range, work: int, moves: Sequence[int]) -> Played:
