@@ -10,6 +10,7 @@ from bgb_analyse.analysis.executor import Bench, executor
 from bgb_analyse.analysis.interface import Game
 from bgb_analyse.analysis.metrics import find_metric, is_side
 from bgb_analyse.analysis.model import Model
+from bgb_analyse.analysis.pace import table_at
 from bgb_analyse.analysis.result import Aim, Result, Table, featured_size
 from bgb_analyse.analysis.story import MatchError, Which
 from bgb_analyse.analysis.studies import FEATURED_ONLY, LENGTH_STUDIES, STUDIES, Job, plan
@@ -50,7 +51,10 @@ class Analyst:
         featured.wanted = [*featured.wanted, "count"]
 
         def tables(made: Sequence[Job]) -> dict[int, Table]:
-            return {n: b.table(s for s in STUDIES if (s, n) in made) for n, b in benches.items()}
+            return {
+                size: table_at(bench, (s for s in STUDIES if (s, size) in made), rules)
+                for size, bench in benches.items()
+            }
 
         def make(some: Sequence[Job]) -> Iterator[object]:
             spare = executor().waiting + 1  # one may be waiting for the compiler
@@ -82,7 +86,7 @@ class Analyst:
         bench = self._bench(rules, players)
         bench.wanted = list(studies)
         with self.pointing_to_a_replay(rules):
-            return bench.table(bench.wanted)
+            return table_at(bench, bench.wanted, rules)
 
     def matches(self, rules: Rules, players: int) -> int:
         """How many matches a figure rests on. A model may train and play to choose that."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from bgb_analyse.analysis.evidence import Evidence, Finding
 from bgb_analyse.analysis.figure import exact
+from bgb_analyse.analysis.fit_wording import playtest_findings
 from bgb_analyse.analysis.judgement import agree, fairness, fits_time, seats_fair, sign_of
 from bgb_analyse.analysis.result import Result, Table
 from bgb_analyse.analysis.shown import as_shown
@@ -15,6 +16,7 @@ _CROSS_CHECKED = ("length.turns.mean", "length.rounds.mean", "seat.1.win")
 
 _RANKED = (
     *("disagreement", "unfinished", "stalls", "cut-off", "noisier", "unopposed"),  # it is broken
+    "playtests",  # it may not be the game that people play
     *("too-long", "unfair", "dull", "waiting", "long-wait", "supply", "boards"),  # it is less fun
     *("flip", "edge", "honesty-wins", "unlisted"),  # it is worth knowing
 )
@@ -29,7 +31,7 @@ def gather_findings(result: Result) -> tuple[Finding, ...]:
         own = [finding for evidence in table.studies.values() for finding in evidence.findings]
         for finding in (*own, *_of_length(result, table), *_of_play(table), *_of_method(table)):
             by_kind.setdefault(finding.kind, finding)
-    return tuple(sorted(by_kind.values(), key=_rank))
+    return tuple(sorted([*by_kind.values(), *playtest_findings(result.rules)], key=_rank))
 
 
 def beyond_the_verdicts(result: Result) -> list[Finding]:

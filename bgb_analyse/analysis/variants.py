@@ -15,6 +15,7 @@ from bgb_analyse.analysis.evidence import Cell, Evidence, Finding, Listing
 from bgb_analyse.analysis.executor import executor
 from bgb_analyse.analysis.figure import BATCHES, Figure, Unit
 from bgb_analyse.analysis.judgement import FAIR_GAP, fits_time, seats_fair, sign_of, time_limits
+from bgb_analyse.analysis.pace import MEAN, carried
 from bgb_analyse.analysis.result import NONE_SEEN_TO_END
 from bgb_analyse.analysis.rounding import Rounded, rounded
 from bgb_analyse.analysis.wording import METHOD_WORDS, count_of, listed, show, show_fully
@@ -267,6 +268,7 @@ def spread(analyst: Analyst, rules: Rules, players: int) -> Evidence:
         name: [_quantile([each[name].value for each in found], at) for at in _BOARD_SHARES.values()]
         for name in _BOARD_ROWS
     }
+    rows[MEAN] = [carried(figure, rules.playtests) for figure in rows[MEAN]]
     least, _, most = (show(figure, "minutes") for figure in rows["length.minutes.mean"])
     headline = (
         f"The board sets the length: with {count_of(players, 'player')}, eight boards in ten "

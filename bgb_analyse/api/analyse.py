@@ -1,13 +1,15 @@
 """The main job: analyse one design."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 from bgb_analyse.analysis import variants
 from bgb_analyse.analysis.cluster import on_cluster
 from bgb_analyse.analysis.findings import gather_findings
 from bgb_analyse.analysis.result import Result
+from bgb_analyse.analysis.shown import as_shown
 from bgb_analyse.analysis.variants import spread
 from bgb_analyse.api.options import DEFAULTS, Options, StrPath, one_or_many
 from bgb_analyse.api.understand import analyst_for, explain, on_model, understand
@@ -41,7 +43,9 @@ def analyse_rules(
         studies = {
             **table.studies,
             "spread": spread(analyst, rules, table.players),
-            "assumptions": variants.assumptions(analyst, rules, table.players),
+            "assumptions": variants.assumptions(
+                analyst, rules, table.players, as_shown(result).featured.metrics
+            ),
             "blocks": variants.blocks(
                 analyst, rules, _without_each_block(rules, options, table.players), table.players
             ),
@@ -53,6 +57,17 @@ def analyse_rules(
     return replace(result, findings=gather_findings(result), command=command)
 
 
+def command_to_show(rules: Rules, options: Options, changes: Mapping[str, Any]) -> str:
+    """`compare`, unless it would take the reader's own --set for part of the tweak."""
+    words = ["compare"] * (options.settings.keys() <= {"players", "model", "minutes", "require"})
+    changed = replace(options, settings={**options.settings, **changes})
+    if rules.playtests and not words:  # fitted afresh, the pace would undo the change
+        changed = replace(changed.unfitted, settings={**rules.fitted_paces, **changed.settings})
+    if rules.basis == "sketch":  # or a comparison might choose the other sketch
+        changed = on_model(rules.model, changed)
+    return changed.command(*words, rules.design.as_typed)
+
+
 def _without_each_block(
     rules: Rules, options: Options, players: int
 ) -> dict[str, variants.Variant]:
@@ -60,7 +75,7 @@ def _without_each_block(
     for block in rules.optional_blocks:
         design = replace(rules.design, blocks=tuple(b for b in rules.design.blocks if b != block))
         with suppress(InputError):  # the designer's own settings may need the block
-            sketch = understand(design, on_model(rules.model, options))
+            sketch = understand(design, on_model(rules.model, options)).at_pace(rules.playtests)
             if players in sketch.sizes:
                 sketches[BLOCKS[block].name] = analyst_for(sketch, options), sketch
     return sketches

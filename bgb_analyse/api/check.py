@@ -7,6 +7,7 @@ from os.path import relpath
 from pathlib import Path
 from typing import Any
 
+from bgb_analyse.analysis.analyst import Analyst
 from bgb_analyse.analysis.checking import (
     Check,
     DesignCheck,
@@ -33,7 +34,7 @@ from bgb_analyse.api.companions import (
 )
 from bgb_analyse.api.git import Index, located
 from bgb_analyse.api.history import find_commit
-from bgb_analyse.api.options import DEFAULTS, Options, StrPath, one_or_many
+from bgb_analyse.api.options import DEFAULTS, ONE_GAME, Options, StrPath, one_or_many
 from bgb_analyse.api.past import Past, find_pasts
 from bgb_analyse.api.repository import (
     Policy,
@@ -100,6 +101,8 @@ def check(
         raise InputError(f"'{lone}' limits a change. Say since when, as in --against main.")
     policy_in, commit_in = cache(read_policy), cache(find_commit)
     paths, index = one_or_many(paths), Index() if tracked else None
+    if options.playtests and (paths[1:] or any(Path(path).is_dir() for path in paths)):
+        raise InputError(ONE_GAME)
     policies = {
         path: (named, policy)
         for path, named in files_to_check(paths, index).items()
@@ -271,13 +274,8 @@ def _no_design(job: _Job) -> DesignCheck | None:
 
 def _check_rules(job: _Job, rules: Rules) -> DesignCheck:
     analyst = analyst_for(rules, job.options)
-    requirements = _requirements(job, rules) or default_requirements(rules, *analyst.aims(rules))
-    spared = {
-        each: why for each in requirements if (why := _why_spared(each, analyst.model.declared))
-    }
-    for requirement in requirements:
-        if requirement not in spared:
-            requirement.confirm(analyst.model.declared)
+    requirements = held_to(analyst, rules, job.policy.requirements)
+    spared = {each: why for each, why in requirements.items() if why}
     metrics = [*USUAL_METRICS, *(each.metric for each in requirements if each not in spared)]
     if job.full:
         result = analyse_rules(rules, job.options)
@@ -291,7 +289,9 @@ def _check_rules(job: _Job, rules: Rules) -> DesignCheck:
     now, then = (analyst, result), None
     if old_rules and (sizes := [size for size in rules.sizes if size in old_rules.sizes]):
         old_rules, alike = on_one_model((old_rules, job.options), (rules, job.options))
+        old_rules = old_rules.at_pace(rules.playtests)
         if alike is not rules:  # a change is measured on one model, and all else on its own
+            alike = alike.at_pace(rules.playtests)
             other = analyst_for(alike, job.options)
             now = other, first_look(other, alike, metrics, sizes)
         old_analyst = analyst_for(old_rules, job.options)
@@ -321,6 +321,16 @@ def _check_rules(job: _Job, rules: Rules) -> DesignCheck:
     return DesignCheck(job.path, tuple(remarks), tuple(outcomes), result, comparison, job.strict)
 
 
+def held_to(analyst: Analyst, rules: Rules, asked: Sequence[Requirement]) -> dict[Requirement, str]:
+    """Those asked and the design's own, or else the defaults; each with any reason to spare it."""
+    given = _requirements(asked, rules) or default_requirements(rules, *analyst.aims(rules))
+    requirements = {each: _why_spared(each, analyst.model.declared) for each in given}
+    for requirement, spared in requirements.items():
+        if not spared:
+            requirement.confirm(analyst.model.declared)
+    return requirements
+
+
 def _why_spared(requirement: Requirement, declared: Mapping[str, Metric]) -> str:
     """Why a requirement is not even measured. Only a script's own tallies can be missing by right:
     any other unknown name is a slip."""
@@ -329,7 +339,7 @@ def _why_spared(requirement: Requirement, declared: Mapping[str, Metric]) -> str
     return requirement.excuse or ("this game has no such figure" if absent else "")
 
 
-def _requirements(job: _Job, rules: Rules) -> Sequence[Requirement]:
+def _requirements(asked: Sequence[Requirement], rules: Rules) -> Sequence[Requirement]:
     own = rules.settings["require"]
     origin = where(own).removeprefix("set in ")
     try:
@@ -337,7 +347,7 @@ def _requirements(job: _Job, rules: Rules) -> Sequence[Requirement]:
     except InputError as error:
         raise InputError(error.message, f"It is in {origin}", line=own.line) from None
     # The later of two alike is kept, so an excuse never lifts a flag's rule or the design's own.
-    given = (*job.policy.requirements, *stated)
+    given = (*asked, *stated)
     return list({(str(each), each.level, each.if_present): each for each in given}.values())
 
 
@@ -345,7 +355,7 @@ def _earlier(job: _Job) -> tuple[Rules | None, list[Remark]]:
     if not job.past:
         return None, []
     try:
-        rules = job.past.commit.rules(job.past.former, job.options)
+        rules = job.past.commit.rules(job.past.former, job.options.unfitted)
     except InputError as error:
         return None, [_not_compared(error)]
     return rules, [] if rules else [job.past.as_new(job.doubt)]

@@ -7,9 +7,10 @@ from pathlib import Path
 from bgb_analyse.analysis.checking import confirm_present
 from bgb_analyse.analysis.cluster import on_cluster
 from bgb_analyse.analysis.comparison import Comparison, compare_rules
+from bgb_analyse.analysis.fit_wording import playtest_notes
 from bgb_analyse.analysis.metrics import find_metric
 from bgb_analyse.api.options import DEFAULTS, Options, StrPath, one_or_many
-from bgb_analyse.api.understand import analyst_for, explain, on_one_model, understand
+from bgb_analyse.api.understand import analyst_for, explain, fitted, on_one_model, understand
 from bgb_analyse.common.errors import InputError, unknown
 from bgb_analyse.common.text import shortened
 from bgb_analyse.design.links import as_typed, place_of
@@ -34,11 +35,16 @@ def compare(
     files = [Path(file) for file in (path, other) if file]
     try:
         before, after, notes = (
-            _two_files(path, other, options) if other else _one_file(path, options)
+            _two_files(path, other, options.unfitted)
+            if other
+            else _one_file(path, options.unfitted)
         )
     except InputError as error:
         error.details += tuple(_on_replaced_rules(files, options, {}))
         raise
+    before = fitted(before, options)
+    after = after.at_pace(before.playtests)
+    notes += playtest_notes(before, "both sides")
     played = dict(zip(files, (before, after) if other else (after,), strict=True))
     notes += _on_replaced_rules(files, options, played)
     old, new = ((analyst_for(rules, options), rules) for rules in (before, after))
@@ -110,7 +116,7 @@ def _lost_settings(
 ) -> list[str] | None:
     """What only the design's own rules file sets, if that can be told."""
     try:
-        usual = explain(file, replace(options, rules=None))
+        usual = explain(file, replace(options.unfitted, rules=None))
     except InputError:
         return None
     if not played:

@@ -1,7 +1,7 @@
 """The options that every command shares."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,8 @@ from bgb_analyse.common.commands import Word, command_line
 from bgb_analyse.common.toml import as_toml
 
 StrPath = str | PathLike[str]
+
+ONE_GAME = "Playtests are of one game. With --playtests, give just one design."
 
 
 def one_or_many(given: Any) -> list[Any]:
@@ -56,6 +58,11 @@ class Options:
     @property
     def _sizes(self) -> object:
         return list(self.players) if isinstance(self.players, tuple | range) else self.players
+
+    @property
+    def unfitted(self) -> "Options":
+        """For a version of the game that the playtests were not played by."""
+        return replace(self, playtests=None)
 
     @property
     def rule_words(self) -> list[Word]:

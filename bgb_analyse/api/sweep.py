@@ -21,7 +21,7 @@ from bgb_analyse.analysis.sweep import (
     parse_values,
 )
 from bgb_analyse.api.options import DEFAULTS, Options, StrPath, one_or_many
-from bgb_analyse.api.understand import analyst_for, load, understand
+from bgb_analyse.api.understand import analyst_for, fitted, load, understand
 from bgb_analyse.common import limits
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.common.toml import as_toml
@@ -95,6 +95,7 @@ def _axes(vary: Mapping[str, str | Iterable[Any]], options: Options) -> dict[str
 def _points(path: Path, axes: Mapping[str, list[Any]], options: Options) -> list[Point]:
     """A pair of values that clash is a gap in the grid; a value that never plays is an error."""
     design, points, errors = load(path, options), [], []
+    fit = options.playtests and fitted(understand(design, options), options).playtests
     for values in product(*axes.values()):
         settings = dict(zip(axes, values, strict=True))
         try:
@@ -103,7 +104,7 @@ def _points(path: Path, axes: Mapping[str, list[Any]], options: Options) -> list
             points.append(Point(settings, None, error.message))
             errors.append((settings, error))
         else:
-            points.append(Point(settings, rules))
+            points.append(Point(settings, rules.at_pace(fit or None)))
     for settings, problem in errors:
         for name, value in settings.items():
             if not any(point.rules and point.settings[name] is value for point in points):

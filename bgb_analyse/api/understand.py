@@ -22,6 +22,7 @@ from bgb_analyse.models.plugin.loading import from_files, with_plugins
 from bgb_analyse.models.script.spec import script_model, script_spec
 from bgb_analyse.rules.choose import RefusedError
 from bgb_analyse.rules.overrides import rules_file_for
+from bgb_analyse.rules.playtests import read_playtests
 from bgb_analyse.rules.scripts import Settler
 from bgb_analyse.rules.settle import Rules
 from bgb_analyse.rules.spec import PLAY
@@ -41,10 +42,23 @@ def explain(path: StrPath, options: Options = DEFAULTS) -> Rules:
     """Read a design file: its model, each setting and its source, and what was not understood."""
     design, warnings = _with_strays(load_design(Path(path)), options)
     try:
-        return understand(design, options)
+        rules = understand(design, options)
     except InputError as error:
         error.details += warnings  # the likeliest reason that it cannot be played
         raise
+    return fitted(rules, options)
+
+
+def fitted(rules: Rules, options: Options) -> Rules:
+    """At the pace of any playtests, which were played by these rules. Fitting plays matches."""
+    if not options.playtests:
+        return rules
+    matches = read_playtests(path := Path(options.playtests))
+    from bgb_analyse.analysis.cluster import on_cluster
+    from bgb_analyse.analysis.playtesting import fit_to_playtests
+
+    with on_cluster(options.cluster):
+        return fit_to_playtests(analyst_for(rules, options), rules, matches, path)
 
 
 def load(path: StrPath, options: Options) -> Design:

@@ -1,11 +1,12 @@
 """`bgb-analyse FILE...`."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from bgb_analyse.api.options import Options
+from bgb_analyse.api.options import ONE_GAME, Options
 from bgb_analyse.cli import shared
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.common.files import claim_report
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("files", nargs=-1, required=True, type=shared.FILE)
 @shared.shared_options
+@shared.playtests_option
 @shared.cluster_option
 @shared.output_option
 @shared.json_option
@@ -37,7 +39,10 @@ def analyse(
     if output and len(files) > 1:
         raise InputError("-o names one report. Give one design, or leave it out to fill reports/.")
     shared.guard_outputs([output, json_path], shared.input_files(files, options))
-    designs = [explain(file, options) for file in files]
+    if options.playtests and len(files) > 1:
+        raise InputError(ONE_GAME)
+    with shared.progress_bar() if options.playtests else nullcontext():
+        designs = [explain(file, options) for file in files]
 
     from bgb_analyse.report.document import result_document, results_document, to_json
     from bgb_analyse.report.page import render_page

@@ -51,6 +51,7 @@ _COLOURS = {
     "--tracked", is_flag=True, help="In folders, check only what git tracks or has staged."
 )
 @shared.shared_options
+@shared.playtests_option
 @shared.cluster_option
 @click.option(
     "-o",

@@ -33,6 +33,12 @@ json_option = click.option(
 cluster_option = click.option(
     "--cluster", metavar="ADDRESS", help="Hand the work to the Dask scheduler there."
 )
+playtests_option = click.option(
+    "--playtests",
+    type=FILE,
+    metavar="FILE",
+    help="Fit the pace to real matches: a CSV of players, minutes and perhaps winner.",
+)
 
 _SHARED = (
     click.option(
@@ -93,8 +99,8 @@ def shared_options(command: Command) -> Command:
         shared = {
             name: given.pop(name) for name in Options.__dataclass_fields__.keys() & given.keys()
         }
-        shared["settings"] = dict(map(parse_assignment, shared["settings"]))
-        shared["players"] = shared["players"] and parse_value(shared["players"])
+        shared["settings"] = dict(map(parse_assignment, shared.get("settings", ())))
+        shared["players"] = shared.get("players") and parse_value(shared["players"])
         return command(options=Options(**shared), **given)
 
     for option in reversed(_SHARED):
@@ -152,7 +158,7 @@ def input_files(designs: Iterable[Path], options: Options) -> list[Path]:
     """Every file that a command reads, none of which an output may replace."""
     from bgb_analyse.rules.overrides import rules_file_for
 
-    named = [Path(path) for path in (options.rules, *options.plugins) if path]
+    named = [Path(path) for path in (options.rules, options.playtests, *options.plugins) if path]
     own = (
         (design, rules_file_for(design), *scripts_beside(design))
         for design in map(place_of, designs)

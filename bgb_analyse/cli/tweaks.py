@@ -21,6 +21,7 @@ _metric_option = click.option(
 @click.argument("other", type=shared.FILE, required=False)
 @_metric_option
 @shared.shared_options
+@shared.playtests_option
 @shared.cluster_option
 @shared.output_option
 @shared.json_option
@@ -65,6 +66,7 @@ def compare(
 @click.option("--target", metavar="METRIC=GOAL", help="Find the nearest to a number, min or max.")
 @_metric_option
 @shared.shared_options
+@shared.playtests_option
 @shared.cluster_option
 @shared.output_option
 @click.option(

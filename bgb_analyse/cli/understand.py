@@ -1,5 +1,6 @@
 """The commands that show how a design is understood: `explain`, `init` and `list`."""
 
+from contextlib import nullcontext
 from pathlib import Path
 
 import click
@@ -11,6 +12,7 @@ from bgb_analyse.cli import shared
 @click.command()
 @click.argument("file", type=shared.FILE)
 @shared.shared_options
+@shared.playtests_option
 @shared.json_option
 def explain(file: Path, options: Options, json_path: Path | None) -> None:
     """Show each setting and its source, with no analysis."""
@@ -19,7 +21,8 @@ def explain(file: Path, options: Options, json_path: Path | None) -> None:
     from bgb_analyse.report.explanation import explanation
 
     shared.guard_outputs([json_path], shared.input_files([file], options))
-    rules = understand.explain(file, options)
+    with shared.progress_bar() if options.playtests else nullcontext():
+        rules = understand.explain(file, options)
     if json_path != shared.STANDARD_OUTPUT:
         print(explanation(rules))
     shared.deliver(json_path, to_json(rules_document(rules)))

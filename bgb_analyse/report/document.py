@@ -9,6 +9,7 @@ from bgb_analyse.analysis.evidence import Finding
 from bgb_analyse.analysis.figure import Figure
 from bgb_analyse.analysis.result import Result
 from bgb_analyse.analysis.story import Story
+from bgb_analyse.rules.fit import Fit
 from bgb_analyse.rules.settle import Rules
 
 SCHEMA_VERSION = 1
@@ -39,7 +40,22 @@ def rules_document(rules: Rules) -> Document:
         "not_modelled": [_without_blanks(asdict(omission)) for omission in rules.not_modelled],
         "notes": list(rules.notes),
         "warnings": list(rules.design.warnings),
+        **({"playtests": _fit_document(rules.playtests)} if rules.playtests else {}),
     }
+
+
+def _fit_document(fit: Fit) -> Document:
+    factor = {"value": fit.factor, "low": fit.low, "high": fit.high, "method": "simulated"}
+    winners = fit.winners and {
+        "matches": fit.winners.matches,
+        "won": list(fit.winners.won),
+        "expected": list(fit.winners.expected),
+        "p_value": fit.winners.p_value,
+        "agree": fit.winners.agree,
+    }
+    played = {"file": fit.file, "matches": fit.matches, "players": list(fit.sizes)}
+    notes = [" ".join(note) for note in fit.notes]
+    return {**played, "factor": factor, "winners": winners, "notes": notes}
 
 
 def result_document(result: Result) -> Document:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from bgb_analyse.analysis.fit_wording import playtest_sentences
 from bgb_analyse.analysis.wording import listed
 from bgb_analyse.common.text import shortened
 from bgb_analyse.common.toml import as_toml
@@ -109,6 +110,7 @@ def explanation(rules: Rules) -> str:
         if rules.spec.script
         else [f"{n}. {sentence}" for n, sentence in enumerate(rules.sentences, 1)],
         "Settings": list(columns(settings)),
+        "Playtests": playtest_sentences(rules),
         "Notes": list(rules.notes),
     }
     lines = [rules.title, f"Model: {rules.model}", f"Basis: {rules.basis}. {basis_sentence(rules)}"]

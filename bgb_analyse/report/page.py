@@ -10,7 +10,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from bgb_analyse.analysis import judgement, wording
+from bgb_analyse.analysis import fit_wording, judgement, wording
 from bgb_analyse.analysis.result import Result
 from bgb_analyse.analysis.shown import as_shown
 from bgb_analyse.common.text import shortened
@@ -65,6 +65,7 @@ def environment() -> Environment:
     )
     environment.globals.update(
         wording=wording,
+        fit_wording=fit_wording,
         judgement=judgement,
         shortened=shortened,
         as_toml=as_toml,

@@ -37,7 +37,8 @@ class Fit:
     high: float
     """With `low`, the factor's 95% interval."""
     winners: Winners | None = None
-    notes: tuple[str, ...] = ()
+    notes: tuple[tuple[str, str], ...] = ()
+    """What the designer should check: each a short sentence, and then the rest."""
 
     @property
     def origin(self) -> str:

@@ -141,6 +141,28 @@ class Rules:
             ):
                 yield f"{name} was {where(settled)}, but {self.spec.declared[name].why_idle}."
 
+    @property
+    def open_paces(self) -> list[str]:
+        """The `pace.*` settings that the designer has left to us."""
+        declared, ours = self.spec.declared, ("assumed", "preset")
+        return [n for n, s in self.settings.items() if declared[n].is_pace and s.source in ours]
+
+    def at_pace(self, fit: Fit | None) -> "Rules":
+        """These rules at a fitted pace. A tweak takes the fit of the game that was played."""
+        if not fit:
+            return self
+        paces = {name: self.settings[name].value * fit.factor for name in self.open_paces}
+        fitted = {
+            name: Settled(float(f"{seconds:.3g}"), "fitted", origin=fit.origin)
+            for name, seconds in paces.items()
+        }
+        return replace(self, settings={**self.settings, **fitted}, playtests=fit)
+
+    @property
+    def fitted_paces(self) -> dict[str, float]:
+        """The seconds that playtests gave."""
+        return {name: s.value for name, s in self.in_force.items() if s.source == "fitted"}
+
     def changed(self, changes: Values, origin: str = "the command line") -> "Rules":
         """These rules with some of the model's settings overridden."""
         settings = dict(self.settings)

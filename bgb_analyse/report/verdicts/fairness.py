@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from bgb_analyse.analysis.figure import Figure
+from bgb_analyse.analysis.fit_wording import winners_detail, winners_headline
 from bgb_analyse.analysis.judgement import (
     FAIR_GAP,
     Fairness,
@@ -78,6 +79,11 @@ def fairness_verdict(result: Result) -> Verdict | None:
     elsewhere, duel = (*_other_sizes(others, judged),), (*_duel(result),)
     tone: Tone = "good" if judged == "fair" and not elsewhere else "warn"
     sentences = (f"With {size} {_extremes(gap, seats)}. {remark}", *_among_strong(result))
+    aside = _aside(others, judged)
+    # Winners that do not fit are a finding.
+    if (fit := result.rules.playtests) and fit.winners and fit.winners.agree:
+        aside = f"{aside} {winners_headline(fit.winners)}".lstrip()
+        sentences += (f"{winners_headline(fit.winners)} {winners_detail(fit.winners)}",)
     return Verdict(
         "Fairness",
         answer,
@@ -85,7 +91,7 @@ def fairness_verdict(result: Result) -> Verdict | None:
         tone,
         gist,
         method,
-        _aside(others, judged),
+        aside,
         elsewhere + duel * (table.players != 2),
     )
 
