@@ -13,10 +13,13 @@ from math import inf
 from pathlib import Path
 from typing import Literal
 
+from msgspec import structs
+
 from bgb_analyse.analysis.analyst import Analyst
 from bgb_analyse.analysis.comparison import Comparison, differences, same_game, unit_of_change
 from bgb_analyse.analysis.figure import Figure, Unit
 from bgb_analyse.analysis.metrics import alike
+from bgb_analyse.analysis.pace import Paced, needs_playtests
 from bgb_analyse.analysis.requirements import Requirement
 from bgb_analyse.analysis.result import Result, Table
 from bgb_analyse.analysis.wording import sizes_of
@@ -142,6 +145,8 @@ def widened(figure: Figure, unit: Unit) -> Figure:
     if unit == "chance":  # by ratio, as what has happened once cannot have no chance
         low = figure.value * (figure.low / figure.value) ** wider if figure.low > 0 else 0
         high = min(high, 1)
+    if isinstance(figure, Paced):
+        return structs.replace(figure, low=low, high=high)
     return Figure(figure.value, low, high, figure.method, trainings=figure.trainings)
 
 
@@ -174,11 +179,18 @@ class Judge:
         tables = [result.tables[size] for size in sizes]
         if not requirement.if_present:
             confirm_present(requirement.metric, tables, result.rules)
-        return [self._last_look(requirement, players) for players in sizes]
+        return [self.last_look(requirement, players) for players in sizes]
 
-    def _last_look(self, requirement: Requirement, players: int) -> Outcome:
+    def glance(self, requirement: Requirement, players: int) -> Outcome:
+        """The outcome on the figures in hand."""
+        return next(self._looks(requirement, players))
+
+    def last_look(self, requirement: Requirement, players: int) -> Outcome:
+        """The outcome once what is too close to call has had all the work that it may."""
         for outcome in self._looks(requirement, players):
-            sampled = outcome.figure and outcome.figure.sampled
+            sampled = (
+                outcome.figure and outcome.figure.sampled and not needs_playtests(outcome.figure)
+            )
             if outcome.verdict != "too close to call" or not sampled:
                 break
         return outcome

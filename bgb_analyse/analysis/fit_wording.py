@@ -8,6 +8,8 @@ from bgb_analyse.analysis.wording import count_of, sizes_of
 from bgb_analyse.rules.fit import Fit, Winners
 from bgb_analyse.rules.settle import Rules
 
+YOUR_PACE = "the pace that you set"
+
 _LITTLE = 0.2
 """Matches that would miss an error this large in a seat's chance show little."""
 
@@ -17,7 +19,7 @@ def which_pace(rules: Rules) -> str:
     if rules.playtests:
         return f"a pace fitted to {count_of(rules.playtests.matches, 'playtest')}"
     sources = {s.source for name, s in rules.in_force.items() if name.startswith("pace.")}
-    return "the pace that you set" if sources == {"override"} else "an assumed pace"
+    return YOUR_PACE if sources == {"override"} else "an assumed pace"
 
 
 def on_the_fit(fit: Fit) -> str:

@@ -39,6 +39,13 @@ class Paced(Figure, frozen=True, kw_only=True):
         return _swung(self.held.scaled(factor, plus), (factor * fast, factor * slow))
 
 
+def needs_playtests(figure: Figure | None) -> bool:
+    """Whether its interval is so much the pace's that more of our own matches would not help."""
+    if not isinstance(figure, Paced):
+        return False
+    return figure.held.high - figure.held.low < abs(figure.swing[1] - figure.swing[0]) / 2
+
+
 def _difference(first: Figure, second: Figure) -> Figure:
     (one, mine), (other, theirs) = (
         (each.held, each.swing) if isinstance(each, Paced) else (each, (0, 0))

@@ -54,7 +54,9 @@ def _file(path: Path) -> str:
         at_home = place.is_relative_to(home) and home != home.parent
         if at_home and not here.is_relative_to(home):
             return f"~{os.sep}{_quoted(str(place.relative_to(home)))}"
-        if at_home or (place.is_relative_to(here) and here != here.parent):
+        if path.is_relative_to(here) and here != here.parent:
+            path = path.relative_to(here)
+        elif at_home:
             path = Path(os.path.relpath(place))
     text = str(path)
     mistaken = text.startswith(("-", "~")) or text.isalpha()  # for an option, a home or a command

@@ -10,6 +10,7 @@ from urllib.parse import quote
 
 from bgb_analyse.analysis.checking import STATUSES, Check, DesignCheck, Outcome, Remark, Status
 from bgb_analyse.analysis.metrics import USUAL_METRICS
+from bgb_analyse.analysis.pace import needs_playtests
 from bgb_analyse.analysis.wording import count_of, show, show_trust, show_value
 from bgb_analyse.report.comparison import changes_document, is_clear, rule_in_words, sentence
 from bgb_analyse.report.document import SCHEMA_VERSION, Document, figure_document, result_document
@@ -196,6 +197,8 @@ def _way_out(outcome: Outcome) -> str:
         return ""
     if outcome.unit == "chance" and outcome.figure.value == 0 and 0 in outcome.bounds:
         return " Matches cannot show that a thing never happens: allow a little, such as 0.1%."
+    if needs_playtests(outcome.figure):
+        return " More playtests may settle it."
     matches_help = outcome.figure.sampled and outcome.figure.trainings == 1
     return f" {'More --matches' if matches_help else '--effort thorough'} may settle it."
 

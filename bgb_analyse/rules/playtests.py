@@ -27,6 +27,7 @@ _MINUTES = re.compile(
 )
 _CLOCK = re.compile(r"(\d{1,3}):([0-5]?\d):([0-5]?\d(?:[.,]\d+)?)")
 _SEAT = re.compile(r"(?:(?:seat|player|[sp]) ?)?#?(\d{1,9})(?:[.,]0*)?")
+_SUMMARY = re.compile(r"((grand |sub)?totals?|sum|averages?|avg|mean|median):?", re.IGNORECASE)
 _NO_WINNER = re.compile(r"[-–—?]*|#?n/?a|null|none|nobody|no one|tied?|drawn?|unknown")
 
 
@@ -67,6 +68,8 @@ def _matches(text: str) -> Iterator[Playtest]:
         if number <= top or cells == header or not any(found.values()):
             continue
         try:
+            if _SUMMARY.fullmatch(next(filter(None, cells))):
+                raise InputError("it sums up the others, and is no match. Delete it.")
             if any(cells[len(header) :]):
                 hint = " Write decimals with a point, as in 12.5." * (separator == ",")
                 raise InputError(
@@ -78,12 +81,12 @@ def _matches(text: str) -> Iterator[Playtest]:
 
 
 def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    number = 0
+    number, unpaired = 0, text.count('"') % 2
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     try:
         for number, cells in enumerate(reader, 1):
             # A quote that is never closed would swallow every row after it, unseen.
-            if text.count('"') % 2 and any("\n" in cell for cell in cells):
+            if unpaired and any("\n" in cell for cell in cells):
                 raise InputError(f"Row {number}: a quotation mark is never closed. Take it out.")
             yield number, [unicodedata.normalize("NFKC", cell).strip() for cell in cells]
     except csv.Error:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from bgb_analyse.analysis.figure import Figure, exact
-from bgb_analyse.analysis.fit_wording import which_pace
+from bgb_analyse.analysis.fit_wording import YOUR_PACE, which_pace
 from bgb_analyse.analysis.judgement import fits_time
 from bgb_analyse.analysis.result import Result
 from bgb_analyse.analysis.wording import count_of, show, show_fully
@@ -75,7 +75,8 @@ def _in_minutes(result: Result, minutes: Figure, match: str) -> Verdict:
         says = "The file says" if rules.settings["minutes"].source == "stated" else "The aim is"
         short, full = _FITS[fit]
         if rules.playtests and fit == "fits":  # which is the playtests' doing, and no check on us
-            says, short, full = "The aim is", "by your playtests near", "and your playtests meet it"
+            says, short = "The aim is", "your playtests put it near"
+            full = "and your playtests put it near that"
         said += f" {says} {aim}, {full}."
         gist += f", {short} the intended {aim.rpartition(' ')[0].removeprefix('up to ')}"
         tone = "good" if fit == "fits" else "warn"
@@ -98,9 +99,5 @@ def _other_lengths(result: Result) -> Iterator[str]:
 
 def _pace(rules: Rules) -> tuple[str, str]:
     """What minutes rest on, in short and in full."""
-    if rules.playtests:
-        return f"pace fitted to {count_of(rules.playtests.matches, 'playtest')}", which_pace(rules)
-    sources = {s.source for name, s in rules.in_force.items() if name.startswith("pace.")}
-    if sources == {"override"}:
-        return "your pace", "the pace that you set"
-    return "assumed pace", "an assumed pace"
+    pace = which_pace(rules)
+    return "your pace" if pace == YOUR_PACE else pace.partition(" ")[2], pace
