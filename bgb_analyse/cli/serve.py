@@ -56,9 +56,7 @@ def serve(place: Path, port: int | None, no_browser: bool, options: Options) -> 
 
 # The rest are about one design, and the page has its own controls for those.
 serve.params = [
-    each
-    for each in serve.params
-    if each.name not in ("settings", "rules", "preset", "players", "playtests")
+    each for each in serve.params if each.name not in ("settings", "rules", "preset", "players")
 ]
 
 
