@@ -27,10 +27,10 @@ _RATES = {"lies": "lying.rate.strong", "false": "lying.false_rate.strong"}
 _MAY_BE_TRAINING = "That may be a fault of the training, and not of the game."
 _ENOUGH_TO_SHOW_SKILL = 4_000
 _NO_SKILL = (
-    "The adapted players do not clearly beat random ones. Either their training failed, or "
+    "The strong players do not clearly beat random ones. Either their training failed, or "
     "choices matter little in this game."
 )
-_SOLVED = "The adapted players are the solver's, so they need neither training nor an audit."
+_SOLVED = "The strong players are the solver's, so they need neither training nor an audit."
 
 
 def adapted(game: Game[Player], perfect: Callable[[], Evidence]) -> Evidence:
@@ -44,13 +44,12 @@ def adapted(game: Game[Player], perfect: Callable[[], Evidence]) -> Evidence:
 
 
 def lies(game: Game[Player], adapted: Callable[[], Evidence]) -> Evidence:
-    """Which lies adapted players tell. It is no surer than the verdict on lying."""
-    if not (worth := adapted().figures.get(WORTH)):
-        return Evidence()
-    found = game.lies()
-    if not worth.doubt:
-        return found
-    return Evidence(exhibits=tuple(map(_in_doubt, found.exhibits)), notes=found.notes)
+    """Which lies pay. What strong players show is no surer than the verdict on lying."""
+    worth = adapted().figures.get(WORTH)
+    found = game.lies() if worth else Evidence()
+    if worth and worth.doubt:
+        found = Evidence(exhibits=tuple(map(_in_doubt, found.exhibits)), notes=found.notes)
+    return found if found.paying_lies else game.typical_lies().followed_by(found)
 
 
 def is_tight(perfect: Mapping[str, Figure]) -> bool:
@@ -182,7 +181,7 @@ def _how(trainings: int, matches: int, *, audited: bool) -> str:
         luck = f"They were trained {trainings} times over, and ranges cover the luck of that"
         luck += ", though only roughly with so few." if trainings == 2 else "."
     unaudited = "" if audited else " No rival was trained to test them."
-    return f"The adapted players played {matches:,} matches among themselves. {luck}{unaudited}"
+    return f"The strong players played {matches:,} matches among themselves. {luck}{unaudited}"
 
 
 def _in_doubt(exhibit: Exhibit) -> Exhibit:

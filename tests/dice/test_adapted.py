@@ -132,7 +132,7 @@ def test_the_census_agrees_with_the_scores():
 
 
 def test_with_one_die_each_a_lie_is_caught_more_often_than_an_honest_bid():
-    honest, lies, *_ = game_of(3, dice=1).lies().exhibits[1].rows
+    honest, lies, *_ = game_of(3, dice=1).lies().exhibits[2].rows
     assert honest[1].figure.value + lies[1].figure.value == pytest.approx(1)
     assert honest[3].figure.high < lies[3].figure.low < lies[2].figure.value
 

@@ -71,7 +71,7 @@ def test_the_strong_player_beats_every_named_style_at_every_size(rules):
 def test_little_can_be_won_against_the_strong_player(players):
     game = game_of(players, effort="normal")
     assert trial(game, game.rival(), game.adapted()[0]).win.value <= 1 / players + 0.03
-    openings, raises, calls = game.lies().exhibits[0].series
+    openings, raises, calls = game.lies().exhibits[1].series
     assert openings.x == raises.x == calls.x == ("1", "2", "3")
     assert all(0.02 < share < 0.8 for share in openings.y + raises.y + calls.y)
 

@@ -125,7 +125,7 @@ def test_typical_players_are_made_noisier_until_matches_end_and_the_report_says_
 def test_which_lies_pay_is_told_in_the_scripts_names():
     """Kuhn's only lie is a bet on the lowest card, and it is a forced one among the claims."""
     result = analyse(SCRIPTS / "kuhn_poker.rules", quick())
-    when, how_much = result.featured.studies["lies"].exhibits
+    when, how_much, _ = result.featured.studies["lies"].exhibits
     assert when.x_label == "their card"
     assert when.series[0].y[0] == 1 and set(when.series[0].y[1:]) == {0}
     # Called always by the highest card and, in equilibrium, a third of the time by the middle one.
@@ -137,7 +137,7 @@ def test_which_lies_pay_is_told_in_the_scripts_names():
 def test_the_verdict_on_lying_leads_with_adapted_players():
     result = analyse(SCRIPTS / "smugglers.rules", quick(3, length=12))
     [lying] = (verdict for verdict in verdicts(result) if verdict.topic == "Lying")
-    assert lying.answer == "Lying pays" and lying.text.startswith("Among 3 adapted players")
+    assert lying.answer == "Lying pays" and lying.text.startswith("Among 3 strong players")
     assert "typical table" in lying.text
 
 
@@ -159,4 +159,5 @@ def test_a_game_with_no_challenge_says_so_and_charts_lies_by_the_truth(script):
     text += "    score[p] += said\n    if score[p] >= 6:\n        win(p)\n"
     result = analyse(script(text), quick(3))
     assert "unopposed" in {finding.kind for finding in result.findings}
-    assert "when the one honest claim is" in result.featured.studies["lies"].exhibits[0].title
+    titles = [exhibit.title for exhibit in result.featured.studies["lies"].exhibits]
+    assert "lies pay" in titles[0] and "when the one honest claim is" in titles[1]

@@ -107,6 +107,7 @@ def test_every_study_and_a_replay_can_be_made(rules, players):
     if not (game := playable(rules, players)):
         return
     studies = (game.insights(), game.perfect(), drama.skill(game), lying.expert(game, "typical"))
+    assert bool(game.typical_lies().paying_lies) == bool(game.tables)
     assert all(0 <= abs(f.value) <= 1 for study in studies for f in study.figures.values())
     if game.work_in_a_match(*game.seats) < 50_000:
         seats = [game.strongest_among_typical() if game.usage.decides else game.seats[0]] * players

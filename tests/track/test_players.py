@@ -189,7 +189,6 @@ def test_a_game_won_by_the_first_move_has_no_pictures_of_progress():
 def test_the_insights_of_liar_liar():
     evidence = game_of(LIAR_LIAR, 4, effort="quick").insights()
     by_columns = {e.columns[0]: e for e in evidence.exhibits if hasattr(e, "columns")}
-    assert by_columns["Claim"].rows[0][0] == "Risk It"
     source, share, challenged = by_columns["Won on"].rows[0]
     assert (source, challenged) == ("Multiple Choice", "no")
     assert share.figure.value == pytest.approx(0.45, abs=0.02)

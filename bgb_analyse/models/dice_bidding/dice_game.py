@@ -9,10 +9,11 @@ import numpy as np
 from bgb_analyse.analysis.budget import Budget
 from bgb_analyse.analysis.chunks import in_chunks
 from bgb_analyse.analysis.evidence import Evidence
-from bgb_analyse.analysis.figure import exact
+from bgb_analyse.analysis.figure import BATCHES, exact
 from bgb_analyse.analysis.interface import Game, Matches, WinChances
 from bgb_analyse.analysis.metrics import TABLES
-from bgb_analyse.analysis.story import Move
+from bgb_analyse.analysis.seating import Choices
+from bgb_analyse.analysis.story import Move, Position
 from bgb_analyse.analysis.wording import count_of
 from bgb_analyse.common import limits
 from bgb_analyse.common.arrays import Floats, Ints, Records
@@ -22,7 +23,8 @@ from bgb_analyse.common.threads import in_parallel, once
 from bgb_analyse.models.dice_bidding import progress
 from bgb_analyse.models.dice_bidding.chain import DiceChain
 from bgb_analyse.models.dice_bidding.duel import exact_rounds, is_small_duel
-from bgb_analyse.models.dice_bidding.lies import Moves, which_lies
+from bgb_analyse.models.dice_bidding.hosting import Hosted
+from bgb_analyse.models.dice_bidding.lies import Moves, what_lies_gain, which_lies
 from bgb_analyse.models.dice_bidding.matches import ROUNDS, SCORE, TURNS, Sitting, blank_census
 from bgb_analyse.models.dice_bidding.perfect import perfect_play
 from bgb_analyse.models.dice_bidding.players import RANDOM, TRAINED, Player, as_one, habitual
@@ -31,6 +33,7 @@ from bgb_analyse.models.dice_bidding.rules import DiceRules, rules_from
 from bgb_analyse.models.dice_bidding.school import School, school_for
 from bgb_analyse.models.dice_bidding.steps import Lumping, Sampler, explore
 from bgb_analyse.models.dice_bidding.telling import tell_match
+from bgb_analyse.models.dice_bidding.trying import try_lies
 from bgb_analyse.models.dice_bidding.wording import call_thresholds, describe_lie, describe_styles
 from bgb_analyse.rules.setting import Values
 
@@ -40,6 +43,8 @@ _MOST_CHAIN_ROUNDS = 2_000_000
 """The chain keeps every round that it samples, so this bounds its memory."""
 _LARGE_GAME = 30**2 * 6
 """Six players of Perudo. Larger games play fewer matches."""
+_TRYING = 2000
+"""The stage on whose seed lies are tried, so that their rounds are no match's own."""
 _UNTRAINED = f"No player is trained for a round of over {limits.TRAINED_BIDS} possible bids."
 _HOW_STEPS_ARE_FOUND = {
     "exact": "worked out over every pair of hands",
@@ -148,8 +153,18 @@ class DiceGame(Game[Player]):
         )
 
     def tell(self, seats: Sequence[Player], seed: int, number: int) -> Sequence[Move]:
+        return self.tell_to(None, seats, seed, number)
+
+    def tell_to(
+        self, seat: int | None, seats: Sequence[Player], seed: int, number: int
+    ) -> Sequence[Move]:
         sitting = self._sitting(seats, seed, range(number, number + 1))
-        return list(tell_match(self.rules, sitting))
+        return list(tell_match(self.rules, sitting, seat))
+
+    def sit(
+        self, seats: Sequence[Player], seat: int, seed: int, choices: Sequence[int]
+    ) -> Position:
+        return Hosted(self.rules, seats, seat).position(seed, Choices(choices))
 
     def chain(self) -> Evidence:
         chain, size = self._chain(), f"With {self.players} players the Markov chain"
@@ -186,7 +201,22 @@ class DiceGame(Game[Player]):
 
         trainings, watched = len(self._schools), range(self.matches // 3)
         counts = in_chunks(count, [watched[t::trainings] for t in range(trainings)], self.chunk)
-        return which_lies(Moves(sum(counts, blank_census()), self.players, trainings))
+        told = which_lies(Moves(sum(counts, blank_census()), self.players, trainings))
+        return self._what_lies_gain(seats, "strong").followed_by(told)
+
+    def typical_lies(self) -> Evidence:
+        return self._what_lies_gain([self.player("typical")] * self.players, "typical")
+
+    def _what_lies_gain(self, seats: Sequence[Player], who: str) -> Evidence:
+        def tries(numbers: range) -> Records:
+            players = [player.training(numbers.start) for player in seats]
+            return try_lies(self.rules, players, self.budget.training_seed(_TRYING), numbers)
+
+        trainings = 1 + len(seats[0].twins)
+        tried = range(max(self.matches // (2 * self.players), BATCHES))
+        spans = [tried[t::trainings] for t in range(trainings)]
+        found = np.concatenate([*in_chunks(tries, spans, max(self.chunk // 10, 1))])
+        return what_lies_gain(found, trainings, who, sheds=self.rules.loss == "winner")
 
     def win_chances(self, seed: int, numbers: range) -> WinChances:
         sitting = Sitting(self.rules, [self.player(self.style)] * self.players, seed, numbers)

@@ -1,13 +1,15 @@
-"""When strong players lie, by how much, and what comes of it."""
+"""Which lies pay; and when strong players lie, by how much, and what comes of it."""
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
-from bgb_analyse.analysis.evidence import Cell, Chart, Evidence, Listing, Series
+import numpy as np
+
+from bgb_analyse.analysis.evidence import Cell, Chart, Evidence, Listing
 from bgb_analyse.analysis.figure import BATCHES, Figure
+from bgb_analyse.analysis.paying import Kind, paying_lies, series_of
 from bgb_analyse.analysis.tally import Tally
 from bgb_analyse.analysis.wording import show
-from bgb_analyse.common.arrays import Ints
+from bgb_analyse.common.arrays import Ints, Records
 from bgb_analyse.models.dice_bidding.matches import (
     ANSWERS,
     CAUGHT,
@@ -21,6 +23,12 @@ from bgb_analyse.models.dice_bidding.matches import (
 
 _FEWEST = 200
 """A share of fewer moves than this is not shown."""
+_ODDS = (
+    (0.5, "Likely: evens or better", "when the bid is likely to come true anyway"),
+    (0.25, "Unlikely: 1 in 4 up to evens", "when the bid has an outside chance"),
+    (0.0, "A long shot: under 1 in 4", "when the bid is a long shot"),
+)
+"""Kinds of lie, by the least chance that the bid comes true."""
 
 
 class Moves(NamedTuple):
@@ -37,10 +45,34 @@ class Moves(NamedTuple):
         return tally.chance("")
 
 
+def what_lies_gain(tries: Records, trainings: int, who: str, *, sheds: bool) -> Evidence:
+    """From `trying.TRY`s among these players. `sheds` is for a game that is won by losing dice."""
+    kinds, above = [], np.inf
+    for least, label, phrase in _ODDS:
+        these = tries[(least <= (likely := tries["likely"].round(9))) & (likely < above)]
+        above = least
+        if len(these) >= _FEWEST:
+            batches, tally = these["match"] % BATCHES, Tally(trainings)
+            sums = (np.bincount(batches, each, BATCHES) for each in (these["dice"], None))
+            tally.add("", range(BATCHES), *sums)
+            kinds.append(Kind(label, phrase, tally.mean("").scaled(-100 if sheds else 100)))
+    return paying_lies(
+        kinds,
+        f"Among {who} players",
+        (
+            "The bid's chance, judged by the liar's own dice",
+            f"Dice {'shed' if sheds else 'saved'} in 100 such lies",
+        ),
+        "count",
+        f"Each of {len(tries):,} turns was played to the end of its round twice, on the same dice: "
+        "with a lie, and with an honest bid or a call.",
+    )
+
+
 def which_lies(moves: Moves) -> Evidence:
     """Two exhibits, or a note where there are too few lies to tell."""
     if moves.census[:, LIE].sum() < _FEWEST:
-        return Evidence(notes=("The adapted players lie too seldom to say which lies pay.",))
+        return Evidence(notes=("Strong players lie too seldom to say which lies they tell.",))
     return Evidence(exhibits=(_when(moves), _what_follows(moves)))
 
 
@@ -71,15 +103,12 @@ def _when(moves: Moves) -> Chart:
         y_label="Share of bids",
         unit="chance",
         series=tuple(
-            _series(name, {str(dice): moves.share(part[:, dice], whole[:, dice]) for dice in cups})
+            series_of(
+                name, {str(dice): moves.share(part[:, dice], whole[:, dice]) for dice in cups}
+            )
             for name, (part, whole) in counts.items()
         ),
     )
-
-
-def _series(name: str, shares: Mapping[str, Figure]) -> Series:
-    parts = (tuple(getattr(s, part) for s in shares.values()) for part in ("value", "low", "high"))
-    return Series(name, tuple(shares), *parts)
 
 
 def _what_follows(moves: Moves) -> Listing:

@@ -128,7 +128,8 @@ class ScriptGame(MachineGame):
         """In the script's own names."""
         seats, wanted = self.adapted(), self.budget.by_effort(1_000, 6_000, 40_000)
         with self.with_last_moves():
-            return which_lies(self.school.table, seats, self.budget.seed, wanted)
+            tries = self.matches_for(seats)
+            return which_lies(self.school.table, seats, self.budget.seed, wanted, tries)
 
     def insights(self) -> Evidence:
         """How the script's counters move through a match."""

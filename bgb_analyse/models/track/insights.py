@@ -10,6 +10,7 @@ from bgb_analyse.analysis.evidence import (
     BoardMap,
     Cell,
     Chart,
+    Evidence,
     Finding,
     HeatMap,
     Listing,
@@ -17,6 +18,7 @@ from bgb_analyse.analysis.evidence import (
     Series,
 )
 from bgb_analyse.analysis.figure import Figure
+from bgb_analyse.analysis.paying import Kind, paying_lies
 from bgb_analyse.analysis.tally import Tally, tally_table
 from bgb_analyse.analysis.trial import trial
 from bgb_analyse.analysis.wording import count_of, digits, listed, show, show_fully
@@ -32,7 +34,7 @@ from bgb_analyse.models.track.writing.claims import Question
 from bgb_analyse.models.track.writing.context import Context
 from bgb_analyse.players.machine_game import MachineGame
 
-_MOST_CLAIMS = 8
+_MOST_CLAIMS, _MOST_NAMED = 8, 2
 _HOLD_SCALES = (0.25, 0.5, 0.75, 0.9, 1, 1.1, 1.25, 1.5, 2)
 _SCORES_SHOWN = 20
 _OFTEN_DRY = 0.1
@@ -83,10 +85,10 @@ class Claims:
         lie, challenge = (show(each, "chance") for each in rates[most])
         yield Listing(
             section="lying",
-            title=f"On {most}, adapted players lie on {lie} of their chances, and challenge "
+            title=f"On {most}, strong players lie on {lie} of their chances, and challenge "
             f"{challenge} of claims",
             method="simulated",
-            caption="At a table of adapted players. A challenge is counted where the listener "
+            caption="At a table of strong players. A challenge is counted where the listener "
             "must guess.",
             columns=("Claim", "Lies, when free to", "Challenged"),
             rows=tuple(
@@ -109,7 +111,7 @@ class Claims:
                 self._rules,
                 shares,
                 section="lying",
-                title=f"Adapted players {verb} on about {least}% to {most}% of their chances, by "
+                title=f"Strong players {verb} on about {least}% to {most}% of their chances, by "
                 f"the {who}'s square",
                 method="simulated",
                 caption=f"Over all kinds of claim. A square with under {_FEWEST} cases is blank.",
@@ -146,29 +148,35 @@ class Claims:
         )
 
 
-def kinds_of_lie(
-    game: MachineGame, habits: EverydayPlayers, claims: list[Claim]
-) -> Iterator[Listing]:
-    """What always telling one kind of lie, and no other, wins."""
+def kinds_of_lie(game: MachineGame, habits: EverydayPlayers, claims: list[Claim]) -> Evidence:
+    """What always telling one kind of lie, and no other, wins: as things are, and once known."""
     typical, honest = game.player("typical"), game.player("honest")
-    never, wins = trial(game, honest, typical).win, {}
+    never, kinds, doubted = trial(game, honest, typical).win, [], []
     for claim in claims[:_MOST_CLAIMS]:
         liar = habits.at_rate(honest, "lie", 1, [claim])
-        tables = typical, habits.at_rate(typical, "challenge", 1, [claim])
-        wins[claim.title] = [trial(game, liar, table).win for table in tables]
-    ranked = sorted(wins, key=lambda title: -wins[title][0].value)
-    title = "No kind of lie clearly pays as a habit at a typical table"
-    if (best := wins[ranked[0]][0] - never).low > 0:
-        title = f"Always lying on {ranked[0]} is worth {show(best, 'points')} at a typical table"
-    yield Listing(
-        section="lying",
-        title=title,
-        method="simulated",
-        caption=f"One of {count_of(game.players, 'player')} lies on this claim alone. A typical "
-        f"player who never lies wins {show(never, 'chance')}.",
-        columns=("Claim", "Always lying wins", "If always challenged"),
-        rows=tuple((title, *(Cell(win, "chance") for win in wins[title])) for title in ranked),
+        name = f"{claim.title} (a false {claim.needs})" if claim.needs else claim.title
+        wary = habits.at_rate(typical, "challenge", 1, [claim])
+        wins = [trial(game, liar, table).win for table in (typical, wary)]
+        kinds.append(Kind(name, f"on {name}", wins[0] - never))
+        doubted.append((name, *(Cell(win, "chance") for win in wins)))
+    found = paying_lies(
+        kinds,
+        "At a typical table",
+        ("The one claim on which the player always lies", "More matches won in 100"),
+        "points",
+        f"One of {count_of(game.players, 'player')} lies at every chance on one claim, against "
+        "never lying, on the same dice.",
+        _MOST_NAMED,
     )
+    listing = Listing(
+        section="lying",
+        title="What is left of each lie once the table always challenges it",
+        method="simulated",
+        caption=f"One of {count_of(game.players, 'player')} lies on this claim alone.",
+        columns=("Claim", "Always lying wins", "If always challenged"),
+        rows=tuple(doubted),
+    )
+    return found.followed_by(Evidence(exhibits=(listing,)))
 
 
 def banking_totals(game: MachineGame, hold: Hold, rules: TrackRules) -> Iterator[Chart]:
