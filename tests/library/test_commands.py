@@ -8,6 +8,7 @@ import pytest
 from pytest import approx
 
 from bgb_analyse import InputError, Options, analyse, explain, init
+from bgb_analyse.common.commands import command_line
 from bgb_analyse.models.script.library.download import downloads, playable, random_boards
 from bgb_analyse.rules.choose import RefusedError
 from tests.cli.conftest import bgb as bgb
@@ -32,10 +33,12 @@ def test_every_download_is_known(corpus):
 
 @pytest.mark.parametrize("game", [g for g in downloads() if g.refused], ids=lambda game: game.id)
 def test_a_refusal_gives_the_games_own_reason(corpus, game):
+    design = corpus / "builtin" / f"{game.id}.md"
     with pytest.raises(RefusedError) as refusal:
-        explain(corpus / "builtin" / f"{game.id}.md")
+        explain(design)
     assert game.refused in refusal.value.message
-    assert refusal.value.details == (f"What to do: {game.instead}",)
+    instead = game.instead.replace("init --script", f"`{command_line('init', '--script', design)}`")
+    assert refusal.value.details == (f"What to do: {instead}",)
 
 
 def test_no_draft_is_analysed_and_track_toml_is_offered_only_for_a_race_of_one_piece(corpus):

@@ -7,7 +7,7 @@ from bgb_analyse.analysis.figure import Figure, exact
 from bgb_analyse.analysis.fit_wording import YOUR_PACE, which_pace
 from bgb_analyse.analysis.judgement import fits_time
 from bgb_analyse.analysis.result import Result
-from bgb_analyse.analysis.wording import count_of, show, show_fully
+from bgb_analyse.analysis.wording import count_of, show, show_fully, show_range
 from bgb_analyse.report.verdicts.verdict import Tone, Verdict, method_of, trust
 from bgb_analyse.rules.settle import Rules
 
@@ -69,6 +69,8 @@ def _in_minutes(result: Result, minutes: Figure, match: str) -> Verdict:
     size, mean = count_of(result.featured.players, "player"), show(minutes, "minutes")
     tail = f", and nine in ten are over within {show(p90, 'minutes')}" if p90 else ""
     said, gist = f"With {size} {match}averages {mean}{tail} {trust(minutes, p90)}.", f"With {size}"
+    if rules.playtests and (span := show_range(minutes, "minutes")):
+        said += f" As far as the playtests can tell, the average is {span}."
     tone: Tone = "plain"
     if rules.minutes:
         fit, aim = fits_time(minutes, rules.minutes), intended_time(rules)
