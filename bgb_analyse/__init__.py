@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from bgb_analyse.analysis.result import Result
     from bgb_analyse.analysis.story import Story
     from bgb_analyse.analysis.sweep import Sweep
+    from bgb_analyse.analysis.tune import Tuning
     from bgb_analyse.api.analyse import analyse
     from bgb_analyse.api.check import check
     from bgb_analyse.api.compare import compare
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from bgb_analyse.api.options import Options
     from bgb_analyse.api.replay import replay
     from bgb_analyse.api.sweep import sweep
+    from bgb_analyse.api.tune import tune
     from bgb_analyse.api.understand import explain
     from bgb_analyse.common.errors import InputError
     from bgb_analyse.report.document import result_document
@@ -37,6 +39,7 @@ __all__ = [
     "Rules",
     "Story",
     "Sweep",
+    "Tuning",
     "__version__",
     "analyse",
     "check",
@@ -47,6 +50,7 @@ __all__ = [
     "replay",
     "result_document",
     "sweep",
+    "tune",
 ]
 
 _HOMES = {
@@ -59,6 +63,7 @@ _HOMES = {
     "Rules": "rules.settle",
     "Story": "analysis.story",
     "Sweep": "analysis.sweep",
+    "Tuning": "analysis.tune",
     "analyse": "api.analyse",
     "check": "api.check",
     "compare": "api.compare",
@@ -68,6 +73,7 @@ _HOMES = {
     "replay": "api.replay",
     "result_document": "report.document",
     "sweep": "api.sweep",
+    "tune": "api.tune",
 }
 
 

@@ -7,7 +7,7 @@ ln 120 / ln 40 = 1.3. That is what a chance never yet seen needs, and more than 
 Student's t asks. All the looks together are then no likelier to err than one plain interval.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import inf
 from pathlib import Path
@@ -181,17 +181,18 @@ class Judge:
             confirm_present(requirement.metric, tables, result.rules)
         return [self.last_look(requirement, players) for players in sizes]
 
-    def glance(self, requirement: Requirement, players: int) -> Outcome:
-        """The outcome on the figures in hand."""
-        return next(self._looks(requirement, players))
-
-    def last_look(self, requirement: Requirement, players: int) -> Outcome:
-        """The outcome once what is too close to call has had all the work that it may."""
+    def last_look(
+        self,
+        requirement: Requirement,
+        players: int,
+        is_enough: Callable[[Outcome], bool] = lambda outcome: False,
+    ) -> Outcome:
+        """The outcome once what is too close to call has had all the work it may, or enough."""
         for outcome in self._looks(requirement, players):
             sampled = (
                 outcome.figure and outcome.figure.sampled and not needs_playtests(outcome.figure)
             )
-            if outcome.verdict != "too close to call" or not sampled:
+            if outcome.verdict != "too close to call" or not sampled or is_enough(outcome):
                 break
         return outcome
 

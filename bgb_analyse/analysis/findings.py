@@ -11,7 +11,7 @@ from bgb_analyse.analysis.shown import as_shown
 from bgb_analyse.analysis.wording import count_of, fully_more, show, show_fully
 from bgb_analyse.common import limits
 
-_LONG_WAIT_MINUTES = 5
+LONG_WAIT_MINUTES = 5
 _CROSS_CHECKED = ("length.turns.mean", "length.rounds.mean", "seat.1.win")
 
 _RANKED = (
@@ -77,13 +77,13 @@ def _of_length(result: Result, table: Table) -> Iterator[Finding]:
             f"A match averages {show_fully(minutes, 'minutes')}, against "
             f"{show(exact(stated[1]), 'count')} intended.",
         )
-    if (wait := metrics.get("first_out.wait.mean")) and wait.low > _LONG_WAIT_MINUTES:
+    if (wait := metrics.get("first_out.wait.mean")) and wait.low > LONG_WAIT_MINUTES:
         yield Finding(
             "long-wait",
             f"With {size}, whoever is out first has a long wait.",
             f"They watch for {show_fully(wait, 'minutes')} on average.",
         )
-    if (wait := metrics.get("waiting.minutes.mean")) and wait.low > _LONG_WAIT_MINUTES:
+    if (wait := metrics.get("waiting.minutes.mean")) and wait.low > LONG_WAIT_MINUTES:
         yield Finding(
             "waiting",
             f"With {size}, the wait between goes is long.",

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from bgb_analyse.analysis import variants
+from bgb_analyse.analysis.advice import Commands, advise
 from bgb_analyse.analysis.cluster import on_cluster
 from bgb_analyse.analysis.findings import gather_findings
 from bgb_analyse.analysis.result import Result
@@ -54,7 +56,19 @@ def analyse_rules(
             result, tables={**result.tables, table.players: replace(table, studies=studies)}
         )
     command = options.command(rules.design.as_typed)
-    return replace(result, findings=gather_findings(result), command=command)
+    result = replace(result, findings=gather_findings(result), command=command)
+    if metrics is not None:
+        return result
+    return replace(result, advice=advise(analyst, result, _commands(rules, options)))
+
+
+def _commands(rules: Rules, options: Options) -> Commands:
+    design = rules.design.as_typed
+    return Commands(
+        show=partial(command_to_show, rules, options),
+        tune=lambda rule: options.command("tune", design, "--require", rule),
+        replay=lambda players: replace(options.unfitted, players=players).command("replay", design),
+    )
 
 
 def command_to_show(rules: Rules, options: Options, changes: Mapping[str, Any]) -> str:

@@ -66,6 +66,7 @@ def result_document(result: Result) -> Document:
         "effort": result.budget.effort,
         "matches": result.matches,
         "findings": [finding_document(finding) for finding in result.findings],
+        "advice": [asdict(advice) for advice in result.advice],
         "tables": {
             str(players): {
                 "metrics": {

@@ -93,6 +93,12 @@ class Setting:
     """For a table of named parts: a later table edits the earlier one and does not replace it."""
     why_idle: str = "no rule of this game uses it"
     """For whoever sets it where it does not apply."""
+    is_rule: bool = True
+    """False for one that only says how the game is measured, which `tune` must leave alone."""
+    tweaks: Callable[[Any, int], Iterable[Any]] | None = None
+    """Given its value and the largest table, what `tune` tries in place of the schema's range."""
+    words: Callable[[Any], str | None] | None = None
+    """A value as a designer would say it, such as "4 dice each"."""
 
     @property
     def is_pace(self) -> bool:

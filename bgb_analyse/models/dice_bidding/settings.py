@@ -31,15 +31,30 @@ _SETTINGS = (
         3,
         "The dice that each player starts with, or a list by seat",
         guesses=(2, 5),
+        words=lambda n: f"{n} {'die' if n == 1 else 'dice'} each" if isinstance(n, int) else None,
     ),
-    Setting("faces", whole(2, limits.FACES), 6, "The faces of a die"),
-    Setting("wild_ones", FLAG, False, "Whether ones count as any face"),
+    Setting(
+        "faces",
+        whole(2, limits.FACES),
+        6,
+        "The faces of a die",
+        tweaks=lambda *_: (4, 6, 8, 10, 12, 20),  # dice that can be bought
+        words="{}-sided dice".format,
+    ),
+    Setting(
+        "wild_ones",
+        FLAG,
+        False,
+        "Whether ones count as any face",
+        words=lambda on: "making ones wild" if on else "playing without wild ones",
+    ),
     Setting(
         "lie",
         one_of(*get_args(Lie)),
         "unheld",
         "What counts as a lie: a bid on a face that you do not hold (unheld), "
         "or any bid that your own dice do not make true (unsure)",
+        is_rule=False,
     ),
     Setting(
         "ones_bids",
@@ -48,6 +63,13 @@ _SETTINGS = (
         "How a bid of ones ranks: as the lowest face, barred, as the highest face, "
         "or at about half the quantity: q ones lie just above 2q of a face (perudo) "
         "or just below (bluff)",
+        words={
+            "lowest": "making ones the lowest face",
+            "barred": "barring bids of ones",
+            "highest": "making ones the highest face",
+            "perudo": "Perudo's rule for bidding ones",
+            "bluff": "Bluff's rule for bidding ones",
+        }.get,
     ),
     Setting("wilds_end", FLAG, False, "Whether a bid of ones makes them plain for that round"),
     Setting(
@@ -55,12 +77,18 @@ _SETTINGS = (
         FLAG,
         False,
         "Whether a drop to one die makes the next round special: ones plain and the face locked",
+        words=lambda on: f"{'a' if on else 'no'} special round when a player drops to one die",
     ),
     Setting(
         "exact_call",
         one_of(*get_args(ExactCall)),
         "none",
         "Calling a bid exactly right regains a die (calza) or costs the others one each (spot-on)",
+        words={
+            "none": "dropping the exact call",
+            "calza": "an exact call that wins back a die",
+            "spot-on": "an exact call that costs everyone else a die",
+        }.get,
     ),
     Setting(
         "exact_call_in_palifico",
@@ -82,19 +110,40 @@ _SETTINGS = (
         "loser",
         "After a call the loser drops a die, the winner sheds one and an empty cup wins, "
         "or the loser drops the difference between the bid and the count",
+        words={
+            "loser": "having the loser of a call give up one die",
+            "winner": "having the winner of a call shed a die, so that an empty cup wins",
+            "difference": "having the loser give up as many dice as the bid was off by",
+        }.get,
     ),
-    Setting("next_opener", one_of(*get_args(NextOpener)), "loser", "Who opens the next round"),
+    Setting(
+        "next_opener",
+        one_of(*get_args(NextOpener)),
+        "loser",
+        "Who opens the next round",
+        words={
+            "loser": "letting the loser of a call open the next round",
+            "winner": "letting the winner of a call open the next round",
+            "rotation": "passing the opening bid to the left each round",
+        }.get,
+    ),
     Setting(
         "raise_order",
         one_of(*get_args(RaiseOrder)),
         "quantity",
         "What a raise may never lower: the quantity, the face, or both",
+        words={
+            "quantity": "raises that never lower the quantity",
+            "face": "raises that never lower the face",
+            "both": "raises that lower neither the quantity nor the face",
+        }.get,
     ),
     Setting(
         "min_opening",
         either(whole(1, limits.PLAYERS * limits.DICE_EACH), one_of("players")),
         1,
         "The least quantity that may open a round, or the number of players still in",
+        words=lambda n: f"an opening bid of at least {'one die a player' if n == 'players' else n}",
     ),
     Setting(
         "table.style",

@@ -1,6 +1,6 @@
 """Every setting of a track game, declared once."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from bgb_analyse.common import limits
@@ -30,6 +30,12 @@ STYLES = ("typical", "trusting", "suspicious", "honest", "random", "strong")
 FINISHES = ("reach", "stay", "bounce", "restart", "wrap")
 
 _MOST_LEVELS = 64
+_LANDINGS = {
+    "share": "letting pieces share a square",
+    "swap": "swapping places with a piece that you land on",
+    "send-back": "sending back a piece that you land on",
+    "cancel": "cancelling a move that would land on another piece",
+}
 _PHRASE: Schema = {**TEXT, "description": 'an effect such as "move 3"'}
 _EFFECTS = either(_PHRASE, list_of(_PHRASE, 0, 100))
 _SQUARE = whole(0, limits.SQUARES)
@@ -98,15 +104,50 @@ def _table(name: str, entry: Schema, help: str, **options: Any) -> Setting:
     return Setting(name, table_of(entry), {}, help, applies=lambda v: bool(v[name]), **options)
 
 
+def _kinds(*kinds: str) -> Callable[[Any, int], Sequence[str]]:
+    """The usual alternatives, for a game that has one of them."""
+    return lambda now, _: kinds if now in kinds else ()
+
+
+def _resized(levels: Any, _: int) -> list[list[int]]:
+    """Fewer levels, or all of them a few squares a side shorter or longer."""
+    if not all(isinstance(level, int) for level in levels):
+        return []
+    resized = [[level + 4 * more for level in levels] for more in range(-8, 9)]
+    fewer = [levels[:count] for count in range(1, len(levels))]
+    return [board for board in (*resized, *fewer) if min(board) >= 4]
+
+
+def _staggered(start: Any, players: int) -> list[list[int]]:
+    """Head starts for later seats, the last of which is up to a dozen squares on."""
+    if not isinstance(start, int) or players == 1:
+        return []
+    leads = range(1, 13)
+    return [[start + round(n * lead / (players - 1)) for n in range(players)] for lead in leads]
+
+
+def _starts(start: Any) -> str | None:
+    by_seat = isinstance(start, list)
+    return f"starting the seats on squares {', '.join(map(str, start))}" if by_seat else None
+
+
 _PUSHES, _LIES = _asks("push"), _asks("statement", "roll")
 
 SETTINGS = (
-    Setting("length", whole(1, limits.SQUARES), None, "The number of the finish; the start is 0"),
+    Setting(
+        "length",
+        whole(1, limits.SQUARES),
+        None,
+        "The number of the finish; the start is 0",
+        words="putting the finish at {}".format,
+    ),
     Setting(
         "levels",
         list_of(either(whole(1, limits.SQUARES), TEXT), 1, _MOST_LEVELS),
         None,
         "A board in levels: each one's number of squares, or its squares by name",
+        tweaks=_resized,
+        words=lambda levels: f"a board with {' + '.join(map(str, levels))} squares in its levels",
     ),
     Setting(
         "corners", TEXT, None, "Squares by name, spaced evenly round each level", applies=_fills
@@ -136,6 +177,8 @@ SETTINGS = (
         ),
         "d6",
         "The dice, a list of faces, or the chance of each number",
+        tweaks=_kinds("d4", "d6", "d8", "d10", "2d6"),
+        words=lambda throw: f"throwing {throw}" if isinstance(throw, str) else None,
     ),
     Setting("turn", _EFFECTS, ["throw", "move the throw"], "What a player does on their go"),
     Setting(
@@ -143,6 +186,13 @@ SETTINGS = (
         one_of(*FINISHES),
         "reach",
         "What a throw past the end does",
+        tweaks=_kinds("reach", "stay", "bounce", "restart"),
+        words={
+            "reach": "letting a throw past the end finish",
+            "stay": "an exact finish, where too high a throw is lost",
+            "bounce": "an exact finish, where too high a throw bounces back",
+            "restart": "an exact finish, where too high a throw starts again",
+        }.get,
         applies=_has_board,
     ),
     Setting("laps", whole(1, 100), None, 'Laps that win, when finish is "wrap"'),
@@ -154,6 +204,8 @@ SETTINGS = (
         _by_seat(_SQUARE),
         0,
         "The starting square, or one for each seat",
+        tweaks=_staggered,
+        words=_starts,
         applies=_has_board,
     ),
     Setting(
@@ -161,6 +213,8 @@ SETTINGS = (
         _EFFECTS,
         "share",
         "Landing on another piece: share, swap, send-back, cancel, or any effects",
+        tweaks=_kinds("share", "swap", "send-back", "cancel"),
+        words=lambda rule: _LANDINGS.get(str(rule)),
         applies=_has_board,
     ),
     Setting(
@@ -197,6 +251,7 @@ SETTINGS = (
         either(_FACE, list_of(_FACE, 0, 200)),
         1,
         "The throws that bust",
+        tweaks=lambda *_: (),  # a face, and not an amount
         applies=_PUSHES,
     ),
     Setting("push.bust", _EFFECTS, None, "What a bust costs besides the total", applies=_PUSHES),
