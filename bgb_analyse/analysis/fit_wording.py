@@ -16,7 +16,7 @@ _LITTLE = 0.2
 
 def which_pace(rules: Rules) -> str:
     """Such as "an assumed pace" or "a pace fitted to 12 playtests"."""
-    if rules.playtests:
+    if rules.playtests and rules.fitted_paces:  # a tweak may set them all
         return f"a pace fitted to {count_of(rules.playtests.matches, 'playtest')}"
     sources = {s.source for name, s in rules.in_force.items() if name.startswith("pace.")}
     return YOUR_PACE if sources == {"override"} else "an assumed pace"
@@ -24,8 +24,11 @@ def which_pace(rules: Rules) -> str:
 
 def on_the_fit(fit: Fit) -> str:
     """How the pace was got, and how sure it is."""
-    digits = 1 if fit.high - fit.low > 0.3 and fit.low > 0.5 else 2
-    factor, low, high = (f"{each:.{digits}f}" for each in (fit.factor, fit.low, fit.high))
+    is_rough = fit.high - fit.low > 0.2
+    factor, low, high = (
+        f"{each:.{1 if is_rough and each >= 0.5 else 2}f}"
+        for each in (fit.factor, fit.low, fit.high)
+    )
     return (
         f"The pace is fitted to {fit.origin}, with {sizes_of(fit.sizes)}: "
         f"play takes {factor} times as long as we would assume (95% interval: {low} to {high}). "
@@ -83,7 +86,7 @@ def playtest_notes(rules: Rules, versions: str) -> list[str]:
         return []
     held = (
         f"The pace is fitted to {fit.origin}, taken to be of the game as it was, and is the same "
-        f"for {versions}. Its range is in every time."
+        f"for {versions}, unless the change sets it."
     )
     return [held, *map(" ".join, fit.notes)]
 

@@ -44,6 +44,8 @@ class Prediction:
     """The standard deviation of a match's minutes, as a share of their average."""
     seats: tuple[float, ...] = ()
     """Each seat's chance, where seats win."""
+    error: float = 0
+    """The standard error of our own average, as a share of it."""
 
 
 def fit_pace(
@@ -76,7 +78,8 @@ def fit_pace(
         raise InputError(_too_far(minutes.mean(), (fixed + paced).mean(), fixed.mean()))
     freedom = _WORTH + len(matches) - 1
     scatter = (_WORTH + weights @ (ratios(factor) - 1) ** 2) / freedom
-    margin = float(stdtrit(freedom, 0.975)) * sqrt(scatter / weights.sum())
+    ours = np.average([predicted[match.players].error for match in matches], weights=weights)
+    margin = float(stdtrit(freedom, 0.975)) * sqrt(scatter / weights.sum() + ours**2)
     low, high = factor_for(exp(margin)), factor_for(exp(-margin))
     far = np.log(ratios(factor) / np.median(ratios(factor))) * np.sqrt(weights) > 5
     notes = [

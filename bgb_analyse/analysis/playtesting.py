@@ -8,6 +8,7 @@ import numpy as np
 
 from bgb_analyse.analysis.analyst import Analyst
 from bgb_analyse.analysis.executor import Bench, executor
+from bgb_analyse.analysis.figure import T_95
 from bgb_analyse.analysis.fitting import Prediction, fit_pace
 from bgb_analyse.analysis.pace import MEAN, shares
 from bgb_analyse.analysis.tally import MINUTES
@@ -81,7 +82,8 @@ def _predict(analyst: Analyst, rules: Rules, size: int, paces: Collection[str]) 
     mean, share = metrics[MEAN].value, shares(bench, bench.wanted, paces).get(MEAN, 0)
     spread = np.sqrt(np.average((np.array(shape.values) / mean - 1) ** 2, weights=shape.chances))
     seats = [metrics[f"seat.{seat + 1}.win"].value for seat in range(size) if table.aim == "win"]
-    return Prediction(mean * share, mean * (1 - share), float(spread), tuple(seats))
+    error = (metrics[MEAN].high / mean - 1) / T_95
+    return Prediction(mean * share, mean * (1 - share), float(spread), tuple(seats), error)
 
 
 def _on_flags(rules: Rules) -> Iterator[tuple[str, str]]:
