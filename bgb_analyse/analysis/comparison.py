@@ -106,6 +106,13 @@ class Comparison:
         """Likewise, those of the first side."""
         return _only_in(self.before, self.after)
 
+    def figures(self, metric: str, players: int) -> list[Figure | None]:
+        """Before and after. Where no match is won, seats are level only in having no wins."""
+        return [
+            None if metric.startswith("seat.gap") and table.never_won else table.metrics.get(metric)
+            for table in (self.before.tables[players], self.after.tables[players])
+        ]
+
     @cached_property
     def changes(self) -> dict[int, dict[str, Figure]]:
         """After less before, by table size and then by each metric that both sides have."""

@@ -29,6 +29,9 @@ _PIECE = re.compile(r""""[^"]*+"?|'[^']*+'?|.""", re.DOTALL)
 _STEPS = 4
 """A range of fractions that names no step is cut into this many."""
 
+_CLOSE = 0.1
+"""A runner-up trails by no more than this share of the goal, or than the winner misses it by."""
+
 TOO_MANY = (
     f"A sweep has a limit of {limits.SWEEP_POINTS} points. Take fewer values or longer steps."
 )
@@ -137,6 +140,8 @@ class Nearest:
     """On fresh seeds: the best of many sampled figures tends to have been lucky."""
     rivals: tuple[Point, ...]
     """Those that are not clearly further from the goal."""
+    runner_up: Point | None = None
+    """The next nearest, if it is close."""
 
 
 @dataclass(frozen=True)
@@ -198,7 +203,12 @@ def find_nearest(analyst: Analyst, sweep: Sweep, target: Target) -> list[Nearest
             again = fresh.table(rules, players or rules.sizes[0], metric.studies).metrics.get(
                 metric.id
             )
-        return Nearest(players, point, figure, again, rivals)
+        goal = target.value(metric)
+        slack = max(_CLOSE * abs(goal or figure.value), 0 if goal is None else least.value)
+        close = (
+            p for miss, p, *_ in others[:1] if p in rivals or miss.value - least.value <= slack
+        )
+        return Nearest(players, point, figure, again, rivals, next(close, None))
 
     sizes = sweep.sizes
     return list(

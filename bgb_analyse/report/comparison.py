@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from bgb_analyse.analysis.adapted import WORTH
+from bgb_analyse.analysis.aims import Aim, Way, judged_aims
 from bgb_analyse.analysis.comparison import (
     FALSE_RATE,
     HEADLINES,
@@ -14,7 +15,15 @@ from bgb_analyse.analysis.evidence import Finding
 from bgb_analyse.analysis.figure import Figure, Unit, exact
 from bgb_analyse.analysis.judgement import sign_of
 from bgb_analyse.analysis.metrics import is_side, side_name
-from bgb_analyse.analysis.wording import count_of, show, show_fully, show_trust
+from bgb_analyse.analysis.rounding import add_up
+from bgb_analyse.analysis.wording import (
+    METHOD_WORDS,
+    count_of,
+    from_to,
+    show,
+    show_fully,
+    show_trust,
+)
 from bgb_analyse.common.text import shortened
 from bgb_analyse.common.toml import as_toml
 from bgb_analyse.report.document import (
@@ -24,20 +33,26 @@ from bgb_analyse.report.document import (
     finding_document,
     result_document,
 )
-from bgb_analyse.report.explanation import columns, left_out
+from bgb_analyse.report.explanation import left_out
 from bgb_analyse.rules.settle import Rules
 
 NO_CLEAR_CHANGE = "no clear change"
 
 _TOPICS = {
     "length.minutes.mean": "the length of a match",
-    WORTH: "what lying is worth among adapted players",
-    "lying.value.typical": "what lying is worth to an expert",
-    "lying.habit.typical": "what everyday lying earns",
+    WORTH: "what lying wins among strong players",
+    "lying.value.typical": "what lying wins a strong player at a typical table",
+    "lying.habit.typical": "what everyday lying wins",
     "seat.gap": "the gap between the best seat and the worst",
     "success": "the chance that the table wins",
     "unfinished": "the chance that a match does not finish",
-    FALSE_RATE: "the share of an expert's claims that are in fact false",
+    FALSE_RATE: "the share of a strong player's claims that are in fact false",
+}
+_WAYS: dict[Way, str] = {
+    "nearer": "Nearer",
+    "further": "Further",
+    "unclear": "Unclear",
+    "same": "No nearer or further",
 }
 
 
@@ -80,15 +95,18 @@ def verdict_sentences(comparison: Comparison) -> list[str]:
     return list(filter(None, (sentence(comparison, name, comparison.featured) for name in names)))
 
 
+def topic_of(comparison: Comparison, name: str) -> str:
+    """A metric in words, to go inside a sentence."""
+    if is_side(name):
+        return f"the win chance of {side_name(name)}"
+    label = comparison.declared[name].label
+    return _TOPICS.get(name, label[:1].lower() + label[1:])
+
+
 def sentence(comparison: Comparison, name: str, players: int) -> str:
     """One metric's change at one table size; empty if neither side has it there."""
-    metric = comparison.declared[name]
-    unit = metric.unit
-    topic = f"the win chance of {side_name(name)}" if is_side(name) else _TOPICS.get(name, name)
-    old, new = (
-        None if name == "seat.gap" and table.never_won else table.metrics.get(name)
-        for table in (comparison.before.tables[players], comparison.after.tables[players])
-    )
+    unit, topic = comparison.declared[name].unit, topic_of(comparison, name)
+    old, new = comparison.figures(name, players)
     if not (old and new):
         lone, side = old or new, "first" if old else "second"
         return (
@@ -96,28 +114,55 @@ def sentence(comparison: Comparison, name: str, players: int) -> str:
             if lone
             else ""
         )
-    change, span = comparison.changes[players][name], f"from {show(old, unit)} to {show(new, unit)}"
+    change = comparison.changes[players][name]
     if change.doubt:
         side = comparison.names[bool(new.doubt)]
         return f"Not settled: the change in {topic}. {side}: {change.doubt}"
+    shift = from_to(old, new, unit, change)
+    span = f"from {shift.before} to {shift.after}"
     if change.method == "approximate":
         return f"By a rough estimate, which may be some way off, {topic} goes {span}."
     if not is_clear(change):
         if change.method == "exact":
-            return f"No change in {topic}, which is {show(new, unit)}."
+            return f"No change in {topic}, which is {shift.after}."
         trust = show_trust(change, unit_of_change(unit), signed=True)
         trust += ": 0" * (change.low == change.high == 0)  # such a figure is shown with no range
-        return f"No clear change in {topic}, which is now {show(new, unit)} (the change, {trust})."
+        return f"No clear change in {topic}, which is now {shift.after} (the change, {trust})."
     rise = change.value > 0
-    size, trust = (
-        say(change if rise else exact(0) - change, unit_of_change(unit), limits=[0])
-        for say in (show, show_trust)
-    )
+    size = add_up(*((old, new) if rise else (new, old)), unit, change.scaled(1 if rise else -1))[2]
+    trust = show_trust(size, unit_of_change(unit), limits=[0])
     if name == "length.minutes.mean":
         way = "longer" if rise else "shorter"
-        return f"A {players}-player match is {size} {way} ({trust}), {span}."
-    subject = topic if topic == name else topic[0].upper() + topic[1:]
-    return f"{subject} {'rises' if rise else 'falls'} by {size} ({trust}), {span}."
+        return f"A {players}-player match is {shift.by} {way} ({trust}), {span}."
+    subject = topic[0].upper() + topic[1:]
+    return f"{subject} {'rises' if rise else 'falls'} by {shift.by} ({trust}), {span}."
+
+
+def bottom_line(comparison: Comparison) -> list[tuple[str, list[str]]]:
+    """Under each heading that has any, a line for each of the designer's aims."""
+    return [(_WAYS[way], lines) for way, lines in _by_way(comparison).items() if lines]
+
+
+def _by_way(comparison: Comparison) -> dict[Way, list[str]]:
+    judged = [] if comparison.same_game else judged_aims(comparison)
+    return {way: [_on_aim(comparison, a) for a, its in judged if its == way] for way in _WAYS}
+
+
+def _on_aim(comparison: Comparison, aim: Aim) -> str:
+    old, new = comparison.figures(aim.metric, aim.players)
+    if not (figure := old or new):
+        return f"Not measured. Aim: {aim.words}."
+    unit, topic = comparison.declared[aim.metric].unit, topic_of(comparison, aim.metric)
+    if old and new:
+        figure = comparison.changes[aim.players][aim.metric]
+        before, after, _ = from_to(old, new, unit, figure)
+    else:
+        before, after = (show(each, unit) if each else "no figure" for each in (old, new))
+    how = [METHOD_WORDS[figure.method]] * (not figure.doubt)
+    how += [f"with {count_of(aim.players, 'player')}"] * (aim.players != comparison.featured)
+    how += ["a lie is redefined"] * (comparison.redefines_lies and aim.metric.startswith("lying."))
+    brackets = f" ({'; '.join(how)})" * bool(how)
+    return f"{topic[0].upper()}{topic[1:]}: from {before} to {after}{brackets}. Aim: {aim.words}."
 
 
 def changed_findings(comparison: Comparison) -> list[tuple[str, Finding]]:
@@ -139,16 +184,17 @@ def cautions(comparison: Comparison) -> Iterator[str]:
     if (worth := changes.get(WORTH)) and worth.trainings > 1:
         rough = " With only two trainings, that range is itself rough." * (worth.trainings == 2)
         yield (
-            "Adapted players are trained afresh on each side, and the range of their figures "
+            "Strong players are trained afresh on each side, and the range of their figures "
             f"covers the luck of training.{rough}"
         )
     expert = changes.get("lying.value.typical")
     if expert and expert.sampled and expert.trainings == 1 and is_clear(expert):
         yield (
-            "Each side's expert is trained afresh, and its ranges leave out the luck of training. "
-            "Confirm a change of a few points in the expert's figure with another --seed."
+            "The strong player at a typical table is trained afresh on each side, and that luck is "
+            "not in the range. Confirm a small change with another --seed."
         )
-    if changed_findings(comparison):
+    # A finding's detail gives the method of any figure that it rests on.
+    if any(METHOD_WORDS["simulated"] in found.detail for _, found in changed_findings(comparison)):
         yield "A finding whose sampled figure is near its threshold can come or go by chance."
     old, new = (list(doubts(side.rules)) for side in (comparison.before, comparison.after))
     for doubt in dict.fromkeys((*old, *new)):
@@ -188,7 +234,7 @@ def title_of(comparison: Comparison) -> str:
 
 
 def comparison_lines(comparison: Comparison, metrics: tuple[str, ...] = ()) -> Iterator[str]:
-    """For the terminal: the verdicts, then the headline or the named metrics at every size."""
+    """For the terminal: the verdicts, the other table sizes in brief, and the bottom line."""
     yield f"Compared: {title_of(comparison)} ({basis_in_words(comparison)})"
     yield from (f"  - {rule_in_words(change)}" for change in comparison.rule_changes)
     yield ""
@@ -196,33 +242,33 @@ def comparison_lines(comparison: Comparison, metrics: tuple[str, ...] = ()) -> I
     yield from (f"  {text}" for text in verdict_sentences(comparison))
     if not comparison.same_game:
         further = (
-            sentence(comparison, name, comparison.featured)
-            for name in metrics
-            if name not in _TOPICS
+            sentence(comparison, n, comparison.featured) for n in metrics if n not in _TOPICS
         )
         yield from (f"  {text}" for text in further if text)
-        yield ""
-        if found := changed_findings(comparison):
-            yield "Findings:"
-            for word, finding in found:
-                lead = word + ", serious" * finding.serious
-                yield f"  {lead}: {finding.headline} {finding.detail}"
-            yield ""
-        rows = [("METRIC", "PLAYERS", "BEFORE", "AFTER", "CHANGE")]
-        for name in dict.fromkeys((*headline_metrics(comparison), *metrics)):
-            unit = comparison.declared[name].unit
-            for players, changes in comparison.changes.items():
-                if name in changes:
-                    old, new = (
-                        show(side.tables[players].metrics[name], unit)
-                        for side in (comparison.before, comparison.after)
-                    )
-                    rows.append(
-                        (name, str(players), old, new, change_in_words(changes[name], unit))
-                    )
-        yield from columns(rows)
+        for word, finding in changed_findings(comparison):
+            yield f"{word}{', serious' * finding.serious}: {finding.headline}"
+        if elsewhere := list(_at_other_sizes(comparison, metrics)):
+            yield from ("", "Clear changes at other table sizes:", *elsewhere)
     yield ""
     yield from (f"Note: {caution}" for caution in cautions(comparison))
+    if groups := bottom_line(comparison):
+        yield from ("", "Bottom line")
+    for heading, lines in groups:
+        yield from (f"  {heading}:", *(f"    {line}" for line in lines))
+
+
+def _at_other_sizes(comparison: Comparison, metrics: tuple[str, ...]) -> Iterator[str]:
+    for name in dict.fromkeys((*headline_metrics(comparison), *metrics)):
+        unit, shifts, methods = comparison.declared[name].unit, [], {}
+        for players, changes in comparison.changes.items():
+            old, new = comparison.figures(name, players)
+            if players != comparison.featured and old and new and is_clear(changes[name]):
+                before, after, _ = from_to(old, new, unit, changes[name])
+                shifts.append(f"{before.removesuffix(f' {unit}')} → {after} with {players}")
+                methods[METHOD_WORDS[changes[name].method]] = None
+        if shifts:
+            topic = topic_of(comparison, name)
+            yield f"  {topic[0].upper()}{topic[1:]}: {', '.join(shifts)} ({' or '.join(methods)})."
 
 
 def changes_document(comparison: Comparison) -> Document:
@@ -248,6 +294,7 @@ def comparison_document(comparison: Comparison) -> Document:
         "schema_version": SCHEMA_VERSION,
         "verdicts": verdict_sentences(comparison),
         "notes": list(cautions(comparison)),
+        "bottom_line": _by_way(comparison),
         **changes_document(comparison),
         "findings": {
             "appeared": [*map(finding_document, comparison.findings_appeared)],

@@ -11,7 +11,8 @@ from bgb_analyse.analysis.evidence import Cell, Chart, Mark, Section
 from bgb_analyse.analysis.figure import METHODS, Figure, Unit
 from bgb_analyse.analysis.metrics import TABLES, is_of_a_square
 from bgb_analyse.analysis.result import Result
-from bgb_analyse.analysis.wording import count_of, show
+from bgb_analyse.analysis.rounding import add_up
+from bgb_analyse.analysis.wording import count_of, from_to
 from bgb_analyse.common.toml import as_toml
 from bgb_analyse.report import comparison as words
 from bgb_analyse.report.charts import length_chart, series_of, weakest_method
@@ -77,13 +78,14 @@ def _sides(comparison: Comparison) -> dict[str, Result]:
 def _rows(comparison: Comparison, players: int, names: Iterable[str]) -> Rows:
     rows = []
     for metric in map(comparison.declared.__getitem__, names):
-        figures = [s.tables[players].metrics.get(metric.id) for s in _sides(comparison).values()]
-        if any(figures):
-            change = comparison.changes[players].get(metric.id)
-            cells = (Cell(figure, metric.unit) if figure else "none" for figure in figures)
-            rows.append(
-                (metric.label, *cells, words.change_in_words(change, metric.unit) if change else "")
-            )
+        old, new = comparison.figures(metric.id, players)
+        change = ""
+        if old and new:
+            old, new, by = add_up(old, new, metric.unit, comparison.changes[players][metric.id])
+            change = words.change_in_words(by, metric.unit)
+        if old or new:
+            cells = (Cell(figure, metric.unit) if figure else "none" for figure in (old, new))
+            rows.append((metric.label, *cells, change))
     return Rows(("Figure", *comparison.names, "Change"), rows)
 
 
@@ -117,7 +119,8 @@ def _overlay(
     title = f"{labels[1]}: {words.NO_CLEAR_CHANGE}"
     if clear:
         most = max(clear, key=lambda x: abs(changes[x].value))
-        old, new = (show(side[most], unit) for side in figures.values())
+        first, second = figures.values()
+        old, new, _ = from_to(first[most], second[most], unit, changes[most])
         title = f"{labels[1]} moves most for {most}: from {old} to {new}"
     yield Chart(
         section=section,
@@ -156,10 +159,10 @@ def _length(comparison: Comparison) -> Iterator[Chart]:
 
 
 def _lying(comparison: Comparison) -> Iterator[Chart]:
-    kinds = {"strong": "an adapted table"} | {table: f"a {table} table" for table in TABLES}
+    kinds = {"strong": "strong players"} | {table: f"a {table} table" for table in TABLES}
     for metric, label in (
-        ("value", "What lying is worth to an expert"),
-        ("habit", "What everyday lying earns"),
+        ("value", "What lying wins a strong player"),
+        ("habit", "What everyday lying wins"),
     ):
         places: Places = {
             place: (comparison.featured, f"lying.{metric}.{table}")

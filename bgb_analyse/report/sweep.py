@@ -5,11 +5,13 @@ import io
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from bgb_analyse.analysis.comparison import unit_of_change
 from bgb_analyse.analysis.evidence import Cell, Chart, HeatMap, Mark
 from bgb_analyse.analysis.figure import Figure
 from bgb_analyse.analysis.metrics import Metric
+from bgb_analyse.analysis.rounding import SCALES, Rounded, clear_of, finer, like, step_of
 from bgb_analyse.analysis.sweep import Nearest, Point, Sweep, fresh_seed
-from bgb_analyse.analysis.wording import count_of, show, show_fully, show_value
+from bgb_analyse.analysis.wording import count_of, show, show_fully
 from bgb_analyse.common.text import shortened
 from bgb_analyse.common.toml import as_toml
 from bgb_analyse.report.charts import series_of, weakest_method
@@ -39,7 +41,7 @@ def sweep_lines(sweep: Sweep) -> Iterator[str]:
         [c if isinstance(c, str) else show_fully(c.figure, c.unit) for c in row]
         for row in table.rows
     )
-    yield from columns([[*sweep.axes, *(metric.id for metric in sweep.metrics)], *shown], 60)
+    yield from columns([[*sweep.axes, *(metric.label for metric in sweep.metrics)], *shown], 60)
     yield ""
     yield from (f"Note: {caution}" for caution in _cautions(sweep))
 
@@ -105,6 +107,7 @@ def sweep_document(sweep: Sweep) -> Document:
             "figure": figure_document(nearest.figure),
             "again": figure_document(nearest.again) if nearest.again else None,
             "rivals": [dict(rival.settings) for rival in nearest.rivals],
+            "runner_up": dict(nearest.runner_up.settings) if nearest.runner_up else None,
         }
 
     target = sweep.target and {
@@ -148,22 +151,65 @@ def _goal_value(sweep: Sweep) -> float | None:
     return sweep.target.value(sweep.metrics[0]) if sweep.target else None
 
 
+def _in_words(metric: Metric) -> str:
+    return metric.label[:1].lower() + metric.label[1:]
+
+
 def _goal(sweep: Sweep) -> str:
     metric, goal = sweep.metrics[0], _goal_value(sweep)
     if goal is not None:
-        return f"Nearest to {show_value(goal, metric.unit)} ({metric.id})"
-    return f"The {'most' if sweep.target and sweep.target.goal == 'max' else 'least'} {metric.id}"
+        return f"Nearest to {_as_asked(goal, metric)} ({_in_words(metric)})"
+    way = "highest" if sweep.target and sweep.target.goal == "max" else "lowest"
+    return f"The {way} figure for {_in_words(metric)}"
+
+
+def _as_asked(goal: float, metric: Metric) -> str:
+    """The goal is the user's own number, so it is never rounded."""
+    return show(_goal_figure(goal, metric), metric.unit)
+
+
+def _goal_figure(goal: float, metric: Metric) -> Figure:
+    shown = round(goal * SCALES[metric.unit], 6)
+    step = 10.0 ** -len(f"{shown:f}".rstrip("0").partition(".")[2])
+    return Rounded(goal, goal, goal, "exact", shown=shown, step=step)
+
+
+def _against_goal(sweep: Sweep, figure: Figure) -> tuple[str, Figure]:
+    """With the figure as rounded. Such as "9.3 minutes (…), 0.7 minutes under the target"."""
+    metric, goal = sweep.metrics[0], _goal_value(sweep)
+    if goal is None:
+        return show_fully(figure, metric.unit), figure
+    if figure.low - 1e-9 <= goal <= figure.high + 1e-9:
+        on = "on target" if figure.low == figure.high else "on target as far as can be told"
+        return f"{show_fully(figure, metric.unit)}, {on}", figure
+    scale, asked = SCALES[metric.unit], _goal_figure(goal, metric)
+    step = min(step_of(figure, metric.unit), step_of(asked, metric.unit))
+    # Fine enough that the miss is neither hidden nor much distorted.
+    while step > max(abs(figure.value - goal) * scale / 2, (figure.high - figure.low) * scale):
+        step = finer(step)
+    shown, step = clear_of([goal], figure.value, step, metric.unit)
+    found = Rounded(figure.value, figure.low, figure.high, figure.method, shown=shown, step=step)
+    miss = abs(shown - goal * scale)
+    by = Rounded(*[miss / scale] * 3, "exact", shown=miss, step=step)
+    side = "over" if figure.value > goal else "under"
+    missed = f"{show(by, unit_of_change(metric.unit))} {side} the target"
+    return f"{show_fully(found, metric.unit, limits=[goal])}, {missed}", found
 
 
 def _winner(sweep: Sweep, nearest: Nearest) -> str:
-    unit = sweep.metrics[0].unit
-    text = f"{_settings(nearest.point)} gives {show_fully(nearest.figure, unit)}"
+    metric, second = sweep.metrics[0], nearest.runner_up
+    told, shown = _against_goal(sweep, nearest.figure)
+    text = f"{_settings(nearest.point)} gives {told}"
     if nearest.again:
-        text += f", and on fresh seeds {show_fully(nearest.again, unit)}"
-    if nearest.rivals:
-        more = len(nearest.rivals) - _MOST_RIVALS
-        rivals = [*map(_settings, nearest.rivals[:_MOST_RIVALS]), *[f"{more} more"] * (more > 0)]
-        text += f". Not clearly worse: {'; '.join(rivals)}"
+        again = like(nearest.again, shown, metric.unit)
+        text += f"; on fresh seeds, {show_fully(again, metric.unit)}"
+    if second and (figure := second.figure(metric.id, nearest.players)):
+        text += f". Close behind{', and not clearly worse' * (second in nearest.rivals)}: "
+        text += f"{_settings(second)} gives {_against_goal(sweep, figure)[0]}"
+    if others := [rival for rival in nearest.rivals if rival is not second]:
+        more = len(others) - _MOST_RIVALS
+        rivals = [*map(_settings, others[:_MOST_RIVALS]), *[f"{more} more"] * (more > 0)]
+        text += f". Also not clearly worse: {'; '.join(rivals)}"
     return f"With {_size(nearest.players)}, {text}." if nearest.players else f"{text}."
 
 
@@ -172,8 +218,9 @@ def _cautions(sweep: Sweep) -> Iterator[str]:
     for point in sweep.points:
         if point.problem:
             yield f"{_settings(point)} cannot be played. {point.problem}"
+    labels = {metric.id: _in_words(metric) for metric in sweep.metrics}
     in_doubt = [
-        f"{name} is not settled at {_settings(point)} with {_size(players)}. {figure.doubt}"
+        f"Not settled at {_settings(point)} with {_size(players)}: {labels[name]}. {figure.doubt}"
         for point in sweep.points
         for players in point.tables
         for name, figure in _figures(sweep, point, players).items()
@@ -201,13 +248,21 @@ def _rows(sweep: Sweep, players: int | None) -> Rows:
         (
             *(shortened(_typed(value), 60) for value in point.settings.values()),
             *(
-                Cell(figure, m.unit) if (figure := point.figure(m.id, players)) else "none"
+                Cell(_as_told(sweep, m, figure), m.unit)
+                if (figure := point.figure(m.id, players))
+                else "none"
                 for m in sweep.metrics
             ),
         )
         for point in sweep.points
     ]
     return Rows((*sweep.axes, *(metric.label for metric in sweep.metrics)), rows)
+
+
+def _as_told(sweep: Sweep, metric: Metric, figure: Figure) -> Figure:
+    """Rounded as it is beside the goal, so that it has one value throughout."""
+    is_judged = metric is sweep.metrics[0] and not figure.doubt
+    return _against_goal(sweep, figure)[1] if is_judged else figure
 
 
 def _found(sweep: Sweep, metric: Metric, players: int | None) -> list[tuple[Point, Figure]]:
@@ -247,7 +302,7 @@ def _lines(sweep: Sweep, metric: Metric) -> Iterator[Chart]:
         method=weakest_method(figure for found in by_size.values() for _, figure in found),
         kind="lines",
         x_label=name,
-        y_label=metric.id,
+        y_label=metric.label,
         unit=metric.unit,
         series=tuple(lines),
         marks=(Mark("goal", "y", goal),) if goal is not None and metric is sweep.metrics[0] else (),
@@ -266,7 +321,7 @@ def _heat_maps(sweep: Sweep, metric: Metric) -> Iterator[HeatMap]:
                 method=weakest_method(figure for _, figure in found),
                 x_label=x_name,
                 y_label=y_name,
-                z_label=metric.id,
+                z_label=metric.label,
                 unit=metric.unit,
                 x=tuple(map(_typed, xs)),
                 y=tuple(map(_typed, ys)),
