@@ -84,11 +84,13 @@ class Square(Struct, frozen=True):
     """One square of a drawn board."""
 
     name: str
-    """For hover text and the table, such as "Level 2, square 5: Risk It"."""
+    """For hover text and the table, such as "Square 45 on level 2: Risk It"."""
     label: str
-    """At most four characters, drawn on it."""
+    """Its number, as the rules give it."""
     level: int = 0
     value: float | None = None
+    mark: str = ""
+    """At most four characters for what it does, drawn where there is room."""
 
 
 class BoardMap(_Exhibit, frozen=True, kw_only=True):

@@ -9,12 +9,15 @@ from statistics import fmean
 from msgspec.structs import replace
 
 from bgb_analyse.analysis.evidence import BoardMap, Square
-from bgb_analyse.analysis.wording import show_value
-from bgb_analyse.report.plots import Shading
+from bgb_analyse.report.colours import Shading
+from bgb_analyse.report.grids import short_value
 
 Point = tuple[float, float]
 
 WIDTH = 600
+TYPE_SIZES = {"wide": 12, "narrow": 21}
+"""In the board's units. The stylesheet shows the one that comes to about 11 pixels or more."""
+_LETTER, _LEADING = 0.62, 1.05
 _MOST_TILES = 2_500
 _MOST_ARROWS = 60
 _MOST_TURNS = 12
@@ -37,6 +40,16 @@ class Arrow:
     shaft: str
     head: str
     forward: bool
+
+
+@dataclass(frozen=True)
+class Caption:
+    """The text on a tile, and the box that it takes."""
+
+    centre: Point
+    lines: Sequence[str]
+    box: Point
+    colour: str
 
 
 @dataclass(frozen=True)
@@ -74,23 +87,28 @@ def draw_board(whole: BoardMap) -> Drawing:
 
 
 def key_to_labels(board: BoardMap) -> dict[str, str]:
-    """What each label stands for, where its squares' names all end with the same words."""
+    """What each mark stands for, where its squares' names all end with the same words."""
     meanings: dict[str, set[str]] = {}
     for square in board.squares:
-        meanings.setdefault(square.label, set()).add(square.name.partition(": ")[2])
+        meanings.setdefault(square.mark, set()).add(square.name.partition(": ")[2])
     return {
         label: words
         for label, (words, *others) in meanings.items()
-        if words not in ("", label) and not others and label and not label.isdigit()
+        if words not in ("", label) and not others and label
     }
 
 
-def short_value(square: Square, board: BoardMap) -> str:
-    """A square's value with no word after it, to fit on its tile."""
-    if square.value is None:
-        return ""
-    text = show_value(square.value, board.unit, board.method)
-    return text.replace("under ", "<").replace("over ", ">").split(" ")[0]
+def captions(drawing: Drawing, width: str) -> Iterator[Caption]:
+    """What fits on each tile at a size that can be read. The table behind has the rest."""
+    board, size = drawing.board, TYPE_SIZES[width]
+    for square, tile in zip(board.squares, drawing.tiles, strict=True):
+        lines = [square.label, short_value(square.value, board.unit, board.method), square.mark]
+        # Arrows pass behind the text, so a small board with arrows keeps it to the number.
+        most = 1 if drawing.arrows and width == "narrow" else int(tile.room / size / _LEADING)
+        fits = [line for line in lines[:most] if line and len(line) * size * _LETTER <= tile.room]
+        if fits[:1] == [square.label]:
+            box = max(map(len, fits)) * size * _LETTER + 2, len(fits) * size * _LEADING
+            yield Caption(tile.centre, fits, box, drawing.shading.colour(square.value))
 
 
 def _merged(board: BoardMap, run: int) -> BoardMap:

@@ -15,7 +15,7 @@ from bgb_analyse.analysis.result import Result
 from bgb_analyse.analysis.shown import as_shown
 from bgb_analyse.common.text import shortened
 from bgb_analyse.common.toml import as_toml
-from bgb_analyse.report import board, plots, sections, tables
+from bgb_analyse.report import board, grids, plots, sections, tables
 from bgb_analyse.report.explanation import BASIS_NAMES, basis_sentence, left_out, reading_notes
 from bgb_analyse.report.text import visible
 from bgb_analyse.report.verdicts import untrained_note, verdicts
@@ -73,6 +73,7 @@ def environment() -> Environment:
         plots=plots,
         tables=tables,
         boards=board,
+        grids=grids,
         scripts=_scripts,
         kind_of=lambda value: type(value).__name__,
         version=__version__,

@@ -1,68 +1,29 @@
-"""Charts and heat maps as plain Plotly data.
+"""Charts as plain Plotly data.
 
-The stylesheet colours text and axes, and the colours here read on light and dark alike, so a chart
-never needs redrawing for a theme or for paper. Hover text is written out in full: there is no
+The stylesheet colours text and axes, and the series' colours read on light and dark alike, so a
+chart never needs redrawing for a theme or for paper. Hover text is written out in full: there is no
 template for users' text to get into.
 """
 
-from collections.abc import Iterable
-from dataclasses import dataclass
 from textwrap import wrap
 from typing import Any
 
-from bgb_analyse.analysis.evidence import Chart, HeatMap, Mark, Series
+from bgb_analyse.analysis.evidence import Chart, Mark, Series
 from bgb_analyse.analysis.figure import Unit
-from bgb_analyse.analysis.wording import SCALES, show_value
+from bgb_analyse.analysis.wording import SCALES
 from bgb_analyse.report.charts import LengthChart
+from bgb_analyse.report.colours import BASELINE, colours_of
 from bgb_analyse.report.tables import point_label, points
 from bgb_analyse.report.text import for_chart
 
-_BLUE, _ORANGE = "47,127,193", "224,123,26"
-_FAINTEST, _DEEPEST = 0.04, 0.8
 Plot = dict[str, Any]
 
-_COLOURS = ("#2f7fc1", "#e07b1a", "#1f9d78", "#c55a9f", "#8a72d6", "#a8901c", "#d4504c", "#7d8894")
 _DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "triangle-down", "star")
 _PATTERNS = ("", "/", ".", "\\", "x", "-", "+")
-_GREY = "#858b93"
 _CLEAR = "rgba(0,0,0,0)"
 _MOST_MARKERS = 16
-_MOST_LABELLED_COLUMNS = 9
 _TITLE_LETTERS = 40
-
-
-@dataclass(frozen=True)
-class Shading:
-    """Blue deepens above `middle`, and orange below. Ink reads over both, on light and dark."""
-
-    least: float
-    middle: float
-    most: float
-
-    @classmethod
-    def of(cls, values: Iterable[float | None], middle: float | None) -> "Shading":
-        """A shading that spans these values. With no middle, the least value is the faintest."""
-        known = [value for value in (*values, middle) if value is not None] or [0]
-        return cls(min(known), min(known) if middle is None else middle, max(known))
-
-    def colour(self, value: float | None) -> str:
-        """The CSS colour of a value."""
-        if value is None:
-            return "transparent"
-        reach = max(self.most - self.middle, self.middle - self.least) or 1
-        depth = _FAINTEST + (_DEEPEST - _FAINTEST) * abs(value - self.middle) / reach
-        return f"rgba({_BLUE if value >= self.middle else _ORANGE},{depth:.2f})"
-
-    @property
-    def stops(self) -> list[tuple[float, str]]:
-        """The colours from the least value, at 0, to the most, at 1."""
-        if self.least == self.most:
-            return [(0, self.colour(self.least)), (1, self.colour(self.most))]
-        span = self.most - self.least
-        below = [self.least, self.middle - span * 1e-6] if self.least < self.middle else []
-        values = sorted({*below, self.middle, self.most})
-        return [(max(0, (value - self.least) / span), self.colour(value)) for value in values]
 
 
 def chart_plot(chart: Chart) -> Plot:
@@ -86,50 +47,11 @@ def chart_plot(chart: Chart) -> Plot:
     return {"data": traces, "layout": layout}
 
 
-def heat_plot(heat: HeatMap) -> Plot:
-    """A grid of shaded cells, each with its figure on it where there is room."""
-    shading = Shading.of((z for row in heat.z for z in row), heat.middle)
-    scale = SCALES[heat.unit]
-    shown = [
-        ["" if z is None else show_value(z, heat.unit, heat.method) for z in row] for row in heat.z
-    ]
-    trace = {
-        "type": "heatmap",
-        "z": [[None if z is None else _scaled(z, heat.unit) for z in row] for row in heat.z],
-        "zmin": shading.least * scale,
-        "zmax": shading.most * scale,
-        "colorscale": shading.stops,
-        "colorbar": {"thickness": 10, "outlinewidth": 0, "xpad": 4}
-        | {"ticksuffix": "%" if heat.unit == "chance" else ""}
-        | {"title": {"text": _title(heat.z_label, heat.unit), "side": "right"}},
-        "text": [[text.split(" minute")[0].split(" point")[0] for text in row] for row in shown],
-        "texttemplate": "%{text}" if len(heat.x) <= _MOST_LABELLED_COLUMNS else "",
-        "hovertext": [
-            [
-                _hover(f"{heat.x_label}: {x}", f"{heat.y_label}: {y}", f"{heat.z_label}: {text}")
-                for x, text in zip(heat.x, row, strict=True)
-            ]
-            for y, row in zip(heat.y, shown, strict=True)
-        ],
-        "hoverinfo": "text",
-        "hoverongaps": False,
-        "xgap": 2,
-        "ygap": 2,
-        "x": [for_chart(x) for x in heat.x],
-        "y": [for_chart(y) for y in heat.y],
-    }
-    cells = {"type": "category", "showgrid": False, "zeroline": False}
-    layout = _layout(_axis(heat.x_label) | cells, _axis(heat.y_label) | cells)
-    return {
-        "data": [trace],
-        "layout": layout | {"height": min(520, max(300, 80 + 26 * len(heat.y)))},
-    }
-
-
 def _trace(chart: Chart, series: Series, index: int, named: bool) -> Plot:
     def nth(choices: tuple[str, ...]) -> str:
         return choices[index % len(choices)]
 
+    colour = colours_of([each.name for each in chart.series])[index]
     trace: Plot = {
         "name": for_chart(series.name),
         "x": [_folded(point_label(x), 18) if named else x for x in series.x],
@@ -148,7 +70,7 @@ def _trace(chart: Chart, series: Series, index: int, named: bool) -> Plot:
             "arrayminus": [
                 _scaled(b - a, chart.unit) for a, b in zip(series.low, series.y, strict=True)
             ],
-            "color": _GREY if chart.kind == "bars" else nth(_COLOURS),
+            "color": BASELINE if chart.kind == "bars" else colour,
             "thickness": 1.2,
             "width": 3 if len(series.x) <= _MOST_MARKERS else 0,
         }
@@ -160,20 +82,20 @@ def _trace(chart: Chart, series: Series, index: int, named: bool) -> Plot:
             "size": 8,
             "solidity": 0.15,
         }
-        return trace | {"type": "bar", "marker": {"color": nth(_COLOURS), "pattern": pattern}}
+        return trace | {"type": "bar", "marker": {"color": colour, "pattern": pattern}}
     if isinstance(chart, LengthChart):
-        trace |= {"fill": "tozeroy", "fillcolor": f"{nth(_COLOURS)}22"}
+        trace |= {"fill": "tozeroy", "fillcolor": f"{colour}22"}
     return trace | {
         "type": "scatter",
         "mode": "lines+markers" if len(series.x) <= _MOST_MARKERS else "lines",
-        "line": {"color": nth(_COLOURS), "dash": nth(_DASHES), "width": 2.2},
+        "line": {"color": colour, "dash": nth(_DASHES), "width": 2.2},
         "marker": {"symbol": nth(_SYMBOLS), "size": 7},
     }
 
 
 def _rule(mark: Mark, unit: Unit) -> Plot:
     """A reference line. A level one is named in the legend, where no bar can hide its name."""
-    line = {"type": "line", "line": {"color": _GREY, "width": 1.5, "dash": "dot"}}
+    line = {"type": "line", "line": {"color": BASELINE, "width": 1.5, "dash": "dot"}}
     if mark.axis == "x":
         return line | {"x0": mark.at, "x1": mark.at, "y0": 0, "y1": 1, "yref": "paper"}
     at = _scaled(mark.at, unit)
@@ -213,8 +135,9 @@ def _axis(label: str, unit: Unit = "count") -> Plot:
 
 
 def _title(label: str, unit: Unit) -> str:
-    unsaid = unit in ("points", "minutes") and unit not in label.lower()
-    return _folded(f"{label} ({unit})" if unsaid else label, _TITLE_LETTERS)
+    words = {"points": "in 100", "minutes": "minutes"}.get(unit, "")
+    unsaid = words not in label.lower()
+    return _folded(f"{label} ({words})" if unsaid else label, _TITLE_LETTERS)
 
 
 def _folded(text: str, letters: int) -> str:

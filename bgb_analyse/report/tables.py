@@ -88,7 +88,7 @@ def heat_rows(heat: HeatMap) -> Rows:
         (y, *("" if z is None else show_value(z, heat.unit, heat.method) for z in row))
         for y, row in zip(heat.y, heat.z, strict=True)
     ]
-    return Rows((f"{heat.y_label} (down) and {heat.x_label} (across)", *heat.x), rows[::-1])
+    return Rows((heat.y_label, *heat.x), rows[::-1])
 
 
 def board_rows(board: BoardMap) -> Rows:

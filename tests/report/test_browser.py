@@ -50,7 +50,7 @@ OVERFLOWING = """() => {
 def assert_sound(visit, path):
     page = visit(path)
     for plot in page.locator("div.plot:visible").all():
-        assert plot.locator(".trace path, .hm image").count() > 0
+        assert plot.locator(".trace path").count() > 0
         assert plot.locator(".xtitle").text_content()
         assert plot.locator(".ytitle").text_content()
     assert page.locator("h1").inner_text()

@@ -153,8 +153,8 @@ def test_each_square_is_drawn_next_to_the_last_and_inside_the_picture(levels):
 
 
 def test_the_key_explains_only_labels_with_one_meaning():
-    named = [("1: Risk", "R"), ("2: Risk", "R"), ("3: Up", "J"), ("4: Down", "J"), ("5: Inn", "5")]
-    squares = tuple(Square(*square) for square in named)
+    named = [("1: Risk", "R"), ("2: Risk", "R"), ("3: Up", "J"), ("4: Down", "J"), ("5: Inn", "")]
+    squares = tuple(Square(name, "1", mark=mark) for name, mark in named)
     assert key_to_labels(structs.replace(board((5,)), squares=squares)) == {"R": "Risk"}
 
 

@@ -136,7 +136,10 @@ def _board(rules: TrackRules) -> Iterator[str]:
         yield f"The board is a loop of {layout.length:,} squares, numbered from 0. {start}"
     elif len(sizes) > 1:
         shape = f"{len(sizes)} levels of {listed(sizes)} squares"
-        yield f"The board has {shape}, each leading on to the next, and then the top. {start}"
+        yield (
+            f"The board has {shape}, each leading on to the next, and then the top. Squares are "
+            f"numbered right through, so the levels start on {listed(layout.starts)}. {start}"
+        )
     elif layout.length:
         yield f"The board is a track from square 0 to square {layout.length:,}. {start}"
 

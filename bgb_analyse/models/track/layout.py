@@ -29,14 +29,12 @@ class Layout:
     shared: frozenset[int]
 
     def name(self, square: int) -> str:
-        """Such as "square 12", or "level 2, square 5"; a level's start is its square 0."""
+        """Such as "square 12", or "square 45 on level 2". Numbers run right through the levels."""
         if len(self.starts) == 1:
             return f"square {square}"
-        level = bisect_right(self.starts, square)
-        into = square - self.starts[level - 1]
         if square == self.length:
             return "the top"
-        return f"square {into} of level {level}" if into else f"the start of level {level}"
+        return f"square {square} on level {bisect_right(self.starts, square)}"
 
 
 def read_layout(values: Values, read: Reader) -> Layout:

@@ -34,13 +34,13 @@ def board_map(rules: TrackRules, values: Iterable[float], **fields: Any) -> Boar
 def _square(rules: TrackRules, square: int, value: float) -> Square:
     layout = rules.layout
     kind, name = layout.labels[layout.kind_of[square]], layout.name(square).capitalize()
-    label, level = str(square), 0
+    label, level, mark = str(square), 0, ""
     if len(layout.starts) > 1:
         level = sum(square >= start for start in (*layout.starts[1:], layout.length))
-        label = "top" if square == layout.length else kind[:4]
+        label, mark = ("top", "") if square == layout.length else (label, kind[:4])
     shade = None if isnan(value) else float(value)
     effects = spelt_out(rules, layout.kind_of[square])
-    return Square(f"{name}: {told(effects)}" if effects else name, label, level, shade)
+    return Square(f"{name}: {told(effects)}" if effects else name, label, level, shade, mark)
 
 
 def boards(rules: TrackRules, goes: Floats, seconds: Floats, method: Method) -> Iterator[BoardMap]:

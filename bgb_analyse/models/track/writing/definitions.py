@@ -192,9 +192,7 @@ def _moves(context: Context) -> Definitions:
     barred = f"not {context.name(rules.gate)}[who]" if rules.gate else ""
     where = [say("{who} {verb} to square {to}.")]
     if layout.starts[1:]:
-        on_a_level = say(
-            "{who} {verb} to square {to - STARTS[LEVEL[to]]} of level {LEVEL[to] + 1}."
-        )
+        on_a_level = say("{who} {verb} to square {to} on level {LEVEL[to] + 1}.")
         where = branches([(f"to == {end}", [say("{who} {verb} to the top.")]), ("", [on_a_level])])
     refused = " and ".join(filter(None, (f"to == {end}", barred)))
     wins = rules.is_race and not (rules.top or wraps or context.at_once)

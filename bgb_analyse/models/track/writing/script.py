@@ -214,8 +214,7 @@ def _opening(context: Context) -> Lines:
 
     if not layout.starts[1:]:
         return on("square {square[player]}")
-    level = "LEVEL[square[player]]"
-    where = f"square {{square[player] - STARTS[{level}]}} of level {{{level} + 1}}"
+    where = "square {square[player]} on level {LEVEL[square[player]] + 1}"
     return branches([(f"square[player] == {layout.length}", on("the top")), ("", on(where))])
 
 
