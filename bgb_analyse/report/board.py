@@ -17,7 +17,7 @@ Point = tuple[float, float]
 WIDTH = 600
 TYPE_SIZES = {"wide": 12, "narrow": 21}
 """In the board's units. The stylesheet shows the one that comes to about 11 pixels or more."""
-_LETTER, _LEADING = 0.62, 1.05
+_LETTER, _LEADING = 0.68, 1.05
 _MOST_TILES = 2_500
 _MOST_ARROWS = 60
 _MOST_TURNS = 12
@@ -99,16 +99,23 @@ def key_to_labels(board: BoardMap) -> dict[str, str]:
 
 
 def captions(drawing: Drawing, width: str) -> Iterator[Caption]:
-    """What fits on each tile at a size that can be read. The table behind has the rest."""
+    """What fits on the tiles at a size that can be read. The table behind has the rest."""
     board, size = drawing.board, TYPE_SIZES[width]
-    for square, tile in zip(board.squares, drawing.tiles, strict=True):
-        lines = [square.label, short_value(square.value, board.unit, board.method), square.mark]
-        # Arrows pass behind the text, so a small board with arrows keeps it to the number.
-        most = 1 if drawing.arrows and width == "narrow" else int(tile.room / size / _LEADING)
-        fits = [line for line in lines[:most] if line and len(line) * size * _LETTER <= tile.room]
-        if fits[:1] == [square.label]:
-            box = max(map(len, fits)) * size * _LETTER + 2, len(fits) * size * _LEADING
-            yield Caption(tile.centre, fits, box, drawing.shading.colour(square.value))
+    squares, rooms = board.squares, [tile.room for tile in drawing.tiles]
+
+    def fits(text: str, room: float) -> bool:
+        return len(text) * size * _LETTER <= room
+
+    marks = [square.mark for square in squares]
+    values = [short_value(square.value, board.unit, board.method) for square in squares]
+    # A line is written on every tile or on none. Arrows pass behind it, so they need room too.
+    extras = [line for line in (marks, values) if any(line) and all(map(fits, line, rooms))]
+    most = 1 if drawing.arrows and width == "narrow" else int(min(rooms) / size / _LEADING)
+    for index, (square, tile) in enumerate(zip(squares, drawing.tiles, strict=True)):
+        if most and square.label and fits(square.label, tile.room):
+            lines = [*filter(None, (square.label, *(line[index] for line in extras[: most - 1])))]
+            box = max(map(len, lines)) * size * _LETTER + 2, len(lines) * size * _LEADING + 2
+            yield Caption(tile.centre, lines, box, drawing.shading.colour(square.value))
 
 
 def _merged(board: BoardMap, run: int) -> BoardMap:

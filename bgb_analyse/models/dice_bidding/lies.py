@@ -60,12 +60,13 @@ def what_lies_gain(tries: Records, trainings: int, who: str, *, sheds: bool) -> 
         kinds,
         f"Among {who} players",
         (
-            "The bid's chance, judged by the liar's own dice",
+            "The bid's chance",
             f"Dice {'shed' if sheds else 'saved'} in 100 such lies",
         ),
         "count",
         f"Each of {len(tries):,} turns was played to the end of its round twice, on the same dice: "
-        "with a lie, and with an honest bid or a call.",
+        "with a lie, and with an honest bid or a call. A bid's chance is judged by the liar's own "
+        "dice.",
     )
 
 

@@ -162,7 +162,7 @@ def kinds_of_lie(game: MachineGame, habits: EverydayPlayers, claims: list[Claim]
     found = paying_lies(
         kinds,
         "At a typical table",
-        ("The one claim on which the player always lies", "More matches won in 100"),
+        ("Always lying on", "More matches won in 100"),
         "points",
         f"One of {count_of(game.players, 'player')} lies at every chance on one claim, against "
         "never lying, on the same dice.",
