@@ -17,7 +17,7 @@ from bgb_analyse.analysis.judgement import FAIR_GAP, fairness, fits_time, sign_o
 from bgb_analyse.analysis.requirements import ENDLESS, default_requirements, parse_requirement
 from bgb_analyse.analysis.result import Advice, Result, Table
 from bgb_analyse.analysis.shown import as_shown
-from bgb_analyse.analysis.tune import Shift, on_fresh_seeds
+from bgb_analyse.analysis.tune import Shift, endings, on_fresh_seeds
 from bgb_analyse.analysis.tune_dials import Dial, find_dials
 from bgb_analyse.analysis.tune_search import Search
 from bgb_analyse.analysis.tune_tries import (
@@ -165,22 +165,19 @@ def _one_change(
 ) -> Try | None:
     """One that puts the trouble right or, failing that, takes it half way; and breaks nothing."""
     rules, aim = result.rules, (parse_requirement(trouble.requirement), trouble.players)
-    defaults = [r for r in default_requirements(rules, *analyst.aims(rules)) if r.level == "error"]
-    sizes = sorted({trouble.players, result.featured.players})
-    judge = Judge((analyst, result), None)
-    now = {
-        each: judge.last_look(*each, at_a_glance) for each in (aim, *conditions_of(defaults, sizes))
-    }
-    now = {each: o for each, o in now.items() if each == aim or o.verdict == "met"}
-
-    def on(share: int, analyst: Analyst) -> Analyst:
-        matches = max(result.matches // share, _FEWEST_MATCHES)
-        return replace(analyst, budget=replace(analyst.budget, matches=matches))
-
-    to_search, to_confirm = _FOR_TIMES if now[aim].unit == "minutes" else _FOR_CHANCES
-    trier = Trier(
-        on(to_search, analyst), rules, now, on(to_confirm, on_fresh_seeds(analyst)), closely=False
+    is_time = result.declared[aim[0].metric].unit == "minutes"
+    searcher, confirmer = (
+        replace(analyst, budget=replace(analyst.budget, matches=max(matches, _FEWEST_MATCHES)))
+        for matches in (result.matches // n for n in (_FOR_TIMES if is_time else _FOR_CHANCES))
     )
+    sizes = sorted({trouble.players, result.featured.players})
+    usual = default_requirements(rules, *analyst.aims(rules))
+    kept = [r for r in usual if r.level == "error" and r.metric not in ("unfinished", "stuck")]
+    judge = Judge((analyst, result), None)
+    now = {c: judge.last_look(*c, at_a_glance) for c in (aim, *conditions_of(kept, sizes))}
+    now = {each: o for each, o in now.items() if each == aim or o.verdict == "met"}
+    now |= endings(searcher, rules, [aim[0]], sizes)
+    trier = Trier(searcher, rules, now, on_fresh_seeds(confirmer), closely=False)
     search = Search(trier, dials, _TRIES, wanted=1)
     search.run(most_settings=1)
     best = next(iter(search.found), None) or search.nearest()

@@ -98,6 +98,8 @@ class DesignCheck:
     strict: bool = False
     renamed_from: Path | None = None
     """Its name at the commit, if that was another."""
+    tune_command: str = ""
+    """Where a requirement was missed, and the game has settings to search."""
 
     @property
     def status(self) -> Status:

@@ -10,7 +10,12 @@ from bgb_analyse.analysis.comparison import differences
 from bgb_analyse.analysis.figure import Figure
 from bgb_analyse.analysis.judgement import sign_of
 from bgb_analyse.analysis.metrics import Metric
-from bgb_analyse.analysis.requirements import Requirement, default_requirements
+from bgb_analyse.analysis.requirements import (
+    ENDLESS,
+    Requirement,
+    default_requirements,
+    parse_requirement,
+)
 from bgb_analyse.analysis.result import featured_size
 from bgb_analyse.analysis.sweep import fresh_seed
 from bgb_analyse.analysis.tune_dials import Dial, left_alone
@@ -140,7 +145,7 @@ def tune_rules(
     if not tuning.unmet:
         return tuning
     needed = {each: now[each] for each in now if each[0].level == "error"}
-    needed |= _endings(analyst, rules, requirements)
+    needed |= endings(analyst, rules, requirements, rules.sizes)
     trier = Trier(analyst, rules, needed, on_fresh_seeds(analyst))
     search = Search(trier, dials, limit)
     search.run()
@@ -178,12 +183,19 @@ def _as_it_stands(
     return {each: outcome for each, outcome in now.items() if outcome.verdict != "skipped"}
 
 
-def _endings(analyst: Analyst, rules: Rules, asked: Sequence[Requirement]) -> Outcomes:
+def endings(
+    analyst: Analyst, rules: Rules, asked: Sequence[Requirement], sizes: Sequence[int]
+) -> Outcomes:
     """A game that ends must go on ending, as lengths count only the matches that do."""
     unasked = {"unfinished", "stuck"} - {each.metric for each in asked}
     ends = [r for r in default_requirements(rules, *analyst.aims(rules)) if r.metric in unasked]
-    looks = judged(analyst, rules, conditions_of(ends, rules.sizes), at_a_glance)
-    return {each: outcome for each, outcome in looks if outcome.verdict == "met"}
+    guards = []
+    for (usual, n), outcome in judged(analyst, rules, conditions_of(ends, sizes), at_a_glance):
+        if outcome.figure and outcome.verdict != "missed":
+            # A few matches cannot show that as few as one in a thousand fail to end.
+            most = min(max(ENDLESS, 2 * outcome.figure.high), 1)
+            guards.append((parse_requirement(f"{usual.metric} <= {most:.2g}"), n))
+    return dict(judged(analyst, rules, guards, at_a_glance))
 
 
 def _tweak(trier: Trier, now: Outcomes, tried: Try, dials: Sequence[Dial], command: str) -> Tweak:

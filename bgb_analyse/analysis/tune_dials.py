@@ -35,7 +35,7 @@ class Dial:
     def ways(self) -> list[list[Any]]:
         """Its values as runs that lead away from the present one: down, up, and each word alone."""
         here = _amount(self.now)
-        down, up, words = [], [], []
+        down, up, words = list[Any](), list[Any](), list[list[Any]]()
         for value in sorted(self.values, key=self.distance):
             there = _amount(value)
             if here is None or there is None or here == there:

@@ -105,17 +105,21 @@ class Search:
 
     def nearest(self) -> Try | None:
         """The try that missed by least, measured in full. None unless it is nearer than now."""
-        best = self._unchanged
-        for each in sorted(self.tried, key=lambda each: self._size(each.changes)):
-            # A larger change must earn its place: the least of many sampled misses is lucky.
-            if self._miss(each) < 0.9 * self._miss(best):
-                best = each
-        if not best.changes:
-            return None
-        again = self._trier.in_full(best.changes)
-        if again.is_met:  # its first figures were unlucky, or the tries ran out
-            self._confirmations[_key(best.changes)] = again
-        return again if again.rules and self._miss(again) < self._miss(self._unchanged) else None
+        latest, in_full = self._glances | self._confirmations, dict[str, Try]()
+        while True:
+            best = self._unchanged
+            for each in sorted(latest.values(), key=lambda each: self._size(each.changes)):
+                # A larger change must earn its place: the least of many sampled misses is lucky.
+                if self._miss(each) < 0.9 * self._miss(best):
+                    best = each
+            if not best.changes or (key := _key(best.changes)) in in_full:
+                return best if best.changes else None
+            latest[key] = in_full[key] = self._trier.in_full(best.changes)
+            if in_full[key].is_met:  # its first figures were unlucky, or the tries ran out
+                self._confirmations[key] = in_full[key]
+                return in_full[key]
+            if len(in_full) == LISTED:
+                latest = in_full
 
     def run(self, most_settings: int = MOST_SETTINGS) -> None:
         """Stop at the fewest settings with which anything is found."""
@@ -178,7 +182,10 @@ class Search:
         def promise(walk: _Walk) -> tuple[float, tuple[int, float]]:
             others = along[walk.dial.name, as_toml(walk.values[0])] or [self._unchanged]
             return min(
-                (self._predicted(walk.start, other), self._size(walk.start.changes | other.changes))
+                (
+                    self._predicted(walk.start, other),
+                    self._size({**walk.start.changes, **other.changes}),
+                )
                 for other in others
             )
 
@@ -264,9 +271,13 @@ class Search:
         return len(changes), sum(self._dials[name].distance(v) for name, v in changes.items())
 
     def _miss(self, tried: Try) -> float:
-        """What was not measured is taken to be as it is now."""
-        outcomes = {**self._trier.now, **tried.outcomes}
-        return sum(map(miss, outcomes.values())) if tried.rules else inf
+        """What was not measured is taken to be as it is now, or as at a worse table that was."""
+        total = 0.0
+        for condition, now in self._trier.now.items():
+            alike = (miss(o) for (each, _), o in tried.outcomes.items() if each == condition[0])
+            own = tried.outcomes.get(condition)
+            total += miss(own) if own else min(miss(now), max(alike, default=inf))
+        return total if tried.rules else inf
 
     def _glance(self, changes: Changes) -> Try:
         if _key(changes) not in self._glances:

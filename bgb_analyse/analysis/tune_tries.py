@@ -148,13 +148,12 @@ class Trier:
         return self._try(self.confirmer, changes, [list(self.now)], patience)
 
     def _stages(self) -> list[list[Condition]]:
-        troubled = {players for (_, players), each in self.now.items() if each.verdict != "met"}
+        """Each requirement that is in trouble is tried first at the table where it is worst."""
+        troubled = [each for each, outcome in self.now.items() if outcome.verdict != "met"]
+        worst = dict(sorted(troubled, key=lambda each: miss(self.now[each]))).values()
         stages: dict[tuple[bool, int], list[Condition]] = {}
         for requirement, players in self.now:
-            key = (
-                not is_cheap(self.analyst, requirement.metric),
-                players * (players not in troubled),
-            )
+            key = not is_cheap(self.analyst, requirement.metric), players * (players not in worst)
             stages.setdefault(key, []).append((requirement, players))
         return [stages[key] for key in sorted(stages)]
 

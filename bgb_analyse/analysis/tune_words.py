@@ -8,6 +8,8 @@ from bgb_analyse.analysis.wording import METHOD_WORDS, show
 
 _PLAINLY = {
     "length.minutes.mean": "the average match",
+    "length.turns.mean": "the average number of turns",
+    "length.rounds.mean": "the average number of rounds",
     "seat.gap": "the best seat's lead over the worst",
     "first_out.wait.mean": "the wait of whoever is out first",
     "waiting.minutes.mean": "the wait between goes",

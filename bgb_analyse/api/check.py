@@ -24,6 +24,7 @@ from bgb_analyse.analysis.findings import gather_findings
 from bgb_analyse.analysis.metrics import USUAL_METRICS, Metric
 from bgb_analyse.analysis.requirements import Requirement, default_requirements, read_requirement
 from bgb_analyse.analysis.result import Result
+from bgb_analyse.analysis.tune_dials import find_dials
 from bgb_analyse.api.analyse import analyse_rules
 from bgb_analyse.api.companions import (
     MARKDOWN,
@@ -52,6 +53,8 @@ from bgb_analyse.design.scripts import holds_script, is_script_name, scripts_bes
 from bgb_analyse.rules.choose import NotADesignError
 from bgb_analyse.rules.overrides import rules_file_for
 from bgb_analyse.rules.settle import Rules, where
+
+FLAG_ORIGIN = "the command line"
 
 
 @dataclass(frozen=True)
@@ -96,7 +99,7 @@ def check(
     `require` takes what the setting does. `full` makes every study, and not only those needed.
     `tracked` leaves out of a folder what git does not track.
     """
-    flagged = tuple(read_requirement(given, "the command line") for given in one_or_many(require))
+    flagged = tuple(read_requirement(given, FLAG_ORIGIN) for given in one_or_many(require))
     if against is None and (lone := next((each for each in flagged if each.of_change), None)):
         raise InputError(f"'{lone}' limits a change. Say since when, as in --against main.")
     policy_in, commit_in = cache(read_policy), cache(find_commit)
@@ -125,6 +128,9 @@ def check(
     with on_cluster(options.cluster):
         done = list(progress.tracked(executor().map(_check_file, jobs), len(jobs), "Checking"))
     designs = (*filter(None, done), *(_unstaged_saves(paths, index) if index else ()))
+    searched = (policy_file(path) for path, (named, _) in policies.items() if not named)
+    for file in filter(None, dict.fromkeys(searched)):
+        designs += tuple(_on_idle_excuses(file, policy_in(file)))
     # A hook runs on every commit, and the first few may hold no design.
     if not tracked and not any(design.result or design.status == "error" for design in designs):
         raise InputError(
@@ -166,6 +172,13 @@ def _unstaged_saves(paths: StrPath | Iterable[StrPath], index: Index) -> Iterato
         if (past := pasts.get(path)) and past.former != past.path:
             text = f"It seems to replace {past.former.name}, but would not be committed. Add it."
             yield DesignCheck(path, (Remark("failed", "not tracked", text),))
+
+
+def _on_idle_excuses(file: Path, policy: Policy) -> Iterator[DesignCheck]:
+    way_out = "Correct it, or delete it. Patterns start from this file's folder."
+    texts = (f"'{shortened(each)}' matches no file. {way_out}" for each in policy.idle_patterns())
+    if remarks := tuple(Remark("warning", "idle excuse", text) for text in texts):
+        yield DesignCheck(Path(relpath(file)), remarks)
 
 
 def _is_here(index: Index | None, path: Path) -> bool:
@@ -318,7 +331,17 @@ def _check_rules(job: _Job, rules: Rules) -> DesignCheck:
     if all(outcome.verdict == "skipped" for outcome in outcomes):
         remarks.append(Remark("warning", "not checked", "No requirement applies to this design."))
     comparison = _comparison(then[1], now[1]) if then else None
-    return DesignCheck(job.path, tuple(remarks), tuple(outcomes), result, comparison, job.strict)
+    found = DesignCheck(job.path, tuple(remarks), tuple(outcomes), result, comparison, job.strict)
+    return replace(found, tune_command=_tune_command(job, rules, outcomes))
+
+
+def _tune_command(job: _Job, rules: Rules, outcomes: Sequence[Outcome]) -> str:
+    gates = [o for o in outcomes if o.requirement.level == "error" and not o.requirement.of_change]
+    if not any(outcome.verdict == "missed" for outcome in gates) or not find_dials(rules):
+        return ""
+    flagged = dict.fromkeys(o.requirement for o in gates if o.requirement.origin == FLAG_ORIGIN)
+    flags = (word for each in flagged for word in ("--require", str(each)))
+    return job.options.command("tune", rules.design.as_typed, *flags)
 
 
 def held_to(analyst: Analyst, rules: Rules, asked: Sequence[Requirement]) -> dict[Requirement, str]:

@@ -74,6 +74,12 @@ class Policy:
         }
         return tuple(replace(each, excuse=reasons.get(each, "")) for each in self.requirements)
 
+    def idle_patterns(self) -> list[str]:
+        """Those of its excuses that match no file."""
+        patterns = dict.fromkeys(pattern for excuse in self.excuses for pattern in excuse.designs)
+        files = list(text_files(self.folder)) if patterns else []
+        return [each for each in patterns if not any(self._matches(f, [each]) for f in files)]
+
     def _matches(self, path: Path, patterns: Sequence[str]) -> bool:
         """Whether a pattern matches the path, or a folder above it, from the policy's folder."""
         if not patterns:

@@ -13,7 +13,7 @@ from bgb_analyse.analysis.sweep import TOO_MANY, parse_values
 from bgb_analyse.analysis.tune import Tuning, tune_rules
 from bgb_analyse.analysis.tune_dials import find_dials, named_dials
 from bgb_analyse.api.analyse import command_to_show
-from bgb_analyse.api.check import held_to
+from bgb_analyse.api.check import FLAG_ORIGIN, held_to
 from bgb_analyse.api.options import DEFAULTS, Options, StrPath, one_or_many
 from bgb_analyse.api.repository import policy_file, read_policy
 from bgb_analyse.api.understand import analyst_for, explain
@@ -38,7 +38,7 @@ def tune(
     `vary` names the only settings to search or, as for `sweep`, maps them to their values.
     `tries` limits how many versions of the game are played.
     """
-    flagged = tuple(read_requirement(given, "the command line") for given in one_or_many(require))
+    flagged = tuple(read_requirement(given, FLAG_ORIGIN) for given in one_or_many(require))
     if lone := next((each for each in flagged if each.of_change), None):
         raise InputError(f"'{lone}' limits a change since a commit. Give a limit on the figure.")
     if tries is not None and not 1 <= tries <= limits.TUNE_TRIES:

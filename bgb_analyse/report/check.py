@@ -99,6 +99,8 @@ def check_lines(check: Check) -> Iterator[tuple[Status | None, str]]:
             line = f" (line {remark.line})" if remark.line and not remark.outcome else ""
             yield None, f"  {remark.status:<8}{remark.subject}{line}: {remark.text}"
         yield from ((None, f"  changed {text}") for text in what_changed(design))
+        if design.tune_command:
+            yield None, f"  To search for a fix: {design.tune_command}"
         yield None, ""
     if check.passed_over:
         yield None, f"Passed over {count_of(len(check.passed_over), 'file')} with no design in."
@@ -197,6 +199,8 @@ def _way_out(outcome: Outcome) -> str:
         return ""
     if outcome.unit == "chance" and outcome.figure.value == 0 and 0 in outcome.bounds:
         return " Matches cannot show that a thing never happens: allow a little, such as 0.1%."
+    if requirement.metric.endswith(".min") and outcome.figure.sampled:
+        return " Matches cannot show that none is shorter: limit the mean or the median instead."
     if needs_playtests(outcome.figure):
         return " More playtests may settle it."
     matches_help = outcome.figure.sampled and outcome.figure.trainings == 1

@@ -183,7 +183,7 @@ def tuning_document(tuning: Tuning) -> Document:
 
 
 def _figure(figure: Figure | None) -> Document | None:
-    return figure and figure_document(figure)
+    return figure_document(figure) if figure else None
 
 
 def _outcome(outcome: Outcome) -> Document:

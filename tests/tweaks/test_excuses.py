@@ -85,3 +85,11 @@ def test_the_example_repository_stops_a_dull_winner(coins, examples, tmp_path):
     [design] = check(coins(), Options(matches=400, players=2)).designs
     missed = {each.requirement.metric for each in design.outcomes if each.verdict == "missed"}
     assert "lying.dull_win" in missed
+
+
+def test_a_pattern_that_matches_nothing_is_told(bgb, coins, policy):
+    policy(f'designs = ["sgaa.md", "saga.md"]\nrule = "{SHORT}"\nreason = "It is an epic"')
+    coins("saga.md")
+    done = bgb("check", ".", "--matches", 400, "--no-reports")
+    assert (done.code, done.out.count("matches no file")) == (0, 1)
+    assert "'sgaa.md' matches no file" in done.out
