@@ -40,14 +40,15 @@ NO_CLEAR_CHANGE = "no clear change"
 
 _TOPICS = {
     "length.minutes.mean": "the length of a match",
-    WORTH: "what lying wins among strong players",
-    "lying.value.typical": "what lying wins a strong player at a typical table",
-    "lying.habit.typical": "what everyday lying wins",
+    WORTH: "what lying gains among strong players",
+    "lying.value.typical": "what lying gains a strong player at a typical table",
+    "lying.habit.typical": "what everyday lying gains",
     "seat.gap": "the gap between the best seat and the worst",
     "success": "the chance that the table wins",
     "unfinished": "the chance that a match does not finish",
     FALSE_RATE: "the share of a strong player's claims that are in fact false",
 }
+_IN_100 = " in 100"
 _WAYS: dict[Way, str] = {
     "nearer": "Nearer",
     "further": "Further",
@@ -119,7 +120,7 @@ def sentence(comparison: Comparison, name: str, players: int) -> str:
         side = comparison.names[bool(new.doubt)]
         return f"Not settled: the change in {topic}. {side}: {change.doubt}"
     shift = from_to(old, new, unit, change)
-    span = f"from {shift.before} to {shift.after}"
+    span = _span(shift.before, shift.after)
     if change.method == "approximate":
         return f"By a rough estimate, which may be some way off, {topic} goes {span}."
     if not is_clear(change):
@@ -135,7 +136,13 @@ def sentence(comparison: Comparison, name: str, players: int) -> str:
         way = "longer" if rise else "shorter"
         return f"A {players}-player match is {shift.by} {way} ({trust}), {span}."
     subject = topic[0].upper() + topic[1:]
-    return f"{subject} {'rises' if rise else 'falls'} by {shift.by} ({trust}), {span}."
+    by, matches = shift.by, "match" if shift.by.startswith("1 ") else "matches"
+    by = by.replace(_IN_100, f" {matches}{_IN_100}") if unit == "points" else by
+    return f"{subject} {'rises' if rise else 'falls'} by {by} ({trust}), {span}."
+
+
+def _span(before: str, after: str) -> str:
+    return f"from {before.removesuffix(_IN_100) if after.endswith(_IN_100) else before} to {after}"
 
 
 def bottom_line(comparison: Comparison) -> list[tuple[str, list[str]]]:
@@ -162,7 +169,7 @@ def _on_aim(comparison: Comparison, aim: Aim) -> str:
     how += [f"with {count_of(aim.players, 'player')}"] * (aim.players != comparison.featured)
     how += ["a lie is redefined"] * (comparison.redefines_lies and aim.metric.startswith("lying."))
     brackets = f" ({'; '.join(how)})" * bool(how)
-    return f"{topic[0].upper()}{topic[1:]}: from {before} to {after}{brackets}. Aim: {aim.words}."
+    return f"{topic[0].upper()}{topic[1:]}: {_span(before, after)}{brackets}. Aim: {aim.words}."
 
 
 def changed_findings(comparison: Comparison) -> list[tuple[str, Finding]]:
@@ -239,7 +246,8 @@ def comparison_lines(comparison: Comparison, metrics: tuple[str, ...] = ()) -> I
     yield from (f"  - {rule_in_words(change)}" for change in comparison.rule_changes)
     yield ""
     yield f"With {count_of(comparison.featured, 'player')}:"
-    yield from (f"  {text}" for text in verdict_sentences(comparison))
+    left = _left_to_the_bottom_line(comparison)
+    yield from (f"  {text}" for text in verdict_sentences(comparison) if text not in left)
     if not comparison.same_game:
         further = (
             sentence(comparison, n, comparison.featured) for n in metrics if n not in _TOPICS
@@ -257,18 +265,29 @@ def comparison_lines(comparison: Comparison, metrics: tuple[str, ...] = ()) -> I
         yield from (f"  {heading}:", *(f"    {line}" for line in lines))
 
 
+def _left_to_the_bottom_line(comparison: Comparison) -> list[str]:
+    """The sentences that only say of an aim that it shows no clear change, unless all do."""
+    aims = {aim.metric for aim, _ in judged_aims(comparison) if aim.players == comparison.featured}
+    idle = [
+        sentence(comparison, name, comparison.featured)
+        for name, change in comparison.changes[comparison.featured].items()
+        if name in aims and change.sampled and not is_clear(change)
+    ]
+    return [] if {*verdict_sentences(comparison)} <= {*idle} else idle
+
+
 def _at_other_sizes(comparison: Comparison, metrics: tuple[str, ...]) -> Iterator[str]:
     for name in dict.fromkeys((*headline_metrics(comparison), *metrics)):
-        unit, shifts, methods = comparison.declared[name].unit, [], {}
+        unit, shifts, methods = comparison.declared[name].unit, [], dict[str, None]()
         for players, changes in comparison.changes.items():
             old, new = comparison.figures(name, players)
             if players != comparison.featured and old and new and is_clear(changes[name]):
                 before, after, _ = from_to(old, new, unit, changes[name])
-                shifts.append(f"{before.removesuffix(f' {unit}')} → {after} with {players}")
+                shifts.append(f"{_span(before, after)} with {players}")
                 methods[METHOD_WORDS[changes[name].method]] = None
         if shifts:
             topic = topic_of(comparison, name)
-            yield f"  {topic[0].upper()}{topic[1:]}: {', '.join(shifts)} ({' or '.join(methods)})."
+            yield f"  {topic[0].upper()}{topic[1:]}: {'; '.join(shifts)} ({' or '.join(methods)})."
 
 
 def changes_document(comparison: Comparison) -> Document:

@@ -161,8 +161,8 @@ def _length(comparison: Comparison) -> Iterator[Chart]:
 def _lying(comparison: Comparison) -> Iterator[Chart]:
     kinds = {"strong": "strong players"} | {table: f"a {table} table" for table in TABLES}
     for metric, label in (
-        ("value", "What lying wins a strong player"),
-        ("habit", "What everyday lying wins"),
+        ("value", "What lying gains a strong player"),
+        ("habit", "What everyday lying gains"),
     ):
         places: Places = {
             place: (comparison.featured, f"lying.{metric}.{table}")

@@ -30,9 +30,9 @@ class Bar:
 def bars_of(chart: Chart) -> Iterator[Bar]:
     """A bar for each point of each series, all on one scale."""
     figures = [
-        (f"{series.name}: {x}" if chart.series[1:] else str(x), Figure(*ys, chart.method))
+        (f"{series.name}: {x}" if chart.series[1:] else str(x), Figure(y, low, high, chart.method))
         for series in chart.series
-        for x, *ys in zip(
+        for x, y, low, high in zip(
             series.x, series.y, series.low or series.y, series.high or series.y, strict=True
         )
     ]

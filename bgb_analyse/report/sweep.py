@@ -190,7 +190,8 @@ def _against_goal(sweep: Sweep, figure: Figure) -> tuple[str, Figure]:
     shown, step = clear_of([goal], figure.value, step, metric.unit)
     found = Rounded(figure.value, figure.low, figure.high, figure.method, shown=shown, step=step)
     miss = abs(shown - goal * scale)
-    by = Rounded(*[miss / scale] * 3, "exact", shown=miss, step=step)
+    size = miss / scale
+    by = Rounded(size, size, size, "exact", shown=miss, step=step)
     side = "over" if figure.value > goal else "under"
     missed = f"{show(by, unit_of_change(metric.unit))} {side} the target"
     return f"{show_fully(found, metric.unit, limits=[goal])}, {missed}", found

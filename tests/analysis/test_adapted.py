@@ -246,7 +246,7 @@ def compared(**after):
 def test_compare_leads_lying_with_adapted_players():
     comparison = compared(worth=(0.12, 0.12))
     assert verdict_sentences(comparison)[1].startswith(
-        "What lying is worth among adapted players r"
+        "What lying gains among strong players rises by 6 matches in 100"
     )
     assert "luck of training. With only two trainings" in " ".join(cautions(comparison))
 
@@ -254,7 +254,7 @@ def test_compare_leads_lying_with_adapted_players():
 def test_compare_gives_no_change_that_is_not_settled():
     comparison = compared(worth=(0.12, 0.12), rival=0.2)
     assert verdict_sentences(comparison)[1].startswith("Not settled: the change in what lying")
-    assert "an adapted table" not in render_comparison(comparison)
+    assert "Kind of table: strong players" not in render_comparison(comparison)
 
 
 def test_what_is_not_settled_never_gates():

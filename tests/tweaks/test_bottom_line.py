@@ -54,14 +54,12 @@ def test_the_terminal_the_page_and_the_json_end_alike(bgb, coins, tmp_path):
     done = bgb("compare", coins(rules="minutes = 0.5"), *words)
     found = json.loads(done.out)["bottom_line"]
     [nearer], [further] = found["nearer"], found["further"]
-    assert re.search(r"from 3\d in 100 to 1\d in 100 \(sampled\)\. Aim: fair seats\.$", nearer)
+    assert re.search(r"from 3\d to 1\d in 100 \(sampled\)\. Aim: fair seats\.$", nearer)
     assert further.endswith("Aim: the stated 0.5 minutes.")
     ending = done.err.partition("Bottom line")[2].splitlines()
     assert [line.strip() for line in ending[1:-1]] == ["Nearer:", nearer, "Further:", further]
     assert further in (tmp_path / "reports/coins.compare.html").read_text("utf-8")
-    sums = re.findall(
-        r"(?:is|by) ([\d.]+) [^(]*\([^)]*\), from ([\d.]+)\D+(?:100 to )?([\d.]+)", done.err
-    )
+    sums = re.findall(r"(?:is|by) ([\d.]+) [^(]*\([^)]*\), from ([\d.]+)\D+([\d.]+)", done.err)
     assert len(sums) == 2
     assert all(abs(Decimal(a) - Decimal(b)) == Decimal(by) for by, a, b in sums)
 

@@ -78,7 +78,7 @@ def test_a_changed_meaning_of_honest_is_said(bgb, examples):
     quick = ["--players", 2, "--effort", "quick", "--metric", "length.minutes.mean"]
     wild = bgb("compare", examples / "liars_dice.md", "--set", "wild_ones=true", *quick).out
     assert "alters what counts as honest" in wild
-    assert "claims that are in fact false" in wild.split("METRIC")[0]
+    assert "claims that are in fact false" in wild.split("Note:")[0]
     assert "honest" not in bgb("compare", examples / "liars_dice.md", "--set", "dice=2", *quick).out
 
 
@@ -96,7 +96,7 @@ def test_words_never_contradict_the_verdict():
     tiny = Figure(0.0004, 0.0001, 0.0007, "simulated")
     assert change_in_words(tiny, "minutes").startswith("+0.0004 minutes (sampled: +0.0001 to ")
     assert change_in_words(Figure(0.02, -0.01, 0.05, "bounded"), "chance").startswith("no clear")
-    assert change_in_words(approximate(0.2), "chance") == "+20 points (rough estimate)"
+    assert change_in_words(approximate(0.2), "chance") == "+20 in 100 (rough estimate)"
 
 
 @pytest.mark.parametrize(

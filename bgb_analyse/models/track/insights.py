@@ -151,7 +151,8 @@ class Claims:
 def kinds_of_lie(game: MachineGame, habits: EverydayPlayers, claims: list[Claim]) -> Evidence:
     """What always telling one kind of lie, and no other, wins: as things are, and once known."""
     typical, honest = game.player("typical"), game.player("honest")
-    never, kinds, doubted = trial(game, honest, typical).win, [], []
+    never, kinds = trial(game, honest, typical).win, []
+    doubted: list[tuple[str | Cell, ...]] = []
     for claim in claims[:_MOST_CLAIMS]:
         liar = habits.at_rate(honest, "lie", 1, [claim])
         name = f"{claim.title} (a false {claim.needs})" if claim.needs else claim.title
