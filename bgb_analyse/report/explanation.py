@@ -61,7 +61,8 @@ def basis_in_short(rules: Rules) -> str:
     if rules.basis == "sketch":
         return f"Its numbers are assumed, so your game may differ.{_changed(rules)}"
     sentence = basis_sentence(rules).removeprefix(_HOW_READ.get(rules.basis, "")).strip()
-    return sentence.replace("The rules came from", "From").replace("the file's text", "the text")
+    shorter = sentence.replace("The rules came from", "From")
+    return shorter.replace(", so edits to the file's text were not read", ", not from the text")
 
 
 def _changed(rules: Rules) -> str:

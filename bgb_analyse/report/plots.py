@@ -112,7 +112,8 @@ def _flag(mark: Mark, index: int) -> Plot:
 def _layout(x_axis: Plot, y_axis: Plot) -> Plot:
     return {
         "height": 320,
-        "margin": {"l": 8, "r": 8, "t": 12, "b": 8},
+        # Room for the usual ticks, or the margins and a legend's wrapping can chase each other.
+        "margin": {"l": 68, "r": 14, "t": 12, "b": 8},
         "paper_bgcolor": _CLEAR,
         "plot_bgcolor": _CLEAR,
         "font": {"family": "system-ui, sans-serif", "size": 12},

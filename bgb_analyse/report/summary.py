@@ -1,12 +1,12 @@
 """What the terminal says of a result: the gist within a budget of words, or else all of it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bgb_analyse.analysis.evidence import Finding
 from bgb_analyse.analysis.findings import beyond_the_verdicts
 from bgb_analyse.analysis.result import Result
-from bgb_analyse.analysis.wording import count_of, listed
+from bgb_analyse.analysis.wording import count_of
 from bgb_analyse.common.text import shortened
 from bgb_analyse.report.explanation import (
     BASIS_NAMES,
@@ -86,7 +86,7 @@ def closing(result: Result, reserved: int) -> list[Entry]:
     advice: Forms = [*(Entry("Next", "good", "", a.headline) for a in result.advice[:1]), None]
     things = [*answers[:-1], which, *answers[-1:], *found, advice]
     first, *others = found[grave:] or [[]]
-    by_worth = [*found[:grave], *answers[:1], first, advice, which, *answers[1:], *others]
+    by_worth = [*found[:grave], *answers[:1], first, which, *answers[1:], advice, *others]
     room, told = MOST_WORDS - said - reserved, news
     while True:  # the last line counts what is left untold, so its own length is not known at first
         more = _more(result, told)
@@ -157,7 +157,8 @@ def _basis(rules: Rules, words: str) -> Entry:
 
 
 def _forms(verdict: Verdict) -> Forms:
-    lines = (verdict.line, f"{verdict.brief} {verdict.aside}".strip(), verdict.brief)
+    gists = (verdict.gist, verdict.gist.partition(";")[0], "")
+    lines = (*(replace(verdict, gist=gist).line for gist in gists), verdict.brief)
     parts = (line.removeprefix(verdict.answer).partition(" ") for line in lines)
     return [
         Entry(verdict.topic, verdict.tone, verdict.answer + stop, rest) for stop, _, rest in parts
@@ -179,5 +180,5 @@ def _more(result: Result, told: Sequence[Finding]) -> Entry:
     untold = [finding for finding in beyond_the_verdicts(result) if finding not in told]
     notes, grave = len(reading_notes(result.rules)), sum(finding.serious for finding in untold)
     findings = count_of(len(untold), "finding") + f" ({grave} serious)" * bool(grave)
-    rest = [findings] * bool(untold) + [count_of(notes, "note")] * bool(notes)
-    return Entry("More", None, "", f"-v adds {listed(rest) or 'the detail'}.")
+    rest = findings if untold else count_of(notes, "note") if notes else "the detail"
+    return Entry("More", None, "", f"-v adds {rest}.")

@@ -30,7 +30,7 @@ def python(*words, **options):
 def test_the_main_job_writes_verdicts_a_report_and_json(bgb, design):
     done = bgb(design, *QUICK, "--json", "out.json")
     assert (done.code, done.err) == (0, "")
-    assert "minutes" in done.out
+    assert "Length    Under a minute." in done.out
     assert (
         Path("reports/my dés.html")
         .read_text(encoding="utf-8")

@@ -145,7 +145,7 @@ class TestOutcomes:
     def test_one_loser_is_judged_by_the_chance_to_lose(self, tmp_path):
         # The last of those tied for the lowest throw: 91, 70 and 55 ways in 216.
         _, verdict = self.figures(tmp_path, "one-loser", round_limit=2)
-        assert "seat 3 loses 42.1% and seat 1 loses 25.5%, a gap of 16.7 points" in verdict.text
+        assert "seat 3 loses 42.1% and seat 1 loses 25.5%: 16.6 more matches in 100" in verdict.text
 
     @pytest.mark.parametrize(
         ("tags", "settings", "metrics", "status"),

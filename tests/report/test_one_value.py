@@ -3,9 +3,11 @@
 import pytest
 
 from bgb_analyse import Options, analyse
-from bgb_analyse.analysis.evidence import Cell, Chart, Listing
+from bgb_analyse.analysis.evidence import Cell, Chart, Evidence, Listing
+from bgb_analyse.analysis.lying import dull_rules
 from bgb_analyse.analysis.rounding import rounded
 from bgb_analyse.analysis.shown import as_shown
+from tests.track.games import game_of
 
 pytestmark = pytest.mark.slow
 
@@ -24,12 +26,10 @@ def test_never_lying_has_one_value(result):
     assert curves.series[0].y[0] == never.value
 
 
-def test_one_kind_of_lie_has_one_value(examples):
-    settings = {"levels": [12, 12]}
-    options = Options(players=3, effort="quick", matches=400, settings=settings)
-    studies = analyse(examples / "liar_liar.md", options).featured.studies
-    rules = dict(studies["dull"].exhibits[0].rows)
-    kinds = {name: always for name, always, _ in studies["lies"].exhibits[1].rows}
+def test_one_kind_of_lie_has_one_value():
+    game = game_of({"preset": "liar-liar"}, 3, matches=400)
+    rules = dict(dull_rules(game, Evidence).exhibits[0].rows)
+    kinds = {name: always for name, always, _ in game.typical_lies().exhibits[1].rows}
     for claim in ("Question", "Truth or Lie"):
         assert rules[f"always lie on {claim}, and otherwise tell the truth"] == kinds[claim]
 

@@ -340,7 +340,7 @@ class TestPlaying:
 
     def test_the_report_says_how_its_players_were_made(self, bgb, examples):
         pig = (examples / "scripts" / "pig.rules", *CHEAP, "--set", "goal=10")
-        assert "among typical players" in bgb("analyse", *pig, "-o", "page.html").out
+        assert "among typical players" in bgb("analyse", *pig, "-v", "-o", "page.html").out
         assert "practised a little by self-play" in Path("page.html").read_text(encoding="utf-8")
 
     def test_compare_scripts_that_declare_different_things(self, bgb):

@@ -108,7 +108,7 @@ def test_a_deadlock_beyond_the_chain_is_found_in_matches():
     [finding] = game.chain().findings
     assert "deadlock" in finding.headline
     assert "the supply of lie cards is empty" in finding.detail
-    assert f"{matches(game).figures['unfinished'].value:.1%} (sampled" in finding.detail
+    assert f"{matches(game).figures['unfinished'].value:.0%} (sampled" in finding.detail
 
 
 def test_matches_past_the_cap_keep_their_exact_length():
