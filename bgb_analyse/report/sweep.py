@@ -8,8 +8,9 @@ from typing import Any
 from bgb_analyse.analysis.comparison import unit_of_change
 from bgb_analyse.analysis.evidence import Cell, Chart, HeatMap, Mark
 from bgb_analyse.analysis.figure import Figure
+from bgb_analyse.analysis.fit_wording import playtest_notes
 from bgb_analyse.analysis.metrics import Metric
-from bgb_analyse.analysis.rounding import SCALES, Rounded, clear_of, finer, like, step_of
+from bgb_analyse.analysis.rounding import SCALES, Rounded, clear_of, like, step_of
 from bgb_analyse.analysis.sweep import Nearest, Point, Sweep, fresh_seed
 from bgb_analyse.analysis.wording import count_of, show, show_fully
 from bgb_analyse.common.text import shortened
@@ -184,9 +185,6 @@ def _against_goal(sweep: Sweep, figure: Figure) -> tuple[str, Figure]:
         return f"{show_fully(figure, metric.unit)}, {on}", figure
     scale, asked = SCALES[metric.unit], _goal_figure(goal, metric)
     step = min(step_of(figure, metric.unit), step_of(asked, metric.unit))
-    # Fine enough that the miss is neither hidden nor much distorted.
-    while step > max(abs(figure.value - goal) * scale / 2, (figure.high - figure.low) * scale):
-        step = finer(step)
     shown, step = clear_of([goal], figure.value, step, metric.unit)
     found = Rounded(figure.value, figure.low, figure.high, figure.method, shown=shown, step=step)
     miss = abs(shown - goal * scale)
@@ -194,7 +192,7 @@ def _against_goal(sweep: Sweep, figure: Figure) -> tuple[str, Figure]:
     by = Rounded(size, size, size, "exact", shown=miss, step=step)
     side = "over" if figure.value > goal else "under"
     missed = f"{show(by, unit_of_change(metric.unit))} {side} the target"
-    return f"{show_fully(found, metric.unit, limits=[goal])}, {missed}", found
+    return f"{show_fully(found, metric.unit)}, {missed}", found
 
 
 def _winner(sweep: Sweep, nearest: Nearest) -> str:
@@ -216,6 +214,7 @@ def _winner(sweep: Sweep, nearest: Nearest) -> str:
 
 def _cautions(sweep: Sweep) -> Iterator[str]:
     yield from doubts(sweep.rules)
+    yield from playtest_notes(sweep.rules, "every variant")
     for point in sweep.points:
         if point.problem:
             yield f"{_settings(point)} cannot be played. {point.problem}"

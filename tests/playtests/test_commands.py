@@ -136,6 +136,13 @@ def test_a_tweak_keeps_the_pace_of_the_game_that_was_played():
     assert found == pytest.approx([minutes(2, 10, 6), minutes(2, 10, 24)])
 
 
+@pytest.mark.parametrize("words", [["compare", "--set", "laps=3"], ["sweep", "--vary", "laps=3,4"]])
+def test_a_comparison_and_a_sweep_say_that_the_pace_is_fitted(bgb, words):
+    done = bgb(*words, "laps.rules", *FLAGS, "-o", "page.html")
+    assert "The pace is fitted to 8 matches in real.csv" in done.out
+    assert "assumed pace" not in Path("page.html").read_text()
+
+
 def test_a_printed_command_never_fits_the_pace_to_the_change_that_it_shows():
     options = Options(**FEW, playtests="real.csv", settings={"laps": 12})
     command = command_to_show(explain("laps.rules", options), options, {"laps": 6})
