@@ -53,7 +53,7 @@ _WAYS: dict[Way, str] = {
     "nearer": "Nearer",
     "further": "Further",
     "unclear": "Unclear",
-    "same": "No nearer or further",
+    "same": "Still met, or unchanged",
 }
 
 
