@@ -4,8 +4,6 @@ from collections.abc import Callable, Sequence
 from math import floor, log10
 from typing import Any
 
-from msgspec.structs import astuple
-
 from bgb_analyse.analysis.figure import Figure, Unit
 
 SCALES: dict[Unit, int] = {"chance": 100, "points": 100, "minutes": 1, "count": 1}
@@ -28,7 +26,7 @@ class Rounded(Figure, frozen=True):
 
     def scaled(self, factor: float, plus: float = 0) -> Figure:
         """Another figure, which is rounded afresh."""
-        return Figure(*_fields(self)).scaled(factor, plus)
+        return Figure(**_fields(self)).scaled(factor, plus)
 
 
 def decimals(figure: Figure, unit: Unit) -> int:
@@ -76,7 +74,7 @@ def rounded(
         return figure
     clear = cleared(figure, limits)
     shown, step = clear_of(clear, figure.value, step_of(figure, unit), unit, rounding)
-    return Rounded(*_fields(figure), shown, step, tuple(limits))
+    return _as_rounded(figure, shown, step, limits)
 
 
 def add_up(
@@ -114,9 +112,9 @@ def add_up(
         )
         if faithful or finest <= _FINEST:
             return (
-                Rounded(*_fields(before), first, first_step, tuple(limits)),
-                Rounded(*_fields(after), last, last_step, tuple(limits)),
-                Rounded(*_fields(change), by, finest, bounds),
+                _as_rounded(before, first, first_step, limits),
+                _as_rounded(after, last, last_step, limits),
+                _as_rounded(change, by, finest, bounds),
             )
         steps = [min(step, finer(max(steps))) for step in steps]
 
@@ -126,7 +124,7 @@ def like(figure: Figure, other: Figure, unit: Unit, limits: Sequence[float] = ()
     if figure.doubt:
         return figure
     shown, step = clear_of(cleared(figure, limits), figure.value, step_of(other, unit), unit)
-    return Rounded(*_fields(figure), shown, step, tuple(limits))
+    return _as_rounded(figure, shown, step, limits)
 
 
 def cleared(figure: Figure, limits: Sequence[float]) -> list[float]:
@@ -159,5 +157,9 @@ def _sides(number: float, limits: Sequence[float]) -> list[int]:
     return [(number > limit + NOISE) - (number < limit - NOISE) for limit in limits]
 
 
-def _fields(figure: Figure) -> tuple[Any, ...]:
-    return astuple(figure)[: len(Figure.__struct_fields__)]
+def _as_rounded(figure: Figure, shown: float, step: float, limits: Sequence[float]) -> Rounded:
+    return Rounded(**_fields(figure), shown=shown, step=step, limits=tuple(limits))
+
+
+def _fields(figure: Figure) -> dict[str, Any]:
+    return {name: getattr(figure, name) for name in Figure.__struct_fields__}

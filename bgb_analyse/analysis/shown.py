@@ -50,7 +50,7 @@ def as_shown(result: Result, players: int | None = None) -> Shown:
     if isinstance(result, Shown):
         return replace(result, chosen=chosen)
     tables = {size: _shown_table(table, result.rules) for size, table in result.tables.items()}
-    return Shown(**(vars(result) | {"tables": tables}), chosen=chosen)
+    return replace(Shown(**vars(result), chosen=chosen), tables=tables)
 
 
 def _shown_table(table: Table, rules: Rules) -> ShownTable:
@@ -67,8 +67,8 @@ def _shown_table(table: Table, rules: Rules) -> ShownTable:
             less, more, change = (metrics[name] for name in names)
             metrics.update(zip(names, add_up(less, more, "chance", change), strict=True))
     for among in ("", ".strong"):
-        names = (f"seat.{seat}.win{among}" for seat in range(1, table.players + 1))
-        seats = {name: metrics[name] for name in names if name in metrics}
+        wins = (f"seat.{seat}.win{among}" for seat in range(1, table.players + 1))
+        seats = {name: metrics[name] for name in wins if name in metrics}
         if seats and (gap := metrics.get(f"seat.gap{among}")):
             figures, metrics[f"seat.gap{among}"] = with_their_gap([*seats.values()], gap)
             metrics.update(zip(seats, figures, strict=True))
