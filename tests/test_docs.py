@@ -63,6 +63,12 @@ def test_links_lead_somewhere(page):
     assert [link for link in links if not (page.parent / link).exists()] == []
 
 
+def test_the_readme_shows_the_sample_and_the_script_as_they_are():
+    shown = fences(ROOT / "README.md", "text") + fences(ROOT / "README.md", "python")
+    files = ("reports/samples/liars_dice.txt", "examples/bold_dice.rules")
+    assert shown == [(ROOT / name).read_text(encoding="utf-8") for name in files]
+
+
 def test_generated_files_are_current():
     for path, text in runpy.run_path(str(ROOT / "docs" / "generate.py"))["generated"]().items():
         assert path.read_text(encoding="utf-8") == text, "run python docs/generate.py"

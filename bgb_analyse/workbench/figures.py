@@ -112,7 +112,7 @@ def as_they_come(
     before: Side | None, after: Side
 ) -> Iterator[tuple[Measured | None, Measured | None, str]]:
     """The figures so far of each side, and what is to be done next."""
-    old, new = before and measured.get(before.key), measured.get(after.key)
+    old, new = measured.get(before.key) if before else None, measured.get(after.key)
     for number, step in enumerate(_STEPS):
         if not new or new.step < number:
             yield old, new, step.doing

@@ -68,13 +68,13 @@ def figures(draft: Draft) -> Iterator[Message]:
         "players": after.players,
     }
     for old, new, doing in as_they_come(before, after):
-        whole = old and new and old.is_whole and new.is_whole
+        whole = [side.result for side in (old, new) if side and side.is_whole]
         verdicts = render(
             "verdicts.html",
             before=old,
             after=new,
             paired=bool(before and (old or doing)),
-            bottom_line=bottom_line(Comparison(old.result, new.result)) if whole else None,
+            bottom_line=bottom_line(Comparison(whole[0], whole[1])) if whole[1:] else None,
             report=after.key * (not unsaved),
         )
         yield {"parts": {"verdicts": verdicts}, "doing": doing}
