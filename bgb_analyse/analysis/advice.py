@@ -32,6 +32,7 @@ from bgb_analyse.analysis.tune_tries import (
 )
 from bgb_analyse.analysis.tune_words import about, from_to
 from bgb_analyse.analysis.wording import count_of
+from bgb_analyse.common import limits
 
 MOST = 3
 
@@ -39,9 +40,12 @@ _MINUTES = "length.minutes.mean"
 _NEAR = 1.2
 """Advice aims within this factor of the stated time, and not for the edge of what would pass."""
 _SEARCHES, _TRIES = 2, 24
-_FOR_TIMES, _FOR_CHANCES = (20, 4), (5, 1)
-"""The report's matches are divided by these to search, and to confirm. Chances are noisier."""
-_FEWEST_MATCHES = 10 * BATCHES
+_TURNS_IN_A_TRY = 300_000
+"""About a tenth of a second's play. A game whose tries need more is left to `tune`."""
+_FOR_A_TIME, _FOR_A_GAP = 10 * BATCHES, 150 * BATCHES
+"""The matches in a try. A gap between chances is far noisier than any other figure."""
+_TO_CONFIRM = 5
+"""Times as many."""
 _UNFAIR = ("unfair", "may be unfair")
 _WAITS = {
     "first_out.wait.mean": "Try ending the match when the first player is out.",
@@ -86,8 +90,7 @@ def advise(analyst: Analyst, result: Result, commands: Commands) -> tuple[Advice
     advised: set[str] = set()
     for trouble in islice(_troubles(result), MOST):
         metric, tried = parse_requirement(trouble.rule).metric, None
-        stuck = result.tables[trouble.players].never_won  # each try would play on to the cap
-        if can_search and searches and is_cheap(analyst, metric) and not stuck:
+        if can_search and searches and is_cheap(analyst, metric):
             searches -= 1
             free = [dial for dial in dials if dial.name not in advised]
             tried = _one_change(analyst, result, trouble, free)
@@ -165,10 +168,12 @@ def _one_change(
 ) -> Try | None:
     """One that puts the trouble right or, failing that, takes it half way; and breaks nothing."""
     rules, aim = result.rules, (parse_requirement(trouble.requirement), trouble.players)
-    is_time = result.declared[aim[0].metric].unit == "minutes"
+    matches = _FOR_A_GAP if result.declared[aim[0].metric].unit == "points" else _FOR_A_TIME
+    if matches * _turns_in_a_match(result.tables[trouble.players]) > _TURNS_IN_A_TRY:
+        return None
     searcher, confirmer = (
-        replace(analyst, budget=replace(analyst.budget, matches=max(matches, _FEWEST_MATCHES)))
-        for matches in (result.matches // n for n in (_FOR_TIMES if is_time else _FOR_CHANCES))
+        replace(analyst, budget=replace(analyst.budget, matches=count))
+        for count in (matches, matches * _TO_CONFIRM)
     )
     sizes = sorted({trouble.players, result.featured.players})
     usual = default_requirements(rules, *analyst.aims(rules))
@@ -187,6 +192,12 @@ def _one_change(
     if not (before.figure and after.figure) or sign_of(after.figure - before.figure) == "unclear":
         return None
     return best if abs(shortfall(after)) <= abs(shortfall(before)) / 2 else None
+
+
+def _turns_in_a_match(table: Table) -> float:
+    """One that does not end is played on to the cap."""
+    turns, endless = (table.metrics.get(name) for name in ("length.turns.mean", "unfinished"))
+    return (turns.value if turns else 0) + (endless.value * limits.TURNS if endless else 0)
 
 
 def _as_measured(

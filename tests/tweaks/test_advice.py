@@ -47,10 +47,13 @@ def test_compare_is_not_offered_where_it_would_undo_the_readers_own_settings(lap
     assert {"detour=false", "goal=17"} <= {*words_of(advice)}
 
 
-def test_matches_that_do_not_end_come_first(laps):
+def test_matches_that_do_not_end_come_first(bgb, laps):
     first = advice_for(laps, jam=True, minutes=30)[0]
-    assert first.headline == "Try dropping the rule that it jams."
-    assert "from 50% to 0%" in first.detail
+    assert first.headline == "Look for a change that makes matches end."
+    done = bgb(*words_of(first))
+    assert done.code == 0
+    assert "1. Try dropping the rule that it jams" in done.out
+    assert "from 50% to 0%" in done.out
 
 
 def test_a_sound_game_is_told_the_next_step(bgb, laps):
