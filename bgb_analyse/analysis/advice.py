@@ -40,8 +40,11 @@ _MINUTES = "length.minutes.mean"
 _NEAR = 1.2
 """Advice aims within this factor of the stated time, and not for the edge of what would pass."""
 _SEARCHES, _TRIES = 2, 24
-_TURNS_IN_A_TRY = 300_000
-"""About a tenth of a second's play. A game whose tries need more is left to `tune`."""
+_PLAY_IN_A_TRY = 120_000
+"""Minutes at the table, which take a tenth of a second or so. What needs more is left to `tune`."""
+_TO_THE_CAP = limits.TURNS / 10
+_LONG_GAME, _TRIES_IF_LONG = 30, 14
+"""A game of more minutes than this is slow even to set up, and gets fewer tries."""
 _FOR_A_TIME, _FOR_A_GAP = 10 * BATCHES, 150 * BATCHES
 """The matches in a try. A gap between chances is far noisier than any other figure."""
 _TO_CONFIRM = 5
@@ -169,7 +172,8 @@ def _one_change(
     """One that puts the trouble right or, failing that, takes it half way; and breaks nothing."""
     rules, aim = result.rules, (parse_requirement(trouble.requirement), trouble.players)
     matches = _FOR_A_GAP if result.declared[aim[0].metric].unit == "points" else _FOR_A_TIME
-    if matches * _turns_in_a_match(result.tables[trouble.players]) > _TURNS_IN_A_TRY:
+    play = _play_in_a_match(result.tables[trouble.players])
+    if matches * play > _PLAY_IN_A_TRY:
         return None
     searcher, confirmer = (
         replace(analyst, budget=replace(analyst.budget, matches=count))
@@ -183,7 +187,7 @@ def _one_change(
     now = {each: o for each, o in now.items() if each == aim or o.verdict == "met"}
     now |= endings(searcher, rules, [aim[0]], sizes)
     trier = Trier(searcher, rules, now, on_fresh_seeds(confirmer), closely=False)
-    search = Search(trier, dials, _TRIES, wanted=1)
+    search = Search(trier, dials, _TRIES_IF_LONG if play > _LONG_GAME else _TRIES, wanted=1)
     search.run(most_settings=1)
     best = next(iter(search.found), None) or search.nearest()
     if not best or any(o.verdict == "missed" for each, o in best.outcomes.items() if each != aim):
@@ -194,10 +198,10 @@ def _one_change(
     return best if abs(shortfall(after)) <= abs(shortfall(before)) / 2 else None
 
 
-def _turns_in_a_match(table: Table) -> float:
-    """One that does not end is played on to the cap."""
-    turns, endless = (table.metrics.get(name) for name in ("length.turns.mean", "unfinished"))
-    return (turns.value if turns else 0) + (endless.value * limits.TURNS if endless else 0)
+def _play_in_a_match(table: Table) -> float:
+    """In minutes, as a turn may be one throw or twenty. One that does not end runs to the cap."""
+    minutes, endless = (table.metrics.get(name) for name in (_MINUTES, "unfinished"))
+    return (minutes.value if minutes else 0) + (endless.value * _TO_THE_CAP if endless else 0)
 
 
 def _as_measured(

@@ -299,8 +299,9 @@ def test_a_game_with_no_settings_gets_a_way_out(bgb, tmp_path):
 @pytest.mark.slow
 def test_a_plugins_setting_is_searched(examples):
     options = replace(OPTIONS, plugins=examples / "plugins/beetle.py", matches=80, players=2)
-    design, rule = examples / "plugins/beetle.md", "length.turns.mean <= 60"
-    assert found(design, rule, options=options, vary={"legs": [2, 8]}) == [{"legs": 2}]
+    options = replace(options, settings={"legs": 4}, effort="quick")
+    design, rule = examples / "plugins/beetle.md", "length.turns.mean <= 50"
+    assert found(design, rule, options=options, vary={"legs": [0, 8]}) == [{"legs": 0}]
     assert {dial.name for dial in find_dials(bgb_api.explain(design, options))} == {
         "legs",
         "head_first",
