@@ -1,17 +1,18 @@
 """All the commands as one. Each imports its work late, so that `--help` is instant."""
 
 import os
-import traceback
 
 import click
 
 from bgb_analyse.cli.analyse import analyse
 from bgb_analyse.cli.check import check
 from bgb_analyse.cli.replay import replay
+from bgb_analyse.cli.serve import serve
+from bgb_analyse.cli.tune import tune
 from bgb_analyse.cli.tweaks import compare, sweep
 from bgb_analyse.cli.understand import explain, init, list_
 from bgb_analyse.common.commands import NAME, program
-from bgb_analyse.common.errors import InputError, nearest, unknown
+from bgb_analyse.common.errors import InputError, internal, nearest, unknown
 from bgb_analyse.version import __version__
 
 
@@ -29,7 +30,7 @@ class _AnalyseByDefault(click.Group):
 
 @click.group(
     cls=_AnalyseByDefault,
-    commands=[analyse, explain, init, compare, sweep, check, replay, list_],
+    commands=[analyse, explain, init, compare, sweep, tune, check, replay, serve, list_],
     subcommand_metavar="FILE... | COMMAND [ARGS]...",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
@@ -63,10 +64,7 @@ def carry_out(args: list[str]) -> int | InputError:
     except click.Abort:
         raise KeyboardInterrupt from None
     except Exception as error:
-        if os.environ.get("BGB_DEBUG"):
-            traceback.print_exc()
-        cause = f"Internal error ({type(error).__name__}: {error})."
-        return InputError(f"{cause} Please report it; BGB_DEBUG=1 shows where it arose.")
+        return internal(error)
     return outcome if isinstance(outcome, int) else 0
 
 
