@@ -12,10 +12,17 @@ from bgb_analyse.analysis.adapted import WORTH
 from bgb_analyse.analysis.analyst import Analyst
 from bgb_analyse.analysis.checking import Judge
 from bgb_analyse.analysis.figure import BATCHES, Figure
-from bgb_analyse.analysis.findings import LONG_WAIT_MINUTES
-from bgb_analyse.analysis.judgement import FAIR_GAP, fairness, fits_time, sign_of, time_limits
+from bgb_analyse.analysis.judgement import (
+    FAIR_GAP,
+    LONG_WAIT_MINUTES,
+    fairness,
+    fits_time,
+    sign_of,
+    time_limits,
+)
 from bgb_analyse.analysis.requirements import ENDLESS, default_requirements, parse_requirement
 from bgb_analyse.analysis.result import Advice, Result, Table
+from bgb_analyse.analysis.rounding import rounded
 from bgb_analyse.analysis.shown import as_shown
 from bgb_analyse.analysis.tune import Shift, endings, on_fresh_seeds
 from bgb_analyse.analysis.tune_dials import Dial, find_dials
@@ -210,7 +217,7 @@ def _as_measured(
     requirement, players = parse_requirement(trouble.requirement), trouble.players
     outcome, metric = tried.outcomes[requirement, players], result.declared[requirement.metric]
     before = as_shown(result).tables[players].metrics[metric.id]  # as the rest of the page has it
-    shift = Shift(metric, players, before, outcome.figure)
+    shift = Shift(metric, players, rounded(before, metric.unit), outcome.figure)
     [words] = (
         dial.in_words(tried.changes[dial.name]) for dial in dials if dial.name in tried.changes
     )

@@ -5,13 +5,19 @@ from collections.abc import Iterator
 from bgb_analyse.analysis.evidence import Evidence, Finding
 from bgb_analyse.analysis.figure import exact
 from bgb_analyse.analysis.fit_wording import playtest_findings
-from bgb_analyse.analysis.judgement import agree, fairness, fits_time, seats_fair, sign_of
+from bgb_analyse.analysis.judgement import (
+    LONG_WAIT_MINUTES,
+    agree,
+    fairness,
+    fits_time,
+    seats_fair,
+    sign_of,
+)
 from bgb_analyse.analysis.result import Result, Table
 from bgb_analyse.analysis.shown import as_shown
 from bgb_analyse.analysis.wording import count_of, fully_more, show, show_fully
 from bgb_analyse.common import limits
 
-LONG_WAIT_MINUTES = 5
 _CROSS_CHECKED = ("length.turns.mean", "length.rounds.mean", "seat.1.win")
 
 _RANKED = (

@@ -10,6 +10,9 @@ Fairness = Literal["fair", "unfair", "depends", "may be unfair", "unclear"]
 """`depends`: fair for one kind of player and unfair for the other. `may be unfair`: unfair for one
 kind, and not known for the other."""
 
+LONG_WAIT_MINUTES = 5
+"""A longer wait, between goes or once out, is a finding."""
+
 FAIR_GAP = 0.05
 """Seats are near fair when the best and the worst differ by no more than this."""
 

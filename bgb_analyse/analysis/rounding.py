@@ -1,7 +1,7 @@
 """How far a figure is rounded: one rule, so that it reads the same wherever it is shown."""
 
 from collections.abc import Callable, Sequence
-from math import floor, log10
+from math import ceil, floor, log10
 from typing import Any
 
 from bgb_analyse.analysis.figure import Figure, Unit
@@ -75,6 +75,15 @@ def rounded(
     clear = cleared(figure, limits)
     shown, step = clear_of(clear, figure.value, step_of(figure, unit), unit, rounding)
     return _as_rounded(figure, shown, step, limits)
+
+
+def with_its_ends(figure: Figure, unit: Unit, limits: Sequence[float]) -> Rounded:
+    """One step finer if its range needs that to clear a limit, or 2.7 would be "3 (2.6 to 3)"."""
+    clear, step = cleared(figure, limits), step_of(figure, unit)
+    ends = (figure.low, floor), (figure.high, ceil)
+    if any(clear_of(clear, end, step, unit, outwards)[1] < step for end, outwards in ends):
+        step = min(step, max(finer(step), 10.0 ** -decimals(figure, unit)))
+    return _as_rounded(figure, *clear_of(clear, figure.value, step, unit), limits)
 
 
 def add_up(

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from math import ceil
 
 from bgb_analyse.analysis.figure import Figure
-from bgb_analyse.analysis.judgement import FAIR_GAP, time_limits
+from bgb_analyse.analysis.judgement import FAIR_GAP, LONG_WAIT_MINUTES, time_limits
 from bgb_analyse.analysis.metrics import TABLES
 from bgb_analyse.analysis.result import Result, Table, featured_size
 from bgb_analyse.analysis.rounding import add_up, like, rounded
@@ -60,6 +60,8 @@ def _shown_table(table: Table, rules: Rules) -> ShownTable:
         metrics |= {n: twins[n] for n, f in metrics.items() if n in twins and f.sampled}
     for name in metrics.keys() & {"length.minutes.mean", "length.minutes.mean.strong"}:
         metrics[name] = rounded(metrics[name], "minutes", time_limits(rules.minutes))
+    for name in metrics.keys() & {"first_out.wait.mean", "waiting.minutes.mean"}:
+        metrics[name] = rounded(metrics[name], "minutes", [LONG_WAIT_MINUTES])
     if most := metrics.get("length.minutes.p90"):  # "over within" must stay true
         metrics["length.minutes.p90"] = rounded(most, "minutes", rounding=ceil)
     for names in _differences():

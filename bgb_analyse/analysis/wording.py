@@ -17,6 +17,7 @@ from bgb_analyse.analysis.rounding import (
     places_of,
     rounded,
     step_of,
+    with_its_ends,
 )
 from bgb_analyse.analysis.rounding import SCALES as SCALES
 
@@ -145,7 +146,9 @@ def show_range(
     """
     if figure.low == figure.high:
         return ""
-    step, clear = step_of(figure, unit), cleared(figure, _limits(figure, unit, signed, limits))
+    limits = _limits(figure, unit, signed, limits)
+    step = step_of(rounded(figure, unit, limits) if unit == "minutes" else figure, unit)
+    clear = cleared(figure, limits)
 
     def told(end: float, outwards: Callable[[float], int], side: str) -> str:
         shown, its_step = clear_of(clear, end, step, unit, outwards)
@@ -171,6 +174,8 @@ def show_fully(
     figure: Figure, unit: Unit, *, signed: bool = False, limits: Sequence[float] = ()
 ) -> str:
     """Such as "53% (sampled: 52 to 54%)"."""
+    if unit == "minutes" and not isinstance(figure, Rounded):
+        figure = with_its_ends(figure, unit, _limits(figure, unit, signed, limits))
     value, trust = (say(figure, unit, signed=signed, limits=limits) for say in (show, show_trust))
     return value if figure.doubt else f"{value} ({trust})"
 

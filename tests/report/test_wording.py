@@ -10,6 +10,7 @@ from bgb_analyse.analysis.wording import (
     fully_more,
     show,
     show_alike,
+    show_fully,
     show_range,
     show_value,
     sizes_of,
@@ -152,3 +153,16 @@ def test_table_sizes():
         "2 to 4 players",
         "2, 4 and 6 players",
     ]
+
+
+@pytest.mark.parametrize(
+    ("value", "limits", "words"),
+    [
+        (2.22, [2], "2.2 minutes (sampled: 2.2 to 2.3 minutes)"),
+        (2.68, [2], "2.7 minutes (sampled: 2.6 to 2.7 minutes)"),
+        (88.4, [60], "90 minutes (sampled: 85 to 90 minutes)"),
+    ],
+)
+def test_minutes_and_their_range_are_rounded_alike(value, limits, words):
+    minutes = Figure(value, value * 0.995, value * 1.005, "simulated")
+    assert show_fully(minutes, "minutes", limits=limits) == words

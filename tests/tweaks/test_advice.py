@@ -100,3 +100,12 @@ def test_advice_on_a_real_game_holds_up(examples):
     minutes = result.tables[2].metrics["length.minutes.mean"]
     assert minutes.method == "exact"
     assert 5 / 1.2 <= minutes.value <= 5 * 1.2
+
+
+@pytest.mark.slow
+def test_advice_and_its_finding_give_one_figure_one_value(examples):
+    options = bgb_api.Options(players=6, effort="quick")
+    result = bgb_api.analyse(examples / "liars_dice.md", options)
+    [wait] = (finding.detail for finding in result.findings if finding.kind == "long-wait")
+    [advice] = (each.detail for each in result.advice if "the wait" in each.detail)
+    assert wait.split("watch for ")[1].split()[0] == advice.split("from ")[1].split()[0]
