@@ -3,6 +3,7 @@
 The browser holds the edits and sends all of them with each request, so the server forgets nothing.
 """
 
+import os
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -26,7 +27,7 @@ from bgb_analyse.common.errors import InputError
 from bgb_analyse.common.files import guard_inputs, write_file
 from bgb_analyse.common.text import read_text
 from bgb_analyse.design import load_design
-from bgb_analyse.design.scripts import script_names, scripts_beside
+from bgb_analyse.design.scripts import looks_like_a_script, script_names, scripts_beside
 from bgb_analyse.rules.editing import with_settings
 from bgb_analyse.rules.overrides import parse_value, rules_file_for
 from bgb_analyse.rules.settle import Rules
@@ -96,7 +97,10 @@ class Draft:
         """The game with its edits."""
         if self.edits.script is None:
             return explain(self.path, options or self.flags)
-        with self._rehearsed({self.files["script"]: self.edits.script}) as copy:
+        file = self.files["script"]
+        if not looks_like_a_script(self.edits.script):  # the design would be played without it
+            raise InputError("A script starts with game(…). Write that first.", path=file, line=1)
+        with self._rehearsed({file: self.edits.script}) as copy:
             rules = explain(copy, options or self.flags)
         return replace(rules, design=replace(rules.design, path=self.path))
 
@@ -130,6 +134,8 @@ class Draft:
                 "Make the change in that file yourself."
             )
         for path in texts:
+            if path.exists() and not os.access(path, os.W_OK):
+                raise InputError("This file is read-only, so nothing was saved.", path=path)
             guard_inputs(path, [self.path] * (shown.design.shape != "script"))
         for path, text in texts.items():
             line_end = "\r\n" if path.is_file() and b"\r\n" in path.read_bytes() else "\n"

@@ -111,7 +111,8 @@ class Folder:
             if free.casefold() not in stems:
                 write_file(path, data)
                 break
-            if self._holds(path) and path.is_file() and path.read_bytes() == data:
+            is_alone = self._holds(path) and not any(map(os.path.lexists, companion_names(path)))
+            if is_alone and path.is_file() and path.read_bytes() == data:
                 break
         return path.name
 

@@ -36,6 +36,13 @@ def test_a_dropped_file_never_replaces_another_or_takes_its_rules(folder, exampl
     assert explain(folder / "liars_dice.md").model == "dice-bidding"
 
 
+def test_the_library_never_opens_a_game_that_was_edited(page, folder):
+    for name in ("perudo.md", "perudo-2.md"):
+        assert page.post("/add", game="dice-bidding/perudo") == [{"design": name}]
+        assert explain(folder / name).values["dice"] == 5
+        assert "saved" in page.save(name, page.edits(name, settings={"dice": "2"}))
+
+
 @pytest.mark.parametrize(
     ("name", "data", "words"),
     [

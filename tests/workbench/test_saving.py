@@ -82,3 +82,20 @@ def test_neither_the_design_nor_a_strangers_file_is_written_under_another_name(p
     for design in ("liar_liar.md", "liars_dice.md"):
         assert "error" in page.save(design, page.edits(design, script=RACE))
     assert contents(folder) == before
+
+
+@pytest.mark.parametrize("text", ["", "x", "# to do\n"])
+def test_text_that_is_no_script_neither_plays_the_design_nor_replaces_its_script(
+    page, folder, text
+):
+    (folder / "liars_dice.rules").write_text(RACE)
+    edits = page.edits("liars_dice.md", script=text)
+    assert page.shown("/figures", "liars_dice.md", edits=edits)["error"]["line"] == 1
+    assert "starts with game" in page.save("liars_dice.md", edits)["error"]["message"]
+    assert (folder / "liars_dice.rules").read_text() == RACE
+
+
+def test_a_saved_file_keeps_its_permissions(page, folder):
+    (folder / "race.rules").chmod(0o640)
+    assert "saved" in page.save("race.rules", page.edits("race.rules", script=RACE + "\n"))
+    assert (folder / "race.rules").stat().st_mode & 0o777 == 0o640
