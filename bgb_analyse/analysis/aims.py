@@ -8,7 +8,7 @@ from typing import Literal
 from bgb_analyse.analysis.adapted import WORTH
 from bgb_analyse.analysis.comparison import Comparison
 from bgb_analyse.analysis.figure import Figure
-from bgb_analyse.analysis.judgement import FAIR_GAP, sign_of
+from bgb_analyse.analysis.judgement import FAIR_GAP, fits_time, sign_of
 from bgb_analyse.analysis.requirements import ENDLESS, read_requirement
 from bgb_analyse.analysis.result import featured_size
 from bgb_analyse.common.errors import InputError
@@ -16,6 +16,8 @@ from bgb_analyse.common.errors import InputError
 Way = Literal["nearer", "further", "unclear", "same"]
 
 _NOISE = 1e-9
+_SMALL = 0.1
+"""A move of this share of the stated time is not worth a verdict, while the length still fits."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,8 @@ class Aim:
     least: float = -inf
     most: float = inf
     of_change: bool = False
+    is_near_enough: bool = False
+    """Of a stated time: whether both sides fit it, as a report and `check` judge that."""
 
     def is_met(self, figure: Figure) -> bool:
         """Whether the whole of its interval is in range."""
@@ -62,6 +66,8 @@ def way_of(aim: Aim, comparison: Comparison) -> Way:
         return "same" if aim.is_met(change) else "further" if aim.is_missed(change) else "unclear"
     if aim.is_met(old) and aim.is_met(new):
         return "same"
+    if aim.is_near_enough and max(-change.low, change.high) <= _SMALL * aim.most:
+        return "same"
     if sign_of(change) == "unclear":
         return "same" if change.method == "exact" else "unclear"
     if sign_of(change) == "gains":
@@ -84,7 +90,9 @@ def _natural(comparison: Comparison) -> Iterator[Aim]:
     players, rules = comparison.featured, comparison.after.rules
     if stated := rules.minutes or comparison.before.rules.minutes:
         minutes = " to ".join(dict.fromkeys(f"{each:g}" for each in stated))
-        yield Aim(f"the stated {minutes} minutes", "length.minutes.mean", players, *stated)
+        metric = "length.minutes.mean"
+        fit = all(f and fits_time(f, stated) == "fits" for f in comparison.figures(metric, players))
+        yield Aim(f"the stated {minutes} minutes", metric, players, *stated, is_near_enough=fit)
     ends = "unfinished" if players > 1 else "stuck"
     if any(figure and figure.value > _NOISE for figure in comparison.figures(ends, players)):
         yield Aim("matches finish", ends, players, most=ENDLESS)

@@ -1,6 +1,6 @@
 """The smallest changes of settings with which a design meets its requirements."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from bgb_analyse.analysis.analyst import Analyst
@@ -39,6 +39,7 @@ from bgb_analyse.rules.settle import Rules
 
 _WATCHED = ("length.minutes.mean", "unfinished", "first_out.wait.mean", "lying.habit.typical")
 """Fixed in advance, with fairness: of a hundred figures, a few would always seem to move."""
+_HOPELESS = ("missed", "not judged")
 
 
 @dataclass(frozen=True)
@@ -134,14 +135,27 @@ def tune_rules(
     dials: Sequence[Dial],
     limit: int | None,
     command: Callable[[Changes], str],
+    only_if_met: Container[Requirement] = (),
 ) -> Tuning:
-    """Search these dials. `command` words the command that shows some changes."""
+    """Search these dials. `command` words the command that shows some changes.
+
+    Those in `only_if_met` are left out at any table size where the design already misses them.
+    """
     if not limit:
         quickly = plays_at_once(analyst, rules)
         quickly &= all(is_cheap(analyst, each.metric) for each in requirements)
         limit = analyst.budget.by_effort(*((80, 120, 400) if quickly else (20, 40, 120)))
     now = _as_it_stands(analyst, rules, requirements)
-    tuning = Tuning(rules, analyst.budget, tuple(now.values()), tuple(dials), limit)
+    notes = []
+    for each in requirements:
+        if each in only_if_met and each.level == "error":
+            missed = (n for (its, n), o in now.items() if its == each and o.verdict in _HOPELESS)
+            if sizes := tuple(missed):
+                notes.append(f"Left out: {replace(each, sizes=sizes)} (it is not met now).")
+                now = {c: o for c, o in now.items() if c[0] != each or c[1] not in sizes}
+    tuning = Tuning(
+        rules, analyst.budget, tuple(now.values()), tuple(dials), limit, notes=tuple(notes)
+    )
     if not tuning.unmet:
         return tuning
     needed = {each: now[each] for each in now if each[0].level == "error"}

@@ -18,8 +18,13 @@ REACH = 4
 SWITCH = 0.5
 """The size of a change that is not of a number. Doubling or halving a number is 0.69."""
 
-_ABOUT_PEOPLE = re.compile(r"^seconds\b|\btypical players?\b", re.IGNORECASE)
-"""The help of a script's own setting that is a pace or a habit."""
+_ABOUT_PEOPLE = re.compile(
+    r"\bseconds\b|\btypical players?\b"
+    r"|\b(chance|how often|how likely)\b.*\bplayers? (is to |are to |will )?"
+    r"(bluff|lie|call|doubt|challenge)s?\b",
+    re.IGNORECASE,
+)
+"""The help of a pace or a habit that its use does not give away, as in a plugin."""
 
 
 @dataclass(frozen=True)

@@ -66,7 +66,7 @@ def _commands(rules: Rules, options: Options) -> Commands:
     design = rules.design.as_typed
     return Commands(
         show=partial(command_to_show, rules, options),
-        tune=lambda rule: options.command("tune", design, "--require", rule),
+        tune=lambda rule: options.command("tune", design, "--also", rule),
         replay=lambda players: replace(options.unfitted, players=players).command("replay", design),
     )
 

@@ -30,16 +30,19 @@ def tune(
     options: Options = DEFAULTS,
     *,
     require: str | Iterable[str | Mapping[str, Any]] = (),
+    also: str | Iterable[str | Mapping[str, Any]] = (),
     vary: Vary = (),
     tries: int | None = None,
 ) -> Tuning:
     """Find up to three small changes of the rules that meet what `check` would require.
 
+    `also` adds to those requirements, and then any of them that is already missed is left out.
     `vary` names the only settings to search or, as for `sweep`, maps them to their values.
     `tries` limits how many versions of the game are played.
     """
     flagged = tuple(read_requirement(given, FLAG_ORIGIN) for given in one_or_many(require))
-    if lone := next((each for each in flagged if each.of_change), None):
+    added = tuple(read_requirement(given, "--also") for given in one_or_many(also))
+    if lone := next((each for each in (*flagged, *added) if each.of_change), None):
         raise InputError(f"'{lone}' limits a change since a commit. Give a limit on the figure.")
     if tries is not None and not 1 <= tries <= limits.TUNE_TRIES:
         raise InputError(f"The number of tries must be from 1 to {limits.TUNE_TRIES:,}.")
@@ -49,6 +52,10 @@ def tune(
     dials = named_dials(rules, values) if named else find_dials(rules)
     analyst = analyst_for(rules, options)
     asked = held_to(analyst, rules, read_policy(policy_file(place)).asked_of(place) + flagged)
+    only_if_met = [each for each in asked if added and each not in flagged]
+    for each in added:
+        each.confirm(analyst.model.declared)
+        asked[each] = ""
     for each in asked:
         if each.of_change:
             asked[each] = "a change is judged only by check --against"
@@ -58,17 +65,18 @@ def tune(
     notes = [f"Left out: {each} ({spared})." for each, spared in asked.items() if spared]
     with on_cluster(options.cluster):
         show = partial(command_to_show, rules, options)
-        tuning = tune_rules(analyst, rules, requirements, dials, tries, show)
+        tuning = tune_rules(analyst, rules, requirements, dials, tries, show, only_if_met)
     if not tuning.now:
         way_out = "Give one, as in --require 'length.minutes.mean <= 10'."
         raise InputError(f"No requirement applies to this design. {way_out}", *notes, path=place)
     flags = [
         *(("--require", str(each)) for each in flagged if each.level == "error"),
+        *(("--also", str(each)) for each in added if each.level == "error"),
         *(("--vary", _as_typed(name, named[name], values[name])) for name in named),
         *[("--tries", str(tries))] * bool(tries),
     ]
     command = options.command("tune", rules.design.as_typed, *chain(*flags))
-    return replace(tuning, notes=tuple(notes), command=command)
+    return replace(tuning, notes=(*notes, *tuning.notes), command=command)
 
 
 def _values(given: str | Iterable[Any] | None) -> list[Any] | None:

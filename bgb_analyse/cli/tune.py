@@ -19,6 +19,12 @@ from bgb_analyse.design.links import place_of
     help="As for check, such as 'length.minutes.mean<=10 for 4 players'; repeatable.",
 )
 @click.option(
+    "--also",
+    multiple=True,
+    metavar="RULE",
+    help="Meet this, and keep whichever of the usual requirements are met now; repeatable.",
+)
+@click.option(
     "--vary",
     multiple=True,
     metavar="KEY[=VALUES]",
@@ -33,6 +39,7 @@ from bgb_analyse.design.links import place_of
 def tune(
     file: Path,
     require: tuple[str, ...],
+    also: tuple[str, ...],
     vary: tuple[str, ...],
     tries: int | None,
     options: Options,
@@ -57,7 +64,7 @@ def tune(
     inputs = [*shared.input_files([file], options), *filter(None, [policy_file(place_of(file))])]
     shared.guard_outputs([output, json_path], inputs)
     with shared.progress_bar():
-        tuning = tune(file, options, require=require, vary=named, tries=tries)
+        tuning = tune(file, options, require=require, also=also, vary=named, tries=tries)
     lines = list(tuning_lines(tuning))
     shared.deliver(json_path, to_json(tuning_document(tuning)))
     if output != shared.STANDARD_OUTPUT:

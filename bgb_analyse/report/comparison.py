@@ -169,7 +169,8 @@ def _on_aim(comparison: Comparison, aim: Aim) -> str:
     how += [f"with {count_of(aim.players, 'player')}"] * (aim.players != comparison.featured)
     how += ["a lie is redefined"] * (comparison.redefines_lies and aim.metric.startswith("lying."))
     brackets = f" ({'; '.join(how)})" * bool(how)
-    return f"{topic[0].upper()}{topic[1:]}: {_span(before, after)}{brackets}. Aim: {aim.words}."
+    words = aim.words + "; both are near enough" * aim.is_near_enough
+    return f"{topic[0].upper()}{topic[1:]}: {_span(before, after)}{brackets}. Aim: {words}."
 
 
 def changed_findings(comparison: Comparison) -> list[tuple[str, Finding]]:

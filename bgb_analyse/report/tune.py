@@ -6,6 +6,7 @@ from itertools import groupby
 
 from bgb_analyse.analysis.checking import Outcome
 from bgb_analyse.analysis.figure import Figure, exact
+from bgb_analyse.analysis.fit_wording import which_pace
 from bgb_analyse.analysis.tune import Shift, Tuning, Tweak
 from bgb_analyse.analysis.tune_dials import Dial
 from bgb_analyse.analysis.tune_words import about, from_to
@@ -47,9 +48,7 @@ def tuning_lines(tuning: Tuning) -> Iterator[str]:
         yield from ("", *_searched(tuning))
     told = [each.requirement.metric for each in tuning.now]
     if any("minutes" in name or "wait" in name for name in told) or tuning.found or tuning.nearest:
-        fit = rules.playtests
-        pace = f"a pace fitted to {fit.origin}" if fit else "an assumed pace"
-        yield f"Minutes rest on {pace}."
+        yield f"Minutes rest on {which_pace(rules)}."
     yield from tuning.notes
 
 
@@ -121,8 +120,8 @@ def _nothing_to_turn(tuning: Tuning) -> str:
         return f"No setting has a range to search. Name values to try, as in --vary {name}=A,B."
     example = 'goal = setting(50, "Points that win", between=(10, 200))'
     return (
-        "This game declares no settings, so there is nothing to search. Make each number that you "
-        f"would change a setting, as in {example}, and run this again."
+        "This game declares no settings for its rules, so there is nothing to search. Make each "
+        f"number that you would change a setting, as in {example}, and run this again."
     )
 
 

@@ -9,6 +9,7 @@ import bgb_analyse as bgb_api
 from bgb_analyse.analysis.advice import Commands, advise
 from bgb_analyse.analysis.evidence import Evidence, Finding
 from bgb_analyse.analysis.figure import exact
+from bgb_analyse.api.analyse import _commands
 from bgb_analyse.api.understand import analyst_for
 from bgb_analyse.common.commands import program
 from tests.tweaks.test_schemas import validator
@@ -88,6 +89,29 @@ def test_what_would_need_training_is_offered_as_a_search(laps, figures, finding,
     assert headline in advice.headline
     assert advice.command == (rule and f"{rule} for 2 players")
     assert "goes from" not in advice.detail
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("aim", ["makes lying clearly pay", "stops the dull strategy"])
+def test_the_searches_that_are_offered_on_lying_run(bgb, examples, aim):
+    options = bgb_api.Options(settings={"dice": 1, "faces": 3}, players=2, effort="quick")
+    result = bgb_api.analyse(examples / "liars_dice.md", options, metrics="seat.gap")
+    added = Evidence({"lying.value.strong": exact(0)})
+    table = replace(result.featured, studies={**result.featured.studies, "added": added})
+    result = replace(
+        result,
+        rules=result.rules.changed({"minutes": 1}),
+        tables={2: table},
+        findings=(Finding("dull", "", serious=True),) * ("dull" in aim),
+    )
+    analyst = analyst_for(result.rules, options)
+    slow = replace(analyst, model=replace(analyst.model, version="a plugin"))
+    offered = advise(slow, result, _commands(result.rules, options))
+    [advice] = (each for each in offered if aim in each.headline)
+    done = bgb(*words_of(advice), "--tries", 2, "--vary", "faces=2,4")
+    assert done.code in (0, 1)
+    assert words_of(advice)[words_of(advice).index("--also") + 1].split(" for ")[0] in done.out
+    assert "Met: unfinished <= 0.1%" in done.out
 
 
 @pytest.mark.slow

@@ -37,6 +37,19 @@ def test_length_is_judged_by_the_stated_minutes(coins, minutes, heads, way):
     assert found[f"the stated {minutes} minutes"] == way
 
 
+@pytest.mark.parametrize(
+    ("heads", "heading", "both_fit"),
+    [(0.47, "Still met, or unchanged", True), (0.38, "Further", True), (0.25, "Further", False)],
+)
+def test_lengths_that_both_fit_the_time_are_said_to(coins, heads, heading, both_fit):
+    """From 1 minute to 1.06, 1.32 and 2."""
+    options = Options(settings={"heads": heads}, players=2, matches=20_000)
+    comparison = compare(coins(rules="minutes = 1"), options=options, metrics=[LENGTH])
+    assert comparison.changes[2][LENGTH].low > 0
+    [line] = (line for line in dict(bottom_line(comparison))[heading] if "stated" in line)
+    assert line.endswith("; both are near enough.") == both_fit
+
+
 def test_a_designs_own_rules_are_its_aims(coins):
     rules = {
         "length.turns.mean >= 5": "nearer",  # from 2 to 4

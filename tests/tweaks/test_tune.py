@@ -157,6 +157,29 @@ def test_by_default_it_meets_what_check_asks_and_leaves_the_aims_alone(laps):
     assert bgb_api.check(laps, replace(options, settings={"minutes": 30, **tweak})).exit_code == 0
 
 
+def test_also_keeps_the_usual_requirements_that_are_met(laps):
+    options, rule = replace(OPTIONS, settings={"minutes": 90}), "length.turns.mean <= 50"
+    assert found(laps, rule, options=options, vary="goal") == [{"goal": 20}]
+    assert not found(laps, also=rule, options=options, vary="goal")  # 90 minutes allow 60 at least
+    assert found(laps, also="length.turns.mean <= 70", options=options, vary="goal") == [
+        {"goal": 30}
+    ]
+
+
+def test_under_also_a_usual_requirement_that_is_already_missed_does_not_block(bgb, laps):
+    done = bgb("tune", laps, "--set", "minutes=10", "--also", "length.turns.mean <= 70")
+    assert done.code == 0
+    assert "(goal = 30)" in done.out
+    assert "length.minutes.mean <= 15 for 3 players (it is not met now)." in done.out
+    assert bgb("tune", laps, "--also", "seat.gpa < 1").code == 2
+
+
+def test_it_says_whose_pace_the_minutes_rest_on(bgb, laps):
+    words = "tune", laps, "--require", "length.minutes.mean <= 900"
+    assert "Minutes rest on an assumed pace." in bgb(*words).out
+    assert "Minutes rest on the pace that you set." in bgb(*words, "--set", "pace.turn=30").out
+
+
 def test_it_reads_the_repositorys_rules_and_tells_of_a_new_warning(bgb, laps):
     rules = '"length.turns.mean <= 85", {rule = "length.turns.mean >= 83", level = "warning"}'
     laps.with_name("bgb-analyse.toml").write_text(f"require = [{rules}]")
@@ -265,6 +288,32 @@ def test_only_rules_are_dials(examples):
     cheat = dials("liars_dice.md", preset="cheat")
     assert "ranks" in cheat
     assert "seconds_to_doubt" not in cheat
+
+
+PEOPLE = """game("Race", players=2)
+goal = setting(10, "Squares to go", between=(2, 200))
+stride = setting(2, "Squares in a run", between=(2, 5))
+think = setting(10, "Thinking", between=(0, 60))
+nerve = setting(3, "Boldness", between=(0, 9))
+slip = setting(3, "Chance that a player bluffs", between=(0, 9))
+place = each(0)
+def habit(player):
+    return stride if place[player] < nerve else 1
+for player in turns():
+    pause = think * 2
+    step = choose(player, [1, stride], seconds=pause, usually=habit(player))
+    if roll(10) > slip:
+        place[player] += step
+    if place[player] >= goal:
+        win(player)
+"""
+
+
+def test_a_scripts_paces_and_habits_are_known_by_their_use(tmp_path):
+    (script := tmp_path / "race.rules").write_text(PEOPLE)
+    assert [dial.name for dial in find_dials(bgb_api.explain(script))] == ["goal", "stride"]
+    with pytest.raises(bgb_api.InputError, match="think is an aim or an assumption"):
+        bgb_api.tune(script, vary="think")
 
 
 RACE = """game("Race", players=2)

@@ -13,6 +13,7 @@ from bgb_analyse.analysis.model import Model
 from bgb_analyse.common import limits
 from bgb_analyse.common.text import shortened
 from bgb_analyse.design.design import Design
+from bgb_analyse.models.script.assumed import paces_and_habits
 from bgb_analyse.models.script.skeleton import is_placeholder
 from bgb_analyse.rules.setting import CHANCE, FLAG, Schema, Setting, Values, one_of, table_of, whole
 from bgb_analyse.rules.shared import PLAYERS, SECONDS, STRONG, sizes_value
@@ -37,9 +38,19 @@ _PLACEHOLDER = (
 
 def script_spec(source: ScriptText, guesses: Mapping[str, Sequence[Any]] = {}) -> ModelSpec:
     """The settings of one script. `guesses` are other plausible values, by setting."""
+    from bgb_analyse.language.syntax import parse
+
     script = script_of(source)
+    assumed = paces_and_habits(parse(source.text)[0])
     own = (
-        Setting(each.name, _schema(each), _default(each), each.help, (*guesses.get(each.name, ()),))
+        Setting(
+            each.name,
+            _schema(each),
+            _default(each),
+            each.help,
+            (*guesses.get(each.name, ()),),
+            is_rule=each.name not in assumed,
+        )
         for each in script.settings
     )
     return ModelSpec(
