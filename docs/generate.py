@@ -21,7 +21,7 @@ INTRODUCTION = """\
 `python docs/generate.py` writes this page. A script also has the settings that it declares, which
 `bgb-analyse explain` lists. In a metric, N is a seat, NAME is a script's tally or side, and T is
 `typical`, `trusting`, `suspicious` or, for two players where the game is solved, `perfect`. In JSON
-and in requirements, chances and points are on a scale of 0 to 1.
+and in requirements, chances are on a scale of 0 to 1, as are *points*, their differences.
 """
 
 COVERAGE = """\

@@ -24,7 +24,7 @@ from bgb_analyse.analysis.requirements import ENDLESS, default_requirements, par
 from bgb_analyse.analysis.result import Advice, Result, Table
 from bgb_analyse.analysis.rounding import rounded
 from bgb_analyse.analysis.shown import as_shown
-from bgb_analyse.analysis.tune import Shift, endings, on_fresh_seeds
+from bgb_analyse.analysis.tune import Effect, endings, on_fresh_seeds
 from bgb_analyse.analysis.tune_dials import Dial, find_dials
 from bgb_analyse.analysis.tune_search import Search
 from bgb_analyse.analysis.tune_tries import (
@@ -37,8 +37,7 @@ from bgb_analyse.analysis.tune_tries import (
     plays_at_once,
     shortfall,
 )
-from bgb_analyse.analysis.tune_words import about, from_to
-from bgb_analyse.analysis.wording import count_of
+from bgb_analyse.analysis.wording import about, count_of
 from bgb_analyse.common import limits
 
 MOST = 3
@@ -217,11 +216,11 @@ def _as_measured(
     requirement, players = parse_requirement(trouble.requirement), trouble.players
     outcome, metric = tried.outcomes[requirement, players], result.declared[requirement.metric]
     before = as_shown(result).tables[players].metrics[metric.id]  # as the rest of the page has it
-    shift = Shift(metric, players, rounded(before, metric.unit), outcome.figure)
+    effect = Effect(metric, players, rounded(before, metric.unit), outcome.figure)
     [words] = (
         dial.in_words(tried.changes[dial.name]) for dial in dials if dial.name in tried.changes
     )
-    detail = f"With {count_of(players, 'player')}, {about(metric)} goes {from_to(shift)}."
+    detail = f"With {count_of(players, 'player')}, {about(metric)} goes {effect.in_words}."
     stated = result.rules.minutes if metric.id == _MINUTES else None
     fits = stated and outcome.figure and fits_time(outcome.figure, stated) == "fits"
     if not fits and outcome.verdict != "met":

@@ -2,7 +2,7 @@
 
 seat.gap <= 0.05
 8 <= length.minutes.mean <= 12 for 3-4 players
-change(lying.value.typical) >= -2 points
+change(lying.value.typical) >= -2 in 100
 abs(change(length.minutes.mean)) <= 10%
 lying.dull_win <= 1.25 fair shares
 """
@@ -29,7 +29,7 @@ ENDLESS = 0.001
 """A game ends when no more than this share of its matches fail to. Sampling cannot show none."""
 
 LOPSIDED = 3 * FAIR_GAP
-"""The gap between seats that fails a design. Sound games such as Pig give the starter 10 points."""
+"""The gap between seats that fails a design. In so sound a game as Pig it is 10 in 100."""
 
 _LEVELS: dict[str, Level] = {"error": "error", "warning": "warning", "warn": "warning"}
 _KEYS = ("rule", "players", "level", "if_present")
@@ -38,9 +38,10 @@ _PLAIN = str.maketrans({"≤": "<=", "≥": ">=", "−": "-", "–": "-"})
 _SIZES = re.compile(r" (?:for|at|with) (\d[\d ,.to-]*?) ?players?$")
 _SIGN = re.compile(r" ?(<=|>=|==|<|>|=) ?")
 _AMOUNT = re.compile(
-    r"([+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d\d?)?) ?(%|points?|min(?:utes?)?|fair shares?)?"
+    r"([+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d\d?)?) ?(%|points?|in 100|min(?:utes?)?|fair shares?)?"
 )
 _SUBJECT = re.compile(r"(abs ?\( ?(?=change))?(change ?\( ?)?([a-z_][\w.-]*)((?: ?\))*)")
+_POINTS = re.compile(r"(?<=[\d.]) ?points?\b")
 _REVERSED = str.maketrans("<>", "><")
 
 
@@ -54,7 +55,9 @@ class Amount:
     def of(self, metric: Metric) -> float:
         """The number in the metric's own unit."""
         is_chance = metric.unit in ("chance", "points")
-        fitting = ("%", "point") if is_chance else ("min",) if metric.unit == "minutes" else ()
+        fitting = (
+            ("%", "point", "in 100") if is_chance else ("min",) if metric.unit == "minutes" else ()
+        )
         if self.suffix and not self.suffix.startswith(fitting):
             raise InputError(f"{metric.id} is not measured in {self.suffix}. Give a plain number.")
         number = self.number / 100 if is_chance and self.suffix else self.number
@@ -95,6 +98,17 @@ class Requirement:
 
     def __str__(self) -> str:
         return f"{self.text} for {sizes_in_words(self.sizes)}" if self.sizes else self.text
+
+    @property
+    def as_told(self) -> "Requirement":
+        """For a reader. Programs know a default by its `text`, which says "points"."""
+        is_default = self.origin.startswith("default: ")
+        return replace(self, text=self.in_100) if is_default else self
+
+    @property
+    def in_100(self) -> str:
+        """Its text, the same whether it was written "5 points" or "5 in 100"."""
+        return _POINTS.sub(" in 100", self.text)
 
     def is_share(self, limit: Limit, unit: Unit) -> bool:
         """Whether a limit is a share of the earlier figure, as one on a change of length can be."""
@@ -187,7 +201,7 @@ def parse_requirement(text: str) -> Requirement:
 
 
 def parse_amount(text: str) -> Amount | None:
-    """Read a number such as `0.05`, `5%`, `2 points` or `10 min`."""
+    """Read a number such as `0.05`, `5%`, `2 in 100`, `2 points` or `10 min`."""
     found = _AMOUNT.fullmatch(text) if len(text) < 40 else None
     return Amount(float(found[1]), found[2] or "") if found else None
 

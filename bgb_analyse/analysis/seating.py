@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from bgb_analyse.analysis.story import Move
+from bgb_analyse.analysis.wording import capital as capital
 from bgb_analyse.analysis.wording import count_of, listed
 from bgb_analyse.common.errors import InputError
 
@@ -37,11 +38,6 @@ class Choices:
                 f"This match is over after {count_of(self._used, 'choice')} of yours. "
                 "Take back the rest, or start a new match."
             )
-
-
-def capital(text: str) -> str:
-    """With its first letter a capital, and the rest as they are."""
-    return text[:1].upper() + text[1:]
 
 
 def unmarked(moves: Iterable[Move]) -> tuple[Move, ...]:

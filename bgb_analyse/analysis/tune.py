@@ -34,6 +34,7 @@ from bgb_analyse.analysis.tune_tries import (
     plays_at_once,
     shortfall,
 )
+from bgb_analyse.analysis.wording import METHOD_WORDS, from_to
 from bgb_analyse.common.progress import tracked
 from bgb_analyse.rules.settle import Rules
 
@@ -43,7 +44,7 @@ _HOPELESS = ("missed", "not judged")
 
 
 @dataclass(frozen=True)
-class Shift:
+class Effect:
     """A figure before and after a change."""
 
     metric: Metric
@@ -57,6 +58,14 @@ class Shift:
     change: Figure | None = None
     """The paired difference, where both sides played the same dice."""
 
+    @property
+    def in_words(self) -> str:
+        """Such as "from 8 minutes to 11 minutes (sampled)"."""
+        ends, limits = (self.before, self.after), self.outcome.bounds if self.outcome else ()
+        span = from_to(*ends, self.metric.unit, self.change, limits=limits, tail="matches").span
+        methods = dict.fromkeys(METHOD_WORDS[each.method] for each in ends if each)
+        return f"{span} ({', then '.join(methods) or 'sampled'})"
+
 
 @dataclass(frozen=True)
 class Tweak:
@@ -65,13 +74,13 @@ class Tweak:
     settings: Changes
     words: tuple[str, ...]
     """Each change in the game's words."""
-    required: tuple[Shift, ...]
+    required: tuple[Effect, ...]
     """The requirements that are not met before, or after; by table size, on fresh seeds."""
-    kept: tuple[Shift, ...]
+    kept: tuple[Effect, ...]
     """Those that are met both before and after."""
-    warnings: tuple[Shift, ...]
+    warnings: tuple[Effect, ...]
     """Requirements that only warn, which the design did not miss before and now does."""
-    moves: tuple[Shift, ...]
+    moves: tuple[Effect, ...]
     """What else clearly moves, at the usual table size."""
     steady: tuple[Metric, ...]
     """What was watched there, and does not."""
@@ -151,7 +160,7 @@ def tune_rules(
         if each in only_if_met and each.level == "error":
             missed = (n for (its, n), o in now.items() if its == each and o.verdict in _HOPELESS)
             if sizes := tuple(missed):
-                notes.append(f"Left out: {replace(each, sizes=sizes)} (it is not met now).")
+                notes.append(f"Left out: {replace(each.as_told, sizes=sizes)} (it is not met now).")
                 now = {c: o for c, o in now.items() if c[0] != each or c[1] not in sizes}
     tuning = Tuning(
         rules, analyst.budget, tuple(now.values()), tuple(dials), limit, notes=tuple(notes)
@@ -215,22 +224,22 @@ def endings(
 def _tweak(trier: Trier, now: Outcomes, tried: Try, dials: Sequence[Dial], command: str) -> Tweak:
     analyst, changed = trier.analyst, trier.rules.changed(tried.changes)
 
-    def shift(condition: Condition, after: Outcome) -> Shift:
+    def effect(condition: Condition, after: Outcome) -> Effect:
         metric, before = (
             analyst.model.declared[condition[0].metric],
             {**trier.now, **now}[condition],
         )
-        return Shift(metric, condition[1], before.figure, after.figure, after, shortfall(after))
+        return Effect(metric, condition[1], before.figure, after.figure, after, shortfall(after))
 
     settings = {dial.name: tried.changes[dial.name] for dial in dials if dial.name in tried.changes}
-    required: list[Shift] = []
-    kept: list[Shift] = []
+    required: list[Effect] = []
+    kept: list[Effect] = []
     for each, before in trier.now.items():
         after = tried.outcomes[each]
-        (kept if before.verdict == after.verdict == "met" else required).append(shift(each, after))
+        (kept if before.verdict == after.verdict == "met" else required).append(effect(each, after))
     mild = [each for each in now if each not in trier.now and now[each].verdict != "missed"]
     warnings = [
-        shift(each, outcome)
+        effect(each, outcome)
         for each, outcome in judged(trier.confirmer, changed, mild, at_a_glance)
         if outcome.verdict == "missed"
     ]
@@ -252,7 +261,7 @@ def _tweak(trier: Trier, now: Outcomes, tried: Try, dials: Sequence[Dial], comma
     )
 
 
-def _watched(analyst: Analyst, before: Rules, after: Rules) -> Iterator[tuple[Shift, bool]]:
+def _watched(analyst: Analyst, before: Rules, after: Rules) -> Iterator[tuple[Effect, bool]]:
     """Each figure that a designer would ask after, and whether it clearly moves."""
     aim, sides = analyst.aims(before)
     players = featured_size(before.sizes)
@@ -262,7 +271,7 @@ def _watched(analyst: Analyst, before: Rules, after: Rules) -> Iterator[tuple[Sh
     changes = differences(old, new)
     for name in names:
         if name in changes and not changes[name].doubt:
-            shift = Shift(
+            effect = Effect(
                 analyst.model.declared[name], players, old.metrics[name], new.metrics[name]
             )
-            yield replace(shift, change=changes[name]), sign_of(changes[name]) != "unclear"
+            yield replace(effect, change=changes[name]), sign_of(changes[name]) != "unclear"

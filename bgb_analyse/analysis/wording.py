@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from math import ceil, floor, log10
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from bgb_analyse.analysis.figure import Figure, Method, Unit, exact
 from bgb_analyse.analysis.judgement import FAIR_GAP
+from bgb_analyse.analysis.metrics import Metric
 from bgb_analyse.analysis.rounding import (
     NOISE,
     Rounded,
@@ -40,23 +41,32 @@ METHOD_MEANINGS: dict[Method, str] = {
 
 NOT_SETTLED = "not settled"
 
-_SUFFIXES: dict[Unit, str] = {
-    "chance": "%",
-    "points": " in 100",  # games have points of their own
-    "minutes": " minutes",
-    "count": "",
+Tail = Literal["unit", "none", "matches"]
+"""What follows a number: "3 in 100", "3" or "3 matches in 100". A chance always keeps its %."""
+
+_PLAINLY = {
+    "length.minutes.mean": "the average length of a match",
+    "length.turns.mean": "the average number of turns",
+    "length.rounds.mean": "the average number of rounds",
+    "success": "the chance that the table wins",
+    "first_out.wait.mean": "the wait of whoever is out first",
+    "waiting.minutes.mean": "the wait between goes",
+    "lying.value.strong": "what lying gains among strong players",
+    "lying.value.typical": "what lying gains a strong player at a typical table",
+    "lying.habit.typical": "what everyday lying gains",
+    "lying.false_rate.typical": "the share of a strong player's claims that are in fact false",
 }
+"""For those whose label will not do in a sentence."""
 
 
 class Shift(NamedTuple):
-    """A change in words whose numbers add up. `by` has no sign."""
+    """A change in words whose numbers add up."""
 
-    before: str
+    span: str
+    """Such as "from 8 minutes to 11 minutes" or "from 3 to 2 in 100"."""
     after: str
     by: str
-
-    def __str__(self) -> str:
-        return f"from {self.before} to {self.after}, by {self.by}"
+    """It has no sign, and is empty unless both ends were rounded here."""
 
 
 def digits(value: float, unit: Unit, places: int, *, signed: bool = False) -> str:
@@ -66,7 +76,14 @@ def digits(value: float, unit: Unit, places: int, *, signed: bool = False) -> st
     return ("−" if number < 0 else "+" if signed and number else "") + text
 
 
-def show(figure: Figure, unit: Unit, *, signed: bool = False, limits: Sequence[float] = ()) -> str:
+def show(
+    figure: Figure,
+    unit: Unit,
+    *,
+    signed: bool = False,
+    limits: Sequence[float] = (),
+    tail: Tail = "unit",
+) -> str:
     """Such as "53%", "+3 in 100" or "9 minutes".
 
     Rounding never carries a figure on to or past a limit that its whole interval is clear of.
@@ -81,38 +98,63 @@ def show(figure: Figure, unit: Unit, *, signed: bool = False, limits: Sequence[f
         return f"under {digits(10**-places, 'count', places)}%"
     if unit == "chance" and number.shown == 100 and figure.value < 1 - 1e-12:
         return f"over {digits(100 - 10**-places, 'count', places)}%"
-    suffix = _SUFFIXES[unit]
-    return text + (suffix.removesuffix("s") if text.lstrip("+−") == "1" else suffix)
-
-
-def show_alike(figures: Sequence[Figure], unit: Unit) -> list[str]:
-    """Figures that a sentence compares, rounded alike unless that would make them look equal."""
-    coarsest = max(figures, key=lambda figure: step_of(figure, unit))
-    alike = [show(like(figure, coarsest, unit), unit) for figure in figures]
-    return alike if len(set(alike)) == len(alike) else [show(figure, unit) for figure in figures]
+    return text + _tail_of(unit, tail, text)
 
 
 def from_to(
-    before: Figure,
-    after: Figure,
+    before: Figure | None,
+    after: Figure | None,
     unit: Unit,
     change: Figure | None = None,
     *,
     limits: Sequence[float] = (),
+    tail: Tail = "unit",
 ) -> Shift:
-    """Prints as "from 8 minutes to 11 minutes, by 3 minutes". `change` is the paired difference,
-    and `limits` are those of the ends. For the cells of a table, use `rounding.add_up`."""
-    limits = _limits(before, unit, False, limits)
-    before, after, change = add_up(before, after, unit, change, limits=limits)
-    by = show(change, "points" if unit == "chance" else unit, signed=True).lstrip("+−")
-    return Shift(show(before, unit, limits=limits), show(after, unit, limits=limits), by)
+    """Two figures rounded to agree with their change, unless a page has settled how the first
+    reads. `change` is the paired difference, and `limits` are those of the ends. For the cells of
+    a table, use `rounding.add_up`."""
+    by = ""
+    if before and after and not isinstance(before, Rounded):
+        limits = _limits(before, unit, False, limits)
+        before, after, change = add_up(before, after, unit, change, limits=limits)
+        its_unit: Unit = "points" if unit == "chance" else unit
+        by = show(change, its_unit, signed=True, tail="matches" if unit == "points" else "unit")
+
+    def told(figure: Figure | None, tail: Tail) -> str:
+        return show(figure, unit, limits=limits, tail=tail) if figure else "no figure"
+
+    shares_a_tail = unit == "points" and after and not after.doubt
+    first, last = told(before, "none" if shares_a_tail else tail), told(after, tail)
+    return Shift(f"from {first} to {last}", last, by.lstrip("+−"))
 
 
 def more_in_100(difference: Figure) -> str:
     """What follows "wins": such as "8 more matches in 100" or "1 fewer match in 100"."""
-    number = show(difference, "points").removesuffix(_SUFFIXES["points"])
+    number = show(difference, "points", tail="none")
     size, way = number.lstrip("−"), "fewer" if number.startswith("−") else "more"
-    return f"{size} {way} {'match' if size == '1' else 'matches'} in 100"
+    return f"{size} {way}{_tail_of('points', 'matches', size)}"
+
+
+def _tail_of(unit: Unit, tail: Tail, number: str = "") -> str:
+    is_one = number.lstrip("+−") == "1"
+    if unit == "chance" or tail == "none":
+        return "%" * (unit == "chance")
+    if unit == "points":  # games have points of their own
+        return (" match" if is_one else " matches") * (tail == "matches") + " in 100"
+    return (" minute" if is_one else " minutes") * (unit == "minutes")
+
+
+def about(metric: Metric) -> str:
+    """A metric in plain words, to go inside a sentence."""
+    label = metric.label[:1].lower() + metric.label[1:]
+    return _PLAINLY.get(metric.id) or (
+        label if label.startswith(("what ", "the ")) else f"the {label}"
+    )
+
+
+def capital(text: str) -> str:
+    """With its first letter a capital, and the rest as they are."""
+    return text[:1].upper() + text[1:]
 
 
 def fair_share(players: int) -> str:
@@ -137,7 +179,12 @@ def show_value(value: float, unit: Unit, method: Method = "exact") -> str:
 
 
 def show_range(
-    figure: Figure, unit: Unit, *, signed: bool = False, limits: Sequence[float] = ()
+    figure: Figure,
+    unit: Unit,
+    *,
+    signed: bool = False,
+    limits: Sequence[float] = (),
+    tail: Tail = "unit",
 ) -> str:
     """Such as "52 to 54%"; empty for a figure that has no interval.
 
@@ -159,14 +206,19 @@ def show_range(
         return digits(shown, "count", places_of(its_step), signed=signed)
 
     low, high = told(figure.low, floor, "over"), told(figure.high, ceil, "under")
-    return f"{low} to {high}{_SUFFIXES[unit]}"
+    return f"{low} to {high}{_tail_of(unit, tail)}"
 
 
 def show_trust(
-    figure: Figure, unit: Unit, *, signed: bool = False, limits: Sequence[float] = ()
+    figure: Figure,
+    unit: Unit,
+    *,
+    signed: bool = False,
+    limits: Sequence[float] = (),
+    tail: Tail = "unit",
 ) -> str:
     """Such as "exact" or "sampled: 52 to 54%"."""
-    interval = show_range(figure, unit, signed=signed, limits=limits)
+    interval = show_range(figure, unit, signed=signed, limits=limits, tail=tail)
     return ": ".join(filter(None, (METHOD_WORDS[figure.method], interval)))
 
 
@@ -185,7 +237,7 @@ def fully_more(difference: Figure) -> str:
     sized = difference
     if difference.value < 0:
         sized = like(difference.scaled(-1), difference, "points", limits=[0])
-    how = show_trust(sized, "points", signed=sized.low < 0).removesuffix(" in 100")
+    how = show_trust(sized, "points", signed=sized.low < 0, tail="none")
     return f"{more_in_100(difference)} ({how})"
 
 

@@ -47,7 +47,7 @@ class Excuse:
 
     def covers(self, requirement: Requirement) -> bool:
         """Whether that is the rule. Table sizes need be named only to tell two apart."""
-        return self.rule.text == requirement.text and self.rule.sizes in ((), requirement.sizes)
+        return self.rule.in_100 == requirement.in_100 and self.rule.sizes in ((), requirement.sizes)
 
 
 @dataclass(frozen=True)

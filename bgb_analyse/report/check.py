@@ -162,7 +162,7 @@ def _remark_document(remark: Remark) -> Document:
 
 
 def _remark(design: DesignCheck, outcome: Outcome, alike: Sequence[Outcome] = ()) -> Remark:
-    requirement, figure = outcome.requirement, outcome.figure
+    requirement, figure = outcome.requirement.as_told, outcome.figure
     sizes = tuple(each.players for each in alike or [outcome] if each.players)
     subject = str(replace(requirement, sizes=sizes or requirement.sizes))
     text = f"{outcome.reason}."

@@ -14,13 +14,14 @@ from bgb_analyse.analysis.comparison import (
 from bgb_analyse.analysis.evidence import Finding
 from bgb_analyse.analysis.figure import Figure, Unit, exact
 from bgb_analyse.analysis.judgement import sign_of
-from bgb_analyse.analysis.metrics import is_side, side_name
+from bgb_analyse.analysis.metrics import is_side
 from bgb_analyse.analysis.rounding import add_up
 from bgb_analyse.analysis.wording import (
     METHOD_WORDS,
+    about,
+    capital,
     count_of,
     from_to,
-    show,
     show_fully,
     show_trust,
 )
@@ -38,17 +39,6 @@ from bgb_analyse.rules.settle import Rules
 
 NO_CLEAR_CHANGE = "no clear change"
 
-_TOPICS = {
-    "length.minutes.mean": "the length of a match",
-    WORTH: "what lying gains among strong players",
-    "lying.value.typical": "what lying gains a strong player at a typical table",
-    "lying.habit.typical": "what everyday lying gains",
-    "seat.gap": "the gap between the best seat and the worst",
-    "success": "the chance that the table wins",
-    "unfinished": "the chance that a match does not finish",
-    FALSE_RATE: "the share of a strong player's claims that are in fact false",
-}
-_IN_100 = " in 100"
 _WAYS: dict[Way, str] = {
     "nearer": "Nearer",
     "further": "Further",
@@ -96,17 +86,9 @@ def verdict_sentences(comparison: Comparison) -> list[str]:
     return list(filter(None, (sentence(comparison, name, comparison.featured) for name in names)))
 
 
-def topic_of(comparison: Comparison, name: str) -> str:
-    """A metric in words, to go inside a sentence."""
-    if is_side(name):
-        return f"the win chance of {side_name(name)}"
-    label = comparison.declared[name].label
-    return _TOPICS.get(name, label[:1].lower() + label[1:])
-
-
 def sentence(comparison: Comparison, name: str, players: int) -> str:
     """One metric's change at one table size; empty if neither side has it there."""
-    unit, topic = comparison.declared[name].unit, topic_of(comparison, name)
+    unit, topic = comparison.declared[name].unit, about(comparison.declared[name])
     old, new = comparison.figures(name, players)
     if not (old and new):
         lone, side = old or new, "first" if old else "second"
@@ -120,7 +102,7 @@ def sentence(comparison: Comparison, name: str, players: int) -> str:
         side = comparison.names[bool(new.doubt)]
         return f"Not settled: the change in {topic}. {side}: {change.doubt}"
     shift = from_to(old, new, unit, change)
-    span = _span(shift.before, shift.after)
+    span = shift.span
     if change.method == "approximate":
         return f"By a rough estimate, which may be some way off, {topic} goes {span}."
     if not is_clear(change):
@@ -135,14 +117,7 @@ def sentence(comparison: Comparison, name: str, players: int) -> str:
     if name == "length.minutes.mean":
         way = "longer" if rise else "shorter"
         return f"A {players}-player match is {shift.by} {way} ({trust}), {span}."
-    subject = topic[0].upper() + topic[1:]
-    by, matches = shift.by, "match" if shift.by.startswith("1 ") else "matches"
-    by = by.replace(_IN_100, f" {matches}{_IN_100}") if unit == "points" else by
-    return f"{subject} {'rises' if rise else 'falls'} by {by} ({trust}), {span}."
-
-
-def _span(before: str, after: str) -> str:
-    return f"from {before.removesuffix(_IN_100) if after.endswith(_IN_100) else before} to {after}"
+    return f"{capital(topic)} {'rises' if rise else 'falls'} by {shift.by} ({trust}), {span}."
 
 
 def bottom_line(comparison: Comparison) -> list[tuple[str, list[str]]]:
@@ -159,18 +134,16 @@ def _on_aim(comparison: Comparison, aim: Aim) -> str:
     old, new = comparison.figures(aim.metric, aim.players)
     if not (figure := old or new):
         return f"Not measured. Aim: {aim.words}."
-    unit, topic = comparison.declared[aim.metric].unit, topic_of(comparison, aim.metric)
+    unit, topic = comparison.declared[aim.metric].unit, about(comparison.declared[aim.metric])
     if old and new:
         figure = comparison.changes[aim.players][aim.metric]
-        before, after, _ = from_to(old, new, unit, figure)
-    else:
-        before, after = (show(each, unit) if each else "no figure" for each in (old, new))
+    span = from_to(old, new, unit, figure).span
     how = [METHOD_WORDS[figure.method]] * (not figure.doubt)
     how += [f"with {count_of(aim.players, 'player')}"] * (aim.players != comparison.featured)
     how += ["a lie is redefined"] * (comparison.redefines_lies and aim.metric.startswith("lying."))
     brackets = f" ({'; '.join(how)})" * bool(how)
     words = aim.words + "; both are near enough" * aim.is_near_enough
-    return f"{topic[0].upper()}{topic[1:]}: {_span(before, after)}{brackets}. Aim: {words}."
+    return f"{capital(topic)}: {span}{brackets}. Aim: {words}."
 
 
 def changed_findings(comparison: Comparison) -> list[tuple[str, Finding]]:
@@ -251,7 +224,9 @@ def comparison_lines(comparison: Comparison, metrics: tuple[str, ...] = ()) -> I
     yield from (f"  {text}" for text in verdict_sentences(comparison) if text not in left)
     if not comparison.same_game:
         further = (
-            sentence(comparison, n, comparison.featured) for n in metrics if n not in _TOPICS
+            sentence(comparison, n, comparison.featured)
+            for n in metrics
+            if n not in (*HEADLINES, FALSE_RATE)
         )
         yield from (f"  {text}" for text in further if text)
         for word, finding in changed_findings(comparison):
@@ -283,12 +258,12 @@ def _at_other_sizes(comparison: Comparison, metrics: tuple[str, ...]) -> Iterato
         for players, changes in comparison.changes.items():
             old, new = comparison.figures(name, players)
             if players != comparison.featured and old and new and is_clear(changes[name]):
-                before, after, _ = from_to(old, new, unit, changes[name])
-                shifts.append(f"{_span(before, after)} with {players}")
+                span = from_to(old, new, unit, changes[name]).span
+                shifts.append(f"{span} with {players}")
                 methods[METHOD_WORDS[changes[name].method]] = None
         if shifts:
-            topic = topic_of(comparison, name)
-            yield f"  {topic[0].upper()}{topic[1:]}: {'; '.join(shifts)} ({' or '.join(methods)})."
+            topic = about(comparison.declared[name])
+            yield f"  {capital(topic)}: {'; '.join(shifts)} ({' or '.join(methods)})."
 
 
 def changes_document(comparison: Comparison) -> Document:

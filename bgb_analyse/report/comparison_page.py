@@ -120,8 +120,8 @@ def _overlay(
     if clear:
         most = max(clear, key=lambda x: abs(changes[x].value))
         first, second = figures.values()
-        old, new, _ = from_to(first[most], second[most], unit, changes[most])
-        title = f"{labels[1]} moves most for {most}: from {old} to {new}"
+        span = from_to(first[most], second[most], unit, changes[most]).span
+        title = f"{labels[1]} moves most for {most}: {span}"
     yield Chart(
         section=section,
         title=title,

@@ -44,7 +44,7 @@ def bars_of(chart: Chart) -> Iterator[Bar]:
 
     for label, figure in figures:
         texts = (
-            say(figure, chart.unit, signed=True).removesuffix(" in 100")
+            say(figure, chart.unit, signed=True, tail="none" if chart.unit == "points" else "unit")
             for say in (show, show_range)
         )
         colour = AMOUNT if figure.low > 0 else SHORTFALL if figure.high < 0 else BASELINE

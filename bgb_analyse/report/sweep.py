@@ -12,7 +12,7 @@ from bgb_analyse.analysis.fit_wording import playtest_notes
 from bgb_analyse.analysis.metrics import Metric
 from bgb_analyse.analysis.rounding import SCALES, Rounded, clear_of, like, step_of
 from bgb_analyse.analysis.sweep import Nearest, Point, Sweep, fresh_seed
-from bgb_analyse.analysis.wording import count_of, show, show_fully
+from bgb_analyse.analysis.wording import about, count_of, show, show_fully
 from bgb_analyse.common.text import shortened
 from bgb_analyse.common.toml import as_toml
 from bgb_analyse.report.charts import series_of, weakest_method
@@ -152,16 +152,12 @@ def _goal_value(sweep: Sweep) -> float | None:
     return sweep.target.value(sweep.metrics[0]) if sweep.target else None
 
 
-def _in_words(metric: Metric) -> str:
-    return metric.label[:1].lower() + metric.label[1:]
-
-
 def _goal(sweep: Sweep) -> str:
     metric, goal = sweep.metrics[0], _goal_value(sweep)
     if goal is not None:
-        return f"Nearest to {_as_asked(goal, metric)} ({_in_words(metric)})"
+        return f"Nearest to {_as_asked(goal, metric)} ({about(metric)})"
     way = "highest" if sweep.target and sweep.target.goal == "max" else "lowest"
-    return f"The {way} figure for {_in_words(metric)}"
+    return f"The {way} figure for {about(metric)}"
 
 
 def _as_asked(goal: float, metric: Metric) -> str:
@@ -218,7 +214,7 @@ def _cautions(sweep: Sweep) -> Iterator[str]:
     for point in sweep.points:
         if point.problem:
             yield f"{_settings(point)} cannot be played. {point.problem}"
-    labels = {metric.id: _in_words(metric) for metric in sweep.metrics}
+    labels = {metric.id: about(metric) for metric in sweep.metrics}
     in_doubt = [
         f"Not settled at {_settings(point)} with {_size(players)}: {labels[name]}. {figure.doubt}"
         for point in sweep.points

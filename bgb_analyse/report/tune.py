@@ -7,10 +7,9 @@ from itertools import groupby
 from bgb_analyse.analysis.checking import Outcome
 from bgb_analyse.analysis.figure import Figure, exact
 from bgb_analyse.analysis.fit_wording import which_pace
-from bgb_analyse.analysis.tune import Shift, Tuning, Tweak
+from bgb_analyse.analysis.tune import Effect, Tuning, Tweak
 from bgb_analyse.analysis.tune_dials import Dial
-from bgb_analyse.analysis.tune_words import about, from_to
-from bgb_analyse.analysis.wording import count_of, listed, show, show_fully, sizes_of
+from bgb_analyse.analysis.wording import about, count_of, listed, show, show_fully, sizes_of
 from bgb_analyse.common.text import shortened
 from bgb_analyse.common.toml import as_toml
 from bgb_analyse.report.document import SCHEMA_VERSION, Document, figure_document
@@ -53,7 +52,7 @@ def tuning_lines(tuning: Tuning) -> Iterator[str]:
 
 
 def _as_it_is(tuning: Tuning) -> Iterator[str]:
-    for requirement, group in groupby(tuning.now, lambda each: each.requirement):
+    for requirement, group in groupby(tuning.now, lambda each: each.requirement.as_told):
         outcomes = list(group)
         meaning = requirement.origin.partition("default: ")[2]
         unmet = [each for each in outcomes if each.verdict != "met"]
@@ -84,34 +83,34 @@ def _named(tweak: Tweak) -> str:
 
 
 def _effects(tweak: Tweak) -> Iterator[str]:
-    for shift in tweak.required:
-        yield f"   {_opening(shift)} {from_to(shift)}{_by_how_much(shift)}."
-    for shift in tweak.warnings:
-        rule = shift.outcome.requirement.text if shift.outcome else ""
-        yield f"   {_opening(shift)} {from_to(shift)}, so check would warn of {rule}."
+    for effect in tweak.required:
+        yield f"   {_opening(effect)} {effect.in_words}{_by_how_much(effect)}."
+    for effect in tweak.warnings:
+        rule = effect.outcome.requirement.as_told.text if effect.outcome else ""
+        yield f"   {_opening(effect)} {effect.in_words}, so check would warn of {rule}."
     if tweak.moves:
         yield f"   What else moves, with {count_of(tweak.moves[0].players, 'player')}:"
-        yield from (f"     {about(s.metric)} goes {from_to(s)}" for s in tweak.moves)
+        yield from (f"     {about(s.metric)} goes {s.in_words}" for s in tweak.moves)
     if tweak.steady:
         yield f"   No clear change in {', or in '.join(map(about, tweak.steady))}."
     yield f"   {tweak.command}"
 
 
-def _opening(shift: Shift) -> str:
-    return f"With {count_of(shift.players, 'player')}, {about(shift.metric)} goes"
+def _opening(effect: Effect) -> str:
+    return f"With {count_of(effect.players, 'player')}, {about(effect.metric)} goes"
 
 
-def _by_how_much(shift: Shift) -> str:
-    outcome = shift.outcome
+def _by_how_much(effect: Effect) -> str:
+    outcome = effect.outcome
     if not outcome or outcome.verdict == "met":
         return ""
-    if outcome.verdict != "missed" or not shift.by or not shift.after:
+    if outcome.verdict != "missed" or not effect.by or not effect.after:
         return f": {outcome.reason or outcome.verdict}"
-    unit, limit = shift.metric.unit, shift.after.value - shift.by
-    by = shift.after.scaled(1, -limit) if shift.by > 0 else shift.after.scaled(-1, limit)
+    unit, limit = effect.metric.unit, effect.after.value - effect.by
+    by = effect.after.scaled(1, -limit) if effect.by > 0 else effect.after.scaled(-1, limit)
     size = show(by, "points" if unit == "chance" else unit, limits=[0])
     bound = show(exact(limit), unit, limits=[limit])
-    return f": about {size} {'over' if shift.by > 0 else 'under'} the limit of {bound}"
+    return f": about {size} {'over' if effect.by > 0 else 'under'} the limit of {bound}"
 
 
 def _nothing_to_turn(tuning: Tuning) -> str:
@@ -198,8 +197,8 @@ def _outcome(outcome: Outcome) -> Document:
 
 
 def _tweak(tweak: Tweak) -> Document:
-    def outcomes(shifts: Sequence[Shift]) -> list[Document]:
-        return [_outcome(s.outcome) | {"missed_by": abs(s.by)} for s in shifts if s.outcome]
+    def outcomes(effects: Sequence[Effect]) -> list[Document]:
+        return [_outcome(s.outcome) | {"missed_by": abs(s.by)} for s in effects if s.outcome]
 
     return {
         "settings": dict(tweak.settings),
@@ -208,12 +207,12 @@ def _tweak(tweak: Tweak) -> Document:
         "warnings": outcomes(tweak.warnings),
         "moves": [
             {
-                "metric": shift.metric.id,
-                "players": shift.players,
-                "before": _figure(shift.before),
-                "after": _figure(shift.after),
+                "metric": effect.metric.id,
+                "players": effect.players,
+                "before": _figure(effect.before),
+                "after": _figure(effect.after),
             }
-            for shift in tweak.moves
+            for effect in tweak.moves
         ],
         "command": tweak.command,
     }

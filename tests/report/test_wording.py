@@ -9,7 +9,6 @@ from bgb_analyse.analysis.wording import (
     from_to,
     fully_more,
     show,
-    show_alike,
     show_fully,
     show_range,
     show_value,
@@ -88,8 +87,18 @@ def test_an_end_a_hair_from_a_limit_is_told_in_words(ends, unit, limits, text):
     assert show_range(Figure(sum(ends) / 2, *ends, "simulated"), unit, limits=limits) == text
 
 
-def test_compared_figures_are_rounded_alike():
-    assert show_alike([sampled(0.291, 0.012), sampled(0.221, 0.009)], "chance") == ["29%", "22%"]
+@pytest.mark.parametrize(
+    ("unit", "value", "tails"),
+    [
+        ("points", 0.01, ["1 in 100", "1", "1 match in 100"]),
+        ("points", 0.08, ["8 in 100", "8", "8 matches in 100"]),
+        ("minutes", 9, ["9 minutes", "9", "9 minutes"]),
+        ("chance", 0.3, ["30%"] * 3),
+    ],
+)
+def test_what_follows_a_number(unit, value, tails):
+    figure = sampled(value, value / 20) if value > 0.01 else sampled(0.011, 0.01)
+    assert [show(figure, unit, tail=tail) for tail in ("unit", "none", "matches")] == tails
 
 
 def test_a_sampled_point_with_no_interval_gets_two_digits():
@@ -109,7 +118,8 @@ def test_a_change_is_the_difference_of_its_ends_as_shown(scale, values, margins)
         sampled(most * x, most * margin) if margin else exact(most * x)
         for x, margin in zip((*values, values[1] - values[0]), margins, strict=True)
     )
-    first, last, by = map(number, from_to(before, after, unit, change))
+    shift = from_to(before, after, unit, change)
+    first, last, by = map(number, (*shift.span.removeprefix("from ").split(" to "), shift.by))
     assert by == pytest.approx(abs(last - first), abs=1e-9)
     assert {"gains": last > first, "loses": last < first, "unclear": True}[sign_of(change)]
     truth = abs(change.value) * (100 if most == 1 else 1)
@@ -135,14 +145,11 @@ def test_rounded_minutes_are_near_and_keep_their_verdict(minutes, margin, aim):
 
 
 def test_a_change_in_words():
-    assert str(from_to(sampled(0.08), sampled(0.095, 0.003), "points")) == (
-        "from 8 in 100 to 10 in 100, by 2 in 100"
-    )
-    assert tuple(from_to(exact(8.4), exact(8.6), "minutes")) == (
-        "8.4 minutes",
-        "8.6 minutes",
-        "0.2 minutes",
-    )
+    shift = from_to(sampled(0.08), sampled(0.095, 0.003), "points")
+    assert (shift.span, shift.by) == ("from 8 to 10 in 100", "2 matches in 100")
+    shift = from_to(exact(8.4), exact(8.6), "minutes")
+    assert (shift.span, shift.by) == ("from 8.4 minutes to 8.6 minutes", "0.2 minutes")
+    assert from_to(sampled(0.08), None, "points").span == "from 8 in 100 to no figure"
     assert fully_more(sampled(-0.012, 0.005)) == "1 fewer match in 100 (sampled: 0.7 to 2)"
 
 

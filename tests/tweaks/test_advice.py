@@ -30,7 +30,8 @@ def test_a_long_game_is_told_a_measured_change(bgb, laps):
     # 13 squares, twice round, with the detour and two players: 35, within a fifth of 30.
     assert advice.headline == "Try 13 in place of 40 for “Squares in a lap”."
     assert advice.detail == (
-        "With 2 players, the average match goes from 90 minutes to 35 minutes (sampled)."
+        "With 2 players, the average length of a match goes from 90 minutes to 35 minutes "
+        "(sampled)."
     )
     assert words_of(advice)[0] == "compare"
     assert bgb(*words_of(advice)).code == 0

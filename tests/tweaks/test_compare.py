@@ -31,7 +31,7 @@ def test_a_design_does_not_differ_from_itself(bgb, coins):
 
 def test_a_difference_inside_the_noise_is_no_clear_change(bgb, coins):
     done = bgb("compare", coins(), "--set", "heads=0.50001", "--metric", "seat.gap")
-    assert "No clear change in the length of a match" in done.out
+    assert "No clear change in the average length of a match" in done.out
     assert "longer" not in done.out
     assert "shorter" not in done.out
 

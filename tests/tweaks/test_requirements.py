@@ -25,6 +25,7 @@ def bounds(requirement, before=0):
         ("seat.gap<=0.05", {"most": 0.05}),
         ("  Seat.Gap ≤ 5% ", {"most": 0.05}),
         ("seat.gap < 5 points", {"most": 0.05}),
+        ("seat.gap < 5 in 100", {"most": 0.05}),
         ("0.05 >= seat.gap", {"most": 0.05}),
         ("lying.habit.typical > −.02", {"least": -0.02}),
         ("unfinished == 0", {"least": 0, "most": 0}),

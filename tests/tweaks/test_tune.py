@@ -174,6 +174,22 @@ def test_under_also_a_usual_requirement_that_is_already_missed_does_not_block(bg
     assert bgb("tune", laps, "--also", "seat.gpa < 1").code == 2
 
 
+def test_default_rules_are_told_in_100_and_keep_their_text_in_json(bgb, laps):
+    for command in ("tune", "check"):
+        done = bgb(command, laps, "--json", "-")
+        assert "seat.gap <= 15 in 100" in done.err
+        assert "points" not in done.err
+        assert '"rule": "seat.gap <= 15 points"' in done.out
+
+
+@pytest.mark.parametrize(("rule", "quoted"), [("points", "in 100"), ("in 100", "points")])
+def test_an_excuse_may_quote_either_wording(bgb, laps, rule, quoted):
+    excuse = f'{{designs = "*.md", rule = "seat.gap >= 50 {quoted}", reason = "Meant"}}'
+    policy = f'require = ["seat.gap >= 50 {rule}"]\nexcuse = [{excuse}]'
+    laps.with_name("bgb-analyse.toml").write_text(policy)
+    assert "excused in bgb-analyse.toml: Meant" in bgb("check", laps).out
+
+
 def test_it_says_whose_pace_the_minutes_rest_on(bgb, laps):
     words = "tune", laps, "--require", "length.minutes.mean <= 900"
     assert "Minutes rest on an assumed pace." in bgb(*words).out
@@ -187,7 +203,7 @@ def test_it_reads_the_repositorys_rules_and_tells_of_a_new_warning(bgb, laps):
     assert "1. Try 37 in place of 40 for “Squares in a lap” (goal = 37)." in out
     assert "2. Try dropping the rule that there is a detour (detour = false)." in out
     assert out.count("check would warn of length.turns.mean >= 83") == 1
-    assert "the average match goes from 90 minutes to 85 minutes (sampled)" in out
+    assert "the average length of a match goes from 90 minutes to 85 minutes (sampled)" in out
 
 
 def test_with_no_answer_it_shows_the_nearest_and_by_how_much(bgb, laps):

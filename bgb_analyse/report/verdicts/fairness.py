@@ -112,7 +112,7 @@ def _in_short(table: Table, judged: Fairness) -> tuple[str, str, str]:
 
 def _gist(gap: Figure, seats: Mapping[int, Figure]) -> str:
     if seats_fair(gap) == "unclear" and not gap.doubt:
-        span = show_range(gap, "points").removesuffix(" in 100")
+        span = show_range(gap, "points", tail="none")
         return f"The best seat wins {span} more matches in 100 than the worst"
     if not seats or sign_of(gap) != "gains":
         return "No seat is clearly ahead" if gap.high else "All seats win alike"
