@@ -28,6 +28,8 @@ LEANING_ON_LIBRARIES = (
     "rules",
     "solve/test_absorbing.py",
     "tweaks/test_requirements.py",
+    "workbench/test_guards.py",
+    "workbench/test_saving.py",
 )
 
 pytestmark = pytest.mark.slow
