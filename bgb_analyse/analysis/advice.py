@@ -124,7 +124,7 @@ def _troubles(result: Result) -> Iterator[_Trouble]:
             yield _Trouble("makes matches end", f"{metric} <= {ENDLESS:.1%}", table.players, hint)
     if usual.never_won:
         return
-    if "dull" in serious:
+    if any(finding.kind == "dull" for finding in result.findings):
         hint = "Try making the dull move cost more when it goes wrong."
         rule = "lying.dull_win <= 1.25 fair shares"
         yield _Trouble("stops the dull strategy winning", rule, usual.players, hint)

@@ -11,6 +11,8 @@ from bgb_analyse.analysis.figure import BATCHES, T_95, Figure, Unit
 from bgb_analyse.analysis.judgement import sign_of
 from bgb_analyse.analysis.wording import METHOD_WORDS, listed
 
+SOME_PAY, NONE_PAYS = "lies pay", "no kind of lie clearly pays as a habit"
+
 
 class Kind(NamedTuple):
     """A kind of lie, and what it gains over honesty in the same place."""
@@ -33,7 +35,7 @@ def paying_lies(
     if not kinds:
         return Evidence()
     pay, lose = (those_that(sign, kinds, named) for sign in ("gains", "loses"))
-    found = f"lies pay {pay}" if pay else "no kind of lie clearly pays as a habit"
+    found = f"{SOME_PAY} {pay}" if pay else NONE_PAYS
     if lose:
         found += f", and lose {lose}" if pay else f", and lies lose {lose}"
     gains = {kind.label: among_several(kind.gain, len(kinds)) for kind in kinds}

@@ -100,7 +100,8 @@ def shared_options(command: Command) -> Command:
             name: given.pop(name) for name in Options.__dataclass_fields__.keys() & given.keys()
         }
         shared["settings"] = dict(map(parse_assignment, shared.get("settings", ())))
-        shared["players"] = shared.get("players") and parse_value(shared["players"])
+        if sizes := shared.get("players"):
+            shared["players"] = parse_value(f"[{sizes.strip('[]')}]" if "," in sizes else sizes)
         return command(options=Options(**shared), **given)
 
     for option in reversed(_SHARED):

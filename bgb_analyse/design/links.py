@@ -13,7 +13,7 @@ from bgb_analyse.design.vocabulary import BLOCKS, SLOTS
 # A `Path` has made one slash of two, and on Windows turned them round.
 _LINK = re.compile(r"\s*<?(?:(https?):[/\\]++)?(.*?)#play[/\\]?([^>]*)>?\s*", re.I | re.S)
 _ADDRESS = re.compile(r"https?:[/\\]", re.I)
-_COPY_AGAIN = "Copy the whole link again from the Play screen, and put it in quotes."
+_COPY_AGAIN = "Copy the whole link again from the Play screen. In a terminal, put it in quotes."
 
 
 def is_link(path: Path) -> bool:

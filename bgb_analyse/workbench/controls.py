@@ -42,6 +42,7 @@ def controls(saved: Rules, edited: Rules) -> dict[str, list[Control]]:
             else:
                 control = _control(setting, settled.value, where(settled))
                 groups.setdefault(_heading(setting, settled.value), []).append(control)
+    groups[_RULES].sort(key=lambda control: control.kind == "text")  # the easy ones first
     last = (_UNUSED, _HABITS, _TIME)
     order = sorted(groups, key=lambda heading: last.index(heading) if heading in last else -1)
     return {heading: groups[heading] for heading in order if groups[heading]}

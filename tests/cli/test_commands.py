@@ -243,3 +243,9 @@ def test_each_limit_holds_under_a_cap_on_memory(examples, tmp_path, example, fla
     done = python("-c", capped, *words, cwd=tmp_path, text=True)
     assert done.returncode == code, done.stderr
     assert not re.search("Internal error|memory", done.stderr, re.IGNORECASE)
+
+
+@pytest.mark.parametrize("typed", ["2,4", "2, 4", "[2,4]"])
+def test_table_sizes_may_be_listed_with_commas(bgb, examples, typed):
+    done = bgb("explain", examples / "liars_dice.md", "--players", typed, "--json", "-")
+    assert json.loads(done.out)["settings"]["players"]["value"] == [2, 4]

@@ -5,6 +5,7 @@ import pytest
 from rich.console import Console
 
 from bgb_analyse.analysis.figure import approximate, exact
+from bgb_analyse.analysis.paying import Kind, paying_lies
 from bgb_analyse.report.explanation import basis_sentence
 from bgb_analyse.report.terminal import print_result
 from bgb_analyse.report.verdicts import verdicts
@@ -148,3 +149,20 @@ def test_hostile_text_does_nothing_in_a_terminal(encoding, width, verbose):
     assert "\x1b" not in text
     assert not any(line.lstrip().startswith("::") for line in text.splitlines())
     assert max(map(len, text.splitlines()[1:])) <= width
+
+
+@pytest.mark.parametrize(
+    ("worth", "gain", "answer"),
+    [
+        (0.08, 0.1, "The right lies pay"),
+        (0.08, -0.1, "Lying pays, but not as a habit"),
+        (0, 0.1, "Some lies pay, but no clear gain overall"),
+        (0, -0.1, "No clear gain from lying"),
+    ],
+)
+def test_the_answer_on_lying_agrees_with_which_lies_pay(worth, gain, answer):
+    result = result_of({"lying.value.typical": exact(worth)})
+    kinds = [Kind("Sixes", "on a six", exact(gain))]
+    which = paying_lies(kinds, "Among typical players", ("Lie", "Gain"), "count", "")
+    table = replace(result.featured, studies={**result.featured.studies, "lies": which})
+    assert on("Lying", replace(result, tables={table.players: table})).answer == answer

@@ -102,6 +102,7 @@ def _in_short(table: Table, judged: Fairness) -> tuple[str, str, str]:
     answer, gist = ANSWERS[judged], _gist(gap, seats_of(table))
     if judged not in ("depends", "may be unfair"):
         return answer, gist, method_of(gap)
+    gist = f"In casual play {gist[0].lower()}{gist[1:]}"
     if not strong or seats_fair(strong) == "unclear":
         return answer, f"{gist}; unclear for strong players", method_of(gap)
     if judged == "may be unfair" and not strong.sampled and seats_fair(strong) == "unfair":
@@ -127,7 +128,8 @@ def _aside(others: Mapping[Fairness, Sequence[Table]], judged: Fairness) -> str:
         kinds += ["may be unfair", "depends"]
     for kind in kinds:
         if sizes := [table.players for table in others[kind]]:
-            said = "May be unfair" if kind != "unfair" else "Also" if judged == kind else "Unfair"
+            said = {"unfair": "Unfair", "depends": "Depends on play"}.get(kind, ANSWERS[kind])
+            said = "Also" if judged == kind else said
             return f"{said} with {sizes_of(sizes)}."
     return ""
 
@@ -172,7 +174,7 @@ def _among_strong(result: Result) -> Iterator[str]:
         return
     strong = f"Among strong players the gap is {show_fully(gap, 'points')}"
     if not gap.doubt and seats_fair(gap) == "unclear":
-        strong += ", which is too close to call"
+        strong += f", which could be either side of {LIMIT}"
     # The verdict on lying has given the reason, if it is the same one.
     worth = result.featured.metrics.get("lying.value.strong")
     reason = "" if worth and worth.doubt == gap.doubt else gap.doubt

@@ -7,6 +7,7 @@ from bgb_analyse.analysis.adapted import WORTH
 from bgb_analyse.analysis.figure import Figure
 from bgb_analyse.analysis.judgement import sign_of
 from bgb_analyse.analysis.metrics import TABLES
+from bgb_analyse.analysis.paying import NONE_PAYS, SOME_PAY
 from bgb_analyse.analysis.result import Result, Table
 from bgb_analyse.analysis.wording import (
     count_of,
@@ -56,6 +57,7 @@ def lying_verdict(result: Result) -> Verdict | None:
     if worth:
         pays = "Only the right lies pay" if everyday == "loses" else "Lying pays"
         answer = {"gains": pays, "loses": "Known honesty did better", "unclear": _NO_GAIN}[strong]
+    answer = _in_step(answer, result.featured.paying_lies)
     tone: Tone = "plain"
     if lead and lead.doubt:
         answer, tone = "Not settled", "warn"
@@ -70,6 +72,15 @@ def lying_verdict(result: Result) -> Verdict | None:
         method_of(lead, habit),
         elsewhere=duel * (players != 2),
     )
+
+
+def _in_step(answer: str, which: str) -> str:
+    """The answer stands above the sentence on which lies pay, and must not seem to deny it."""
+    if answer == _NO_GAIN and SOME_PAY in which:
+        return "Some lies pay, but no clear gain overall"
+    if answer.endswith("right lies pay") and NONE_PAYS in which:
+        return "Lying pays, but not as a habit"
+    return answer
 
 
 def _gist(strong: Figure | None, habit: Figure | None, where: str) -> str:

@@ -8,14 +8,16 @@ import { address, edit, keep, start, state } from "./state.js";
 const PAUSE = { moving: 120, typing: 450 }; // milliseconds before work starts
 let work = new AbortController(), timer;
 
+const isTyped = (input) => ["text", "textarea"].includes(input.type);
+
 function showControls() {
   for (const control of document.querySelectorAll(".control")) {
     const { name, saved } = control.dataset, changed = Object.hasOwn(state.edits.settings, name);
     const value = changed ? state.edits.settings[name] : saved;
     control.classList.toggle("changed", changed);
-    for (const input of control.querySelectorAll("input, select")) {
+    for (const input of control.querySelectorAll("input, select, textarea")) {
       if (input.type === "checkbox") input.checked = value === "true";
-      else if (input.type !== "text" || input !== document.activeElement) input.value = value;
+      else if (!isTyped(input) || input !== document.activeElement) input.value = value;
     }
   }
 }
@@ -99,8 +101,7 @@ function showTab(name) {
 }
 
 addEventListener("edited", () => {
-  const typing = ["text", "textarea"].includes(document.activeElement.type);
-  refresh(typing ? PAUSE.typing : PAUSE.moving);
+  refresh(isTyped(document.activeElement) ? PAUSE.typing : PAUSE.moving);
 });
 
 $("controls").addEventListener("input", ({ target }) => {
