@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from benchmarks.measuring import EXAMPLES, Row
 MOST_SECONDS = 2
 PAUSES = 3, 1, 6, 2
 """Seconds for which each change is left to work before the next."""
+ANSWERED = re.compile(rb'class=\\"after (?!waiting)')
 MOVES = {
     "liars_dice.md": ("dice", 2, 4, 5, 6, 1),
     "liar_liar.md": ("counters.lie_cards.supply", 10, 12, 14, 16, 20),
@@ -50,7 +52,7 @@ def _move(origin: str, design: str, settings: dict[str, str], pause: float) -> f
     sent = json.dumps({"edits": {"settings": settings}}).encode()
     start = time.perf_counter()
     with urlopen(Request(f"{origin}/figures?design={design}", sent, {"Origin": origin})) as lines:
-        next(line for line in lines if b"So far" in line)
+        next(line for line in lines if ANSWERED.search(line))
         waited = time.perf_counter() - start
         time.sleep(pause)
     return waited

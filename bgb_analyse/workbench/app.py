@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Iterable
-from hashlib import sha256
 from typing import TypeVar
 
 import msgspec
@@ -19,6 +18,7 @@ from bgb_analyse.workbench import panels
 from bgb_analyse.workbench.draft import Draft, Edits
 from bgb_analyse.workbench.figures import measured
 from bgb_analyse.workbench.folder import Folder, library
+from bgb_analyse.workbench.recent import digest
 from bgb_analyse.workbench.streaming import Message, streamed
 
 T = TypeVar("T")
@@ -84,7 +84,7 @@ def _add_bench(app: Flask, folder: Folder, writing: threading.Lock, options: Opt
                 "script": script,
                 "stamps": saved.stamps,
                 # Other folders are served from this same address, and share the browser's storage.
-                "key": sha256(bytes(saved.path.resolve())).hexdigest()[:16],
+                "key": digest(str(saved.path.resolve())),
             },
         )
 

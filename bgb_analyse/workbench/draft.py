@@ -31,8 +31,11 @@ from bgb_analyse.design.scripts import looks_like_a_script, script_names, script
 from bgb_analyse.rules.editing import with_settings
 from bgb_analyse.rules.overrides import parse_value, rules_file_for
 from bgb_analyse.rules.settle import Rules
+from bgb_analyse.workbench.recent import Recent, digest
 
 Part = Literal["settings", "script"]
+
+_read: Recent[Rules] = Recent(16)
 
 
 class Edits(Struct, frozen=True, kw_only=True):
@@ -93,15 +96,24 @@ class Draft:
         edits = Edits(settings=settings, script=script, effort=self.edits.effort)
         return replace(self, edits=edits)
 
+    def key(self, options: Options) -> str:
+        """The same for all drafts that give the same report."""
+        plugins = [_stamp(Path(plugin)) for plugin in options.plugins]
+        return digest(self.path, self.stamps, plugins, self.edits.script, options)
+
     def rules(self, options: Options | None = None) -> Rules:
-        """The game with its edits."""
+        """The game with its edits. Reading one may take a third of a second, so it is kept."""
+        key = self.key(options := options or self.flags)
+        return _read.get(key) or _read.keep(key, self._rules(options))
+
+    def _rules(self, options: Options) -> Rules:
         if self.edits.script is None:
-            return explain(self.path, options or self.flags)
+            return explain(self.path, options)
         file = self.files["script"]
         if not looks_like_a_script(self.edits.script):  # the design would be played without it
             raise InputError("A script starts with game(…). Write that first.", path=file, line=1)
         with self._rehearsed({file: self.edits.script}) as copy:
-            rules = explain(copy, options or self.flags)
+            rules = explain(copy, options)
         return replace(rules, design=replace(rules.design, path=self.path))
 
     def script(self) -> NewFile:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from hashlib import sha256
 
 from bgb_analyse.analysis.result import Result, featured_size
 from bgb_analyse.api.analyse import analyse_rules
@@ -14,7 +13,7 @@ from bgb_analyse.report.verdicts import verdicts
 from bgb_analyse.report.verdicts.verdict import Verdict
 from bgb_analyse.rules.settle import Rules
 from bgb_analyse.workbench.draft import Draft
-from bgb_analyse.workbench.recent import Recent
+from bgb_analyse.workbench.recent import Recent, digest
 
 
 @dataclass(frozen=True)
@@ -24,14 +23,14 @@ class Side:
     rules: Rules
     options: Options
     key: str
-    """The same for all that give the same report."""
+    """See `Draft.key`."""
 
     @property
     def game(self) -> str:
         """The same for all that play the same matches."""
         rules = self.rules
         values = {k: v for k, v in rules.values.items() if not rules.spec.declared[k].is_pace}
-        return _digest(rules.model, rules.script_text, values, self.players, self.options.budget)
+        return digest(rules.model, rules.script_text, values, self.players, self.options.budget)
 
     @property
     def players(self) -> int:
@@ -99,8 +98,7 @@ def sides(draft: Draft) -> tuple[Side | None, Side]:
 
     def side(version: Draft) -> Side:
         options = replace(version.flags, players=players)
-        key = _digest(version.path, version.stamps, version.edits.script, options)
-        return Side(version.rules(options), options, key)
+        return Side(version.rules(options), options, version.key(options))
 
     before = None
     with suppress(InputError):
@@ -130,7 +128,3 @@ def _measure(side: Side, number: int) -> Measured:
     return measured.keep(
         side.key, Measured(number, _STEPS[number].measure(side.rules, side.options))
     )
-
-
-def _digest(*things: object) -> str:
-    return sha256(ascii(things).encode()).hexdigest()[:24]

@@ -1,9 +1,15 @@
 """A few costly things, kept between requests."""
 
 import threading
+from hashlib import sha256
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
+
+
+def digest(*things: object) -> str:
+    """A short key for some plain values."""
+    return sha256(ascii(things).encode()).hexdigest()[:24]
 
 
 class Recent(Generic[T]):
