@@ -124,14 +124,16 @@ def _troubles(result: Result) -> Iterator[_Trouble]:
             yield _Trouble("makes matches end", f"{metric} <= {ENDLESS:.1%}", table.players, hint)
     if usual.never_won:
         return
-    if any(finding.kind == "dull" for finding in result.findings):
-        hint = "Try making the dull move cost more when it goes wrong."
-        rule = "lying.dull_win <= 1.25 fair shares"
-        yield _Trouble("stops the dull strategy winning", rule, usual.players, hint)
+    # In the order of the findings, as the first of each stand side by side on the page.
+    kinds = [finding.kind for finding in result.findings if finding.kind in ("unfair", "dull")]
+    if kinds[:1] == ["dull"]:
+        yield _of_dullness(usual)
     yield from _of_time(result)
     for table in _first(result, "seat.gap", lambda t, _: t.aim == "win" and fairness(t) in _UNFAIR):
         hint = "Try a small head start for the seats that win least."
         yield _Trouble("evens the seats", f"seat.gap <= {FAIR_GAP:.0%}", table.players, hint)
+    if "dull" in kinds[1:]:
+        yield _of_dullness(usual)
     yield from _of_lying(usual)
     for metric, hint in _WAITS.items():
         for table in _first(result, metric, lambda _, wait: wait.low > LONG_WAIT_MINUTES):
@@ -143,6 +145,12 @@ def _first(result: Result, metric: str, is_wrong: Callable[[Table, Figure], bool
     """The usual table, or else the largest, at which a figure is wrong."""
     tables = [result.featured, *reversed(list(result.tables.values()))]
     return [t for t in tables if metric in t.metrics and is_wrong(t, t.metrics[metric])][:1]
+
+
+def _of_dullness(table: Table) -> _Trouble:
+    hint = "Try making the dull move cost more when it goes wrong."
+    rule = "lying.dull_win <= 1.25 fair shares"
+    return _Trouble("stops the dull strategy winning", rule, table.players, hint)
 
 
 def _of_lying(table: Table) -> Iterator[_Trouble]:

@@ -144,6 +144,8 @@ def test_every_model_gives_a_new_pace_its_own_figures(
     made, examples, monkeypatch, name, pace, given
 ):
     monkeypatch.chdir(examples)
+    # A game that the pace makes too long is advised other rules, and those must be played.
+    monkeypatch.setattr("bgb_analyse.api.analyse.advise", lambda *_: ())
     usual = api.Options(**{"players": 2, "effort": "quick", "matches": 200, **given})
     slower = replace(usual, settings={pace: 17})
     before = api.analyse(name, usual).tables

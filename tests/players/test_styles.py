@@ -137,8 +137,11 @@ def test_which_lies_pay_is_told_in_the_scripts_names():
 def test_the_verdict_on_lying_leads_with_adapted_players():
     result = analyse(SCRIPTS / "smugglers.rules", quick(3, length=12))
     [lying] = (verdict for verdict in verdicts(result) if verdict.topic == "Lying")
-    assert lying.answer == "Lying pays" and lying.text.startswith("Among 3 strong players")
-    assert "typical table" in lying.text
+    metrics = result.featured.metrics
+    assert metrics["lying.habit.typical"].high < 0 < metrics["lying.value.strong"].low
+    assert lying.answer == "Only the right lies pay"
+    assert lying.text.startswith("Among 3 strong players")
+    assert "Among typical players" in lying.text
 
 
 @slow
