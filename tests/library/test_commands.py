@@ -114,6 +114,6 @@ class TestOpenBoard:
 
     @pytest.mark.slow
     def test_the_report_gives_the_spread(self, bgb, blank):
-        done = bgb(blank, "--preset", MOKSHA, "--players", 3, "--effort", "quick")
-        assert "eight boards in ten" in done.out and "jumps={" in done.out
+        words = blank, "--preset", MOKSHA, "--players", 3, "--effort", "quick"
+        assert "eight boards in ten" in bgb(*words).out and "jumps={" in bgb(*words, "-v").out
         assert "The spread over boards" in Path("reports/notes.html").read_text(encoding="utf-8")

@@ -202,9 +202,7 @@ def test_always_claiming_a_six_stops_winning_once_the_table_has_adapted():
     found = adapted.adapted(game, Evidence)
     assert not found.figures["lying.value.strong"].doubt
     [finding] = lying.dull_rules(game, lambda: found).findings
-    assert finding.headline.startswith(
-        "A dull strategy beats a table that never adapts: always claim a 6"
-    )
+    assert finding.headline.startswith("A dull strategy beats typical players: always claim a 6")
     assert not finding.serious
     listing, _, challenges = game.lies().exhibits
     rates = {title: challenged.figure.value for title, _, challenged in listing.rows}

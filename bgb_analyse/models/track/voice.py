@@ -1,7 +1,5 @@
 """A track game in a player's words. Its script was written for it, so none of its names is told."""
 
-from bisect import bisect
-
 from bgb_analyse.analysis.seating import by_seat, capital
 from bgb_analyse.language.emitter import Note
 from bgb_analyse.language.instructions import SAID, Op
@@ -58,7 +56,7 @@ class TrackVoice(Voice):
             yield "Round", f"{_text(scene, 'round_number')} of {rules.rounds}"
         if rules.layout.starts[1:]:
             for seat, square in enumerate(numbers("square")):
-                yield scene.owned_by(seat, "place"), self._place(square)
+                yield scene.owned_by(seat, "place"), rules.layout.name(square)
         elif rules.layout.length:
             label = "Square" if rules.finish == "wrap" else f"Square, of {rules.layout.length}"
             yield label, by_seat(numbers("square"), scene.seat)
@@ -94,12 +92,6 @@ class TrackVoice(Voice):
                 return f"Do you choose {scene.reader.text(scene.mem[what.operands[1]])}?"
         name, _ = taker_of(self.machine, scene.step.node)
         return "Whom do you ask?" if name == "listener" else "Whom do you pick?"
-
-    def _place(self, square: int) -> str:
-        layout = self._rules.layout
-        level = bisect(layout.starts, square)
-        on_a_level = f"square {square - layout.starts[level - 1]} of level {level}"
-        return "the top" if square == layout.length else on_a_level
 
 
 def _to_speaker(scene: Scene, claim: Claim) -> str:
