@@ -72,8 +72,8 @@ def habit(game: Game[Player], table: str) -> Evidence:
     return Evidence({f"lying.{name}.{table}": figure for name, figure in figures.items()})
 
 
-def dull_rules(game: Game[Player], adapted: Callable[[], Evidence]) -> Evidence:
-    """Whether a rule that takes no thought beats a typical table, and one that adapts."""
+def dull_rules(game: Game[Player]) -> Evidence:
+    """How rules that take no thought do at a typical table."""
     if not game.tables or not (players := game.simple_players()):
         return Evidence()
     if not game.can_try(game.player("typical")):
@@ -92,16 +92,26 @@ def dull_rules(game: Game[Player], adapted: Callable[[], Evidence]) -> Evidence:
             for rule in sorted(wins, key=lambda rule: (rule != best, -wins[rule].value))
         ),
     )
-    findings = []
-    if _dominates(game, win):
-        serious, later = _once_adapted(game, players[best], adapted().figures.get(WORTH))
-        headline = f"A dull strategy {'wins' if serious else 'beats typical players'}"
-        detail = (
-            f"At a typical table of {game.players} it wins {show_fully(win, 'chance')} of matches. "
-            f"A fair share is {fair}. {later}"
-        )
-        findings.append(Finding("dull", f"{headline}: {best}.", detail, serious))
-    return Evidence({"lying.dull_win": win}, exhibits=(listing,), findings=tuple(findings))
+    return Evidence({"lying.dull_win": win}, exhibits=(listing,))
+
+
+def dull_winner(game: Game[Player], adapted: Callable[[], Evidence]) -> Evidence:
+    """Whether the best of them beats a typical table, and one that adapts.
+
+    It is a study of its own so that asking for the figure alone trains nobody.
+    """
+    if not (game.tables and game.simple_players() and game.can_try(game.player("typical"))):
+        return Evidence()
+    best, win = _best_rule(game)
+    if not _dominates(game, win):
+        return Evidence()
+    serious, later = _once_adapted(game, game.simple_players()[best], adapted().figures.get(WORTH))
+    headline = f"A dull strategy {'wins' if serious else 'beats typical players'}"
+    detail = (
+        f"At a typical table of {game.players} it wins {show_fully(win, 'chance')} of matches. "
+        f"A fair share is {fair_share(game.players)}. {later}"
+    )
+    return Evidence(findings=(Finding("dull", f"{headline}: {best}.", detail, serious),))
 
 
 def _too_long(table: str) -> Evidence:

@@ -62,6 +62,7 @@ STUDIES: Mapping[str, Callable[..., Evidence]] = {
     "skill": drama.skill,
     "drama": drama.drama,
     "dull": lying.dull_rules,
+    "dull_winner": lying.dull_winner,
     "rates": lying.rates,
     "insights": lambda game: game.insights(),
     "averages": lambda game: _played(game, keep=False)[1],
@@ -71,13 +72,13 @@ STUDIES: Mapping[str, Callable[..., Evidence]] = {
 _ON_REQUEST = ("averages", "count")
 """In no report: `matches` less its distributions, for variants, and how many matches it plays."""
 
-BUILT_ON = {"adapted": "perfect", "lies": "adapted", "dull": "adapted"}
+BUILT_ON = {"adapted": "perfect", "lies": "adapted", "dull_winner": "adapted"}
 """Beside the game, each of these studies is given a way to ask for the other's evidence."""
 
 LENGTH_STUDIES = ("matches", "chain")
 """All that the verdict on length needs."""
 
-FEATURED_ONLY = frozenset({"lies", "dull", "rates", "insights"})
+FEATURED_ONLY = frozenset({"lies", "dull", "dull_winner", "rates", "insights"})
 """A full report makes these at one table size."""
 
 

@@ -238,6 +238,13 @@ def test_a_dull_strategy_is_serious_only_if_it_outlasts_practice(plan, serious, 
     assert asked["adapted_to"] == trains
 
 
+def test_the_dull_strategys_figure_alone_trains_nobody():
+    asked = Counter()
+    result = analysed(metrics=["lying.dull_win"], asked=asked, dull=(0.3, 0.2, 0.2))
+    assert result.featured.metrics["lying.dull_win"].value == pytest.approx(0.55, abs=0.02)
+    assert not asked
+
+
 def compared(**after):
     sides = ((analyst_of(Plan()), 0.5), (analyst_of(Plan(**after)), 0.4))
     return compare_rules(*((each, coin_rules(players=4, heads=p)) for each, p in sides), None)

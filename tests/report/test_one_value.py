@@ -3,7 +3,7 @@
 import pytest
 
 from bgb_analyse import Options, analyse
-from bgb_analyse.analysis.evidence import Cell, Chart, Evidence, Listing
+from bgb_analyse.analysis.evidence import Cell, Chart, Listing
 from bgb_analyse.analysis.lying import dull_rules
 from bgb_analyse.analysis.rounding import rounded
 from bgb_analyse.analysis.shown import as_shown
@@ -28,7 +28,7 @@ def test_never_lying_has_one_value(result):
 
 def test_one_kind_of_lie_has_one_value():
     game = game_of({"preset": "liar-liar"}, 3, matches=400)
-    rules = dict(dull_rules(game, Evidence).exhibits[0].rows)
+    rules = dict(dull_rules(game).exhibits[0].rows)
     kinds = {name: always for name, always, _ in game.typical_lies().exhibits[1].rows}
     for claim in ("Question", "Truth or Lie"):
         assert rules[f"always lie on {claim}, and otherwise tell the truth"] == kinds[claim]

@@ -128,7 +128,7 @@ def test_the_best_honest_player_never_lies():
 
 
 def test_always_claiming_a_six_is_found_to_be_a_dull_winner():
-    [finding] = lying.dull_rules(game_of(LIAR_LIAR, 4, matches=1_600), Evidence).findings
+    [finding] = lying.dull_winner(game_of(LIAR_LIAR, 4, matches=1_600), Evidence).findings
     assert "always claim a 6 on Risk It, and otherwise tell the truth" in finding.headline
 
 
@@ -201,7 +201,7 @@ def test_always_claiming_a_six_stops_winning_once_the_table_has_adapted():
     game = game_of(LIAR_LIAR, 4)
     found = adapted.adapted(game, Evidence)
     assert not found.figures["lying.value.strong"].doubt
-    [finding] = lying.dull_rules(game, lambda: found).findings
+    [finding] = lying.dull_winner(game, lambda: found).findings
     assert finding.headline.startswith("A dull strategy beats typical players: always claim a 6")
     assert not finding.serious
     listing, _, challenges = game.lies().exhibits
