@@ -7,7 +7,7 @@ ln 120 / ln 40 = 1.3. That is what a chance never yet seen needs, and more than 
 Student's t asks. All the looks together are then no likelier to err than one plain interval.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import inf
 from pathlib import Path
@@ -153,14 +153,19 @@ def widened(figure: Figure, unit: Unit) -> Figure:
 
 
 def first_look(
-    analyst: Analyst, rules: Rules, metrics: Iterable[str], sizes: Sequence[int]
+    analyst: Analyst,
+    rules: Rules,
+    metrics: Iterable[str],
+    sizes: Sequence[int],
+    without: Container[str] = (),
 ) -> Result:
     """What the metrics need, less a chain for which matches can stand in: it costs far more, and
     most figures are nowhere near their limits."""
     declared = analyst.model.declared
     needs = (declared[name].studies for name in metrics if name in declared)
     studies = dict.fromkeys(s for need in needs for s in need if s != _CHAIN or len(need) == 1)
-    tables = {size: analyst.table(rules, size, studies) for size in sizes}
+    wanted = [study for study in studies if study not in without]
+    tables = {size: analyst.table(rules, size, wanted) for size in sizes}
     return replace(analyst.measure(rules, (), sizes), tables=tables)
 
 

@@ -98,7 +98,7 @@ def dull_rules(game: Game[Player]) -> Evidence:
 def dull_winner(game: Game[Player], adapted: Callable[[], Evidence]) -> Evidence:
     """Whether the best of them beats a typical table, and one that adapts.
 
-    It is a study of its own so that asking for the figure alone trains nobody.
+    It is a study of its own so that a search on the figure need train nobody.
     """
     if not (game.tables and game.simple_players() and game.can_try(game.player("typical"))):
         return Evidence()

@@ -113,7 +113,9 @@ METRICS = (
         "Win chance of a typical player who never lies ({} table)",
         _HABIT,
     ),
-    Metric("lying.dull_win", "chance", "Win chance of the best rule of thumb", ["dull"]),
+    Metric(
+        "lying.dull_win", "chance", "Win chance of the best rule of thumb", ["dull", "dull_winner"]
+    ),
     Metric(
         "skill.strong_win", "chance", "Win chance of a strong player among typical ones", ["skill"]
     ),

@@ -75,6 +75,9 @@ _ON_REQUEST = ("averages", "count")
 BUILT_ON = {"adapted": "perfect", "lies": "adapted", "dull_winner": "adapted"}
 """Beside the game, each of these studies is given a way to ask for the other's evidence."""
 
+FINDINGS_ONLY = frozenset({"dull_winner"})
+"""These give no figure, so a search can do without them."""
+
 LENGTH_STUDIES = ("matches", "chain")
 """All that the verdict on length needs."""
 

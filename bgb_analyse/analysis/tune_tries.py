@@ -9,6 +9,7 @@ from bgb_analyse.analysis.checking import Judge, Outcome, first_look
 from bgb_analyse.analysis.cluster import ClusterError
 from bgb_analyse.analysis.judgement import FAIR_GAP
 from bgb_analyse.analysis.requirements import Requirement
+from bgb_analyse.analysis.studies import FINDINGS_ONLY
 from bgb_analyse.common.errors import InputError
 from bgb_analyse.rules.settle import Rules
 
@@ -110,7 +111,7 @@ def judged(
         requirement, players = condition
         key = players, tuple(analyst.model.declared[requirement.metric].studies)
         if key not in judges:
-            result = first_look(analyst, rules, [requirement.metric], [players])
+            result = first_look(analyst, rules, [requirement.metric], [players], FINDINGS_ONLY)
             judges[key] = Judge((analyst, result), None)
         yield condition, judges[key].last_look(requirement, players, is_enough)
 

@@ -5,11 +5,13 @@ import pytest
 from jsonschema import validate
 
 from bgb_analyse.analysis import variants
-from bgb_analyse.analysis.checking import DesignCheck, Judge
+from bgb_analyse.analysis.checking import DesignCheck, Judge, first_look
 from bgb_analyse.analysis.comparison import compare_rules
 from bgb_analyse.analysis.figure import Figure, exact
-from bgb_analyse.analysis.requirements import read_requirement
+from bgb_analyse.analysis.findings import gather_findings
+from bgb_analyse.analysis.requirements import parse_requirement, read_requirement
 from bgb_analyse.analysis.shown import as_shown
+from bgb_analyse.analysis.tune_tries import at_a_glance, judged
 from bgb_analyse.common.files import schema
 from bgb_analyse.report.check import _remark
 from bgb_analyse.report.comparison import cautions, verdict_sentences
@@ -238,10 +240,18 @@ def test_a_dull_strategy_is_serious_only_if_it_outlasts_practice(plan, serious, 
     assert asked["adapted_to"] == trains
 
 
-def test_the_dull_strategys_figure_alone_trains_nobody():
-    asked = Counter()
-    result = analysed(metrics=["lying.dull_win"], asked=asked, dull=(0.3, 0.2, 0.2))
-    assert result.featured.metrics["lying.dull_win"].value == pytest.approx(0.55, abs=0.02)
+def test_asking_for_the_dull_strategys_figure_gives_its_finding_too():
+    assert finding("dull", analysed(metrics=["lying.dull_win"], dull=(0.3, 0.2, 0.2))).serious
+    analyst = analyst_of(Plan(dull=(0.3, 0.2, 0.2)))
+    checked = first_look(analyst, coin_rules(players=4), ["lying.dull_win"], [4])
+    assert "dull" in [each.kind for each in gather_findings(checked)]
+
+
+def test_a_search_on_the_dull_strategys_figure_trains_nobody():
+    asked, condition = Counter(), (parse_requirement("lying.dull_win <= 30%"), 4)
+    analyst = analyst_of(Plan(asked=asked, dull=(0.3, 0.2, 0.2)))
+    [(_, outcome)] = judged(analyst, coin_rules(players=4), [condition], at_a_glance)
+    assert outcome.figure.value == pytest.approx(0.55, abs=0.02)
     assert not asked
 
 
