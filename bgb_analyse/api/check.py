@@ -7,7 +7,6 @@ from os.path import relpath
 from pathlib import Path
 from typing import Any
 
-from bgb_analyse.analysis.analyst import Analyst
 from bgb_analyse.analysis.checking import (
     Check,
     DesignCheck,
@@ -21,8 +20,8 @@ from bgb_analyse.analysis.cluster import ClusterError, on_cluster
 from bgb_analyse.analysis.comparison import Comparison
 from bgb_analyse.analysis.executor import executor
 from bgb_analyse.analysis.findings import gather_findings
-from bgb_analyse.analysis.metrics import USUAL_METRICS, Metric
-from bgb_analyse.analysis.requirements import Requirement, default_requirements, read_requirement
+from bgb_analyse.analysis.metrics import USUAL_METRICS
+from bgb_analyse.analysis.requirements import read_requirement
 from bgb_analyse.analysis.result import Result
 from bgb_analyse.analysis.tune_dials import find_dials
 from bgb_analyse.api.analyse import analyse_rules
@@ -44,6 +43,7 @@ from bgb_analyse.api.repository import (
     read_policy,
     text_files,
 )
+from bgb_analyse.api.required import FLAG_ORIGIN, held_to
 from bgb_analyse.api.understand import analyst_for, explain, on_one_model
 from bgb_analyse.common import progress
 from bgb_analyse.common.errors import InputError
@@ -52,9 +52,7 @@ from bgb_analyse.design.links import is_link, place_of
 from bgb_analyse.design.scripts import holds_script, is_script_name, scripts_beside
 from bgb_analyse.rules.choose import NotADesignError
 from bgb_analyse.rules.overrides import rules_file_for
-from bgb_analyse.rules.settle import Rules, where
-
-FLAG_ORIGIN = "the command line"
+from bgb_analyse.rules.settle import Rules
 
 
 @dataclass(frozen=True)
@@ -342,36 +340,6 @@ def _tune_command(job: _Job, rules: Rules, outcomes: Sequence[Outcome]) -> str:
     flagged = dict.fromkeys(o.requirement for o in gates if o.requirement.origin == FLAG_ORIGIN)
     flags = (word for each in flagged for word in ("--require", str(each)))
     return job.options.command("tune", rules.design.as_typed, *flags)
-
-
-def held_to(analyst: Analyst, rules: Rules, asked: Sequence[Requirement]) -> dict[Requirement, str]:
-    """Those asked and the design's own, or else the defaults; each with any reason to spare it."""
-    given = _requirements(asked, rules) or default_requirements(rules, *analyst.aims(rules))
-    requirements = {each: _why_spared(each, analyst.model.declared) for each in given}
-    for requirement, spared in requirements.items():
-        if not spared:
-            requirement.confirm(analyst.model.declared)
-    return requirements
-
-
-def _why_spared(requirement: Requirement, declared: Mapping[str, Metric]) -> str:
-    """Why a requirement is not even measured. Only a script's own tallies can be missing by right:
-    any other unknown name is a slip."""
-    own = requirement.metric.startswith(("tally.", "side."))
-    absent = requirement.if_present and own and requirement.metric not in declared
-    return requirement.excuse or ("this game has no such figure" if absent else "")
-
-
-def _requirements(asked: Sequence[Requirement], rules: Rules) -> Sequence[Requirement]:
-    own = rules.settings["require"]
-    origin = where(own).removeprefix("set in ")
-    try:
-        stated = [read_requirement(given, origin) for given in own.value or ()]
-    except InputError as error:
-        raise InputError(error.message, f"It is in {origin}", line=own.line) from None
-    # The later of two alike is kept, so an excuse never lifts a flag's rule or the design's own.
-    given = (*asked, *stated)
-    return list({(str(each), each.level, each.if_present): each for each in given}.values())
 
 
 def _earlier(job: _Job) -> tuple[Rules | None, list[Remark]]:

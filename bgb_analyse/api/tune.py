@@ -13,9 +13,9 @@ from bgb_analyse.analysis.sweep import TOO_MANY, parse_values
 from bgb_analyse.analysis.tune import Tuning, tune_rules
 from bgb_analyse.analysis.tune_dials import find_dials, named_dials
 from bgb_analyse.api.analyse import command_to_show
-from bgb_analyse.api.check import FLAG_ORIGIN, held_to
 from bgb_analyse.api.options import DEFAULTS, Options, StrPath, one_or_many
 from bgb_analyse.api.repository import policy_file, read_policy
+from bgb_analyse.api.required import FLAG_ORIGIN, held_to
 from bgb_analyse.api.understand import analyst_for, explain
 from bgb_analyse.common import limits
 from bgb_analyse.common.errors import InputError
